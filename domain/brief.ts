@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { durationSchema } from './duration';
+import { MAX_SOURCES, sourceInputSchema, sourceRefSchema } from './source';
+
+export const protocolSchema = z.enum(['decision', 'council', 'adversarial', 'duel']);
+export type Protocol = z.infer<typeof protocolSchema>;
+
+const NO_QUESTION = 'the question is empty: say what is to be decided';
+
+/** YAML reads `2026` and `true` as a number and a boolean; in a brief they are words. */
+const phrase = z
+  .union([z.string(), z.number(), z.boolean()], 'expected text')
+  .transform(String)
+  .pipe(z.string().trim().min(1, 'this is empty').max(1000));
+
+export const clientNameSchema = phrase.pipe(z.string().max(100));
+
+const briefFields = z.strictObject({
+  question: z
+    .string(NO_QUESTION)
+    .trim()
+    .min(1, NO_QUESTION)
+    .max(50_000, 'the question is over 50,000 characters: pass long material as a source'),
+  options: z
+    .array(phrase)
+    .max(20)
+    .refine((options) => new Set(options).size === options.length, 'an option is listed twice')
+    .refine((options) => options.length !== 1, 'give two options or more, or none')
+    .default([]),
+  constraints: z
+    .union(
+      [z.array(phrase).max(50), z.record(z.string().max(100), phrase).refine((map) => Object.keys(map).length <= 50)],
+      'expected a list of up to 50 phrases, or up to 50 pairs such as "budget: $10M"',
+    )
+    .default([]),
+  client: clientNameSchema.optional(),
+  /** What every seat should know beside the question. A follow-up carries the earlier conclusion here. */
+  background: z.string().trim().max(20_000).optional(),
+  /** Adds the same client's related past decisions, and their outcomes, as sources. */
+  recall: z.boolean().optional(),
+  /** The frame of an adversarial debate. */
+  success_criteria: z.array(phrase).max(20).optional(),
+  max_rounds: z.int().min(1).max(10).optional(),
+  time_limit: durationSchema.optional(),
+});
+
+/** A brief as a person writes it: sources are paths, folders, globs and URLs. */
+export const briefFileSchema = briefFields.extend({
+  sources: z.array(z.string().min(1)).max(MAX_SOURCES).default([]),
+  protocol: protocolSchema.optional(),
+});
+export type BriefFile = z.infer<typeof briefFileSchema>;
+
+/** A brief as a workflow is given it. */
+export const briefInputSchema = briefFields.extend({
+  sources: z.array(sourceInputSchema).max(MAX_SOURCES).default([]),
+});
+export type BriefInput = z.infer<typeof briefInputSchema>;
+
+/** A brief once every source is in the archive. */
+export const briefSchema = briefFields.extend({ sources: z.array(sourceRefSchema) });
+export type Brief = z.infer<typeof briefSchema>;
+
+export function stancesOf(brief: Pick<Brief, 'options'>): string[] {
+  return brief.options.length > 0 ? brief.options : ['for', 'against', 'conditional'];
+}
+
+export function constraintsOf({ constraints }: Pick<Brief, 'constraints'>): string[] {
+  return Array.isArray(constraints)
+    ? constraints
+    : Object.entries(constraints).map(([name, value]) => `${name.replaceAll('_', ' ')}: ${value}`);
+}

@@ -1,0 +1,23 @@
+/** A problem that a person can act on. It is shown as its message alone, with no stack trace. */
+export class MootError extends Error {
+  override name = 'MootError';
+}
+
+/** A bad brief, config, flag or file. The message names what is wrong and how to mend it. */
+export class InputError extends MootError {
+  override name = 'InputError';
+}
+
+export class NotFoundError extends InputError {
+  override name = 'NotFoundError';
+}
+
+/** The request is well formed but does not fit the debate's state, as with a review when none is open. */
+export class ConflictError extends InputError {
+  override name = 'ConflictError';
+}
+
+export function messageOf(error: unknown): string {
+  // Not `instanceof`: errors also come from other realms, such as the workflow sandbox.
+  return typeof error === 'object' && error !== null && 'message' in error ? String(error.message) : String(error);
+}

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+
+/** Where a page, sheet or section begins in a snapshot's text. */
+export interface Mark {
+  label: string;
+  start: number;
+}
+
+/** A document's text as it was read. Debates cite this copy, whatever happens to the file later. */
+export interface Snapshot {
+  /** SHA-256, in hex, of `JSON.stringify([text, marks.map((mark) => [mark.label, mark.start])])`. */
+  hash: string;
+  text: string;
+  marks: Mark[];
+}
+
+export const sourceNameSchema = z.string().trim().min(1).max(2000);
+
+/** How a source travels: its snapshot stays in the archive. */
+export const sourceRefSchema = z.strictObject({
+  name: sourceNameSchema,
+  hash: z.string().regex(/^[0-9a-f]{64}$/),
+  characters: z.int().nonnegative(),
+  pages: z.int().nonnegative(),
+  /** SHA-256 of the file or download that the snapshot was read from. */
+  file_sha256: z.string().max(64).optional(),
+  url: z.string().max(2000).optional(),
+  /** Absent for a brief's own sources. `context` and `memory` are added by the worker, for the brief's client. */
+  origin: z.enum(['context', 'memory', 'review']).optional(),
+  /** Shown whole to every seat that sees sources, and not searched. */
+  pinned: z.boolean().optional(),
+});
+export type SourceRef = z.infer<typeof sourceRefSchema>;
+
+/** A source from a client that cannot reach the archive. Temporal caps a payload at 2 MB. */
+export const inlineSourceSchema = z.strictObject({
+  name: sourceNameSchema,
+  text: z.string().max(1_500_000).regex(/\S/, 'the text is empty'),
+});
+export type InlineSource = z.infer<typeof inlineSourceSchema>;
+
+export const sourceInputSchema = z.union(
+  [sourceRefSchema, inlineSourceSchema],
+  'expected { name, text }: a workflow cannot be given a path or a URL to read',
+);
+export type SourceInput = z.infer<typeof sourceInputSchema>;
+
+export interface LoadedSource {
+  ref: SourceRef;
+  snapshot: Snapshot;
+}
+
+/** A stretch of a snapshot: `text.slice(start, end)`. */
+export const spanSchema = z.object({
+  source: z.string(),
+  hash: z.string(),
+  /** The label of the mark that the stretch begins under, such as `p. 4`. Empty when the source has no marks. */
+  location: z.string(),
+  start: z.int(),
+  end: z.int(),
+});
+export type Span = z.infer<typeof spanSchema>;
+
+export const MAX_SOURCES = 1000;

@@ -1,0 +1,51 @@
+import type { Fault, Message, Tokens } from '../domain/call';
+import type { Provider } from '../domain/provider';
+import type { CallOptions } from '../domain/settings';
+
+export type Validation = { ok: true; value: unknown } | { ok: false; problems: string };
+
+export interface ReplyFormat {
+  name: string;
+  /** The full JSON schema. The messages already describe it and contain the word "JSON". */
+  schema: Record<string, unknown>;
+  validate(value: unknown): Validation;
+  /** Send no schema this once: constrained decoding gave an empty or looping reply. */
+  unconstrained?: boolean;
+}
+
+export interface ModelRequest {
+  model: string;
+  /** Sent exactly as given. */
+  messages: Message[];
+  /** Absent for a free-text reply. */
+  format?: ReplyFormat;
+  options: Omit<CallOptions, 'timeout' | 'attempts'> & { max_tokens: number };
+  /** The longest silence, counted from when the request leaves the provider's queue. */
+  silenceMs: number;
+  /** Aborting closes the request, and `complete` rejects with the signal's reason. */
+  signal: AbortSignal;
+}
+
+interface Exchange {
+  /** The reply outside its reasoning, as far as it came. Empty when there was none. */
+  text: string;
+  reasoning: string;
+  /** Zeros when the request was turned away before any work; nulls when the provider did not say. */
+  tokens: Tokens;
+  /** How the request differed from what was asked for, such as a dropped parameter or a plainer schema. */
+  adjustments: string[];
+}
+
+/** `value` is the validated JSON, or the text for a free-text reply. */
+export type ModelResult = Exchange & ({ ok: true; value: unknown } | { ok: false; fault: Fault });
+
+export type ModelCheck = { ok: true; digest?: string; contextTokens?: number } | { ok: false; fault: Fault };
+
+/** Keeps what is learned about each model, and each provider's queue, so make one per process. */
+export interface Models {
+  /** One request, plus any that are turned away while a parameter or schema steps down. It never retries. */
+  complete(provider: Provider, request: ModelRequest): Promise<ModelResult>;
+  /** Looks for a missing key or model without generating anything. */
+  check(provider: Provider, model: string): Promise<ModelCheck>;
+  close(): Promise<void>;
+}
