@@ -1,0 +1,79 @@
+import { execFileSync, spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, MootError } from '../domain/errors';
+import { openLog } from './logs';
+
+/** A pid alone may be a stranger's after a crash or a reboot. With the moment of its start, it names one process. */
+export interface ProcessId {
+  pid: number;
+  started: string;
+}
+
+export function identify(pid: number): ProcessId {
+  return { pid, started: startOf(pid) ?? '' };
+}
+
+export function isAlive(id: ProcessId | undefined): id is ProcessId {
+  return id !== undefined && id.pid > 1 && Boolean(id.started) && startOf(id.pid) === id.started;
+}
+
+function startOf(pid: number): string | undefined {
+  try {
+    if (process.platform === 'linux') {
+      const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+      const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+      // A zombie whose other threads are still exiting has not yet let go of its files and ports.
+      if (fields[0] === 'Z' && Number(fields[17]) <= 1) return undefined;
+      return `${readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()}/${fields[19]}`;
+    }
+    const env = { PATH: '/bin:/usr/bin', LC_ALL: 'C', TZ: 'UTC' };
+    const line = execFileSync('ps', ['-o', 'state=,lstart=', '-p', String(pid)], { encoding: 'utf8', env }).trim();
+    return line.startsWith('Z') ? undefined : line.replace(/^\S+\s+/, '');
+  } catch {
+    return undefined;
+  }
+}
+
+export function signal(id: ProcessId | undefined, name: NodeJS.Signals): void {
+  try {
+    if (isAlive(id)) process.kill(id.pid, name);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
+  }
+}
+
+/** SIGTERM, and SIGKILL for a process that outstays `graceMs`. */
+export async function stopProcess(id: ProcessId | undefined, graceMs: number): Promise<void> {
+  for (const [name, waitMs] of [['SIGTERM', graceMs] as const, ['SIGKILL', 5000] as const]) {
+    signal(id, name);
+    const deadline = Date.now() + waitMs;
+    while (isAlive(id) && Date.now() < deadline) await sleep(20);
+  }
+}
+
+type Spawned = ChildProcess & { pid: number };
+
+interface Background {
+  env: NodeJS.ProcessEnv;
+  cwd: string;
+  logFile: string;
+  ipc?: boolean;
+}
+
+/** In a session of its own, so that it outlives the command, its terminal and Ctrl-C. */
+export async function spawnInBackground(program: string, args: string[], options: Background): Promise<Spawned> {
+  const log = openLog(options.logFile);
+  const stdio: StdioOptions = ['ignore', log, log, ...(options.ipc ? (['ipc'] as const) : [])];
+  try {
+    const child = spawn(program, args, { env: options.env, cwd: options.cwd, stdio, detached: true });
+    await once(child, 'spawn');
+    child.unref();
+    return child as Spawned;
+  } catch (error) {
+    throw new MootError(`Cannot run ${program}: ${messageOf(error)}`);
+  } finally {
+    closeSync(log);
+  }
+}
