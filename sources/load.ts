@@ -1,0 +1,126 @@
+import { realpath } from 'node:fs/promises';
+import { InputError } from '../domain/errors';
+import { oneLine } from '../domain/printable';
+import { type LoadedSource, MAX_SOURCES } from '../domain/source';
+import { findFiles, readBytes } from './files';
+import { MAX_CHARACTERS, MAX_PAGES } from './limits';
+import { distinctNames } from './names';
+import { type RawDocument, readDocument } from './read';
+import { sha256, sourceOf } from './snapshot';
+
+interface ReadOptions {
+  onWarning: (text: string) => void;
+}
+
+interface LoadOptions extends ReadOptions {
+  /** What relative paths start from. */
+  baseDir: string;
+  /** The hosts that URLs may be fetched from. */
+  allowed: string[];
+}
+
+interface Candidate {
+  /** Its path's segments, of which its name is made. */
+  path: string[];
+  /** Asked for by name, so a failure to read it is an error and not a warning. */
+  named: boolean;
+  url?: string;
+  open: (name: string) => Promise<RawDocument>;
+}
+
+/** Reads files, folders, globs and URLs, in the order given. */
+export async function loadSources(specs: string[], options: LoadOptions): Promise<LoadedSource[]> {
+  const candidates = new Map<string, Candidate>();
+  const groups = new Map<string, string[]>();
+  for (const spec of specs) {
+    const found = /^[a-z][a-z\d+.-]+:\/\//i.test(spec) ? [fromUrl(spec, options)] : await fromDisk(spec, options);
+    for (const [identity, candidate] of found) {
+      if (!candidates.get(identity)?.named) candidates.set(identity, candidate);
+    }
+    groups.set(spec, [...new Map(found).keys()]);
+  }
+
+  const sources = await readAll(candidates, options);
+  for (const [spec, identities] of groups) {
+    if (!identities.some((identity) => sources.has(identity))) {
+      throw new InputError(`The source ${spec} holds no document that can be read.`);
+    }
+  }
+  return [...sources.values()];
+}
+
+/** Reads files that arrive as bytes. Their names are only labels, and never reach the disk. */
+export async function readUploads(
+  files: { name: string; bytes: Uint8Array }[],
+  options: ReadOptions,
+): Promise<LoadedSource[]> {
+  const candidates = files.map(({ name, bytes }): [string, Candidate] => [
+    `${sha256(bytes)} ${name}`,
+    { path: segments(name), named: true, open: async () => ({ bytes }) },
+  ]);
+  return [...(await readAll(new Map(candidates), options)).values()];
+}
+
+async function fromDisk(spec: string, { baseDir, onWarning }: LoadOptions): Promise<[string, Candidate][]> {
+  const { paths, named } = await findFiles(spec, baseDir, onWarning);
+  return Promise.all(
+    paths.map(async (path): Promise<[string, Candidate]> => [
+      await realpath(path).catch(() => path),
+      { path: segments(path), named, open: async (name) => ({ bytes: await readBytes(path, name) }) },
+    ]),
+  );
+}
+
+function fromUrl(spec: string, { allowed }: LoadOptions): [string, Candidate] {
+  if (!URL.canParse(spec) || spec.length > 2000) throw new InputError(`The source ${oneLine(spec, 200)} is not a URL.`);
+  const url = new URL(spec);
+  url.hash = '';
+  const open = async (): Promise<RawDocument> => (await import('./download')).download(url, allowed);
+  const path = url.pathname.replace(/(%[\da-f]{2})+/gi, (code) =>
+    Buffer.from(code.replaceAll('%', ''), 'hex').toString(),
+  );
+  return [url.href, { path: segments(`${url.host}/${path}`), named: true, url: url.href, open }];
+}
+
+function segments(path: string): string[] {
+  const parts = path.split(/[/\\]/).map((part) => oneLine(part.normalize('NFC').slice(-255)));
+  const kept = parts.filter((part) => !/^\.{0,2}$/.test(part)).slice(-7);
+  return kept.length > 0 ? kept : ['unnamed'];
+}
+
+async function readAll(candidates: Map<string, Candidate>, options: ReadOptions): Promise<Map<string, LoadedSource>> {
+  const names = distinctNames([...candidates.values()].map(({ path }) => path));
+  const sources = new Map<string, LoadedSource>();
+  let [pages, characters] = [0, 0];
+  for (const [index, [identity, candidate]] of [...candidates].entries()) {
+    const source = await readOne(names[index] ?? '', candidate, options);
+    if (!source) continue;
+    sources.set(identity, source);
+    pages += source.ref.pages;
+    characters += source.ref.characters;
+    refuseOver(sources.size, MAX_SOURCES, 'documents', source);
+    refuseOver(pages, MAX_PAGES, 'pages', source);
+    refuseOver(characters, MAX_CHARACTERS, 'characters', source);
+  }
+  return sources;
+}
+
+async function readOne(name: string, candidate: Candidate, options: ReadOptions): Promise<LoadedSource | undefined> {
+  const { named, url, open } = candidate;
+  try {
+    const raw = await open(name);
+    const { pages, warnings = [], ...marked } = await readDocument(name, raw);
+    for (const warning of warnings) options.onWarning(warning);
+    return sourceOf(name, marked, { file_sha256: sha256(raw.bytes), ...(pages && { pages }), ...(url && { url }) });
+  } catch (error) {
+    if (named || !(error instanceof InputError)) throw error;
+    options.onWarning(`Left out: ${error.message}`);
+    return undefined;
+  }
+}
+
+function refuseOver(total: number, limit: number, unit: string, { ref }: LoadedSource): void {
+  if (total <= limit) return;
+  const most = `${limit.toLocaleString('en-US')} ${unit}`;
+  throw new InputError(`With ${ref.name} the sources pass the limit of ${most} a debate: leave some out.`);
+}

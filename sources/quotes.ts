@@ -1,0 +1,25 @@
+import type { Evidence, QuoteCheck } from '../domain/citation';
+import { missingFigures } from '../domain/figures';
+import type { LoadedSource } from '../domain/source';
+import { isAllowed } from './hosts';
+import { citedUrl, sourceAt, sourceNamed } from './quoting/cited';
+import { findQuote } from './quoting/find';
+
+/** Whether a citation's source exists, is allowed and holds its quote. Pure, so that an audit can recompute it. */
+export function checkQuote(evidence: Evidence, sources: LoadedSource[], allowed: string[]): QuoteCheck {
+  const missing_figures = missingFigures(evidence.claim, evidence.quote);
+  const failed = (result: QuoteCheck['result']): QuoteCheck => ({ result, span: null, missing_figures });
+
+  const url = citedUrl(evidence.source);
+  if (url && !isAllowed(url, allowed)) return failed('not_allowed');
+  const source =
+    sources.find(({ ref }) => ref.name === evidence.source) ??
+    (url ? sourceAt(url, sources) : sourceNamed(evidence.source, sources));
+  if (!source) return failed('unknown_source');
+
+  const { ref, snapshot } = source;
+  const found = findQuote(evidence.quote, snapshot);
+  if (!found) return failed('quote_not_found');
+  const location = snapshot.marks.findLast(({ start }) => start <= found.start)?.label ?? '';
+  return { result: 'found', span: { source: ref.name, hash: snapshot.hash, location, ...found }, missing_figures };
+}
