@@ -1,0 +1,49 @@
+import { dirname, resolve } from 'node:path';
+import { briefFileSchema, type BriefFile } from '../domain/brief';
+import { decodeText } from '../sources/decode';
+import { spelledAs } from './shape';
+import { MAX_FILE_BYTES, readTextFile, resolvePath, tooLarge } from './text-file';
+import { apparentKeys, parseDocument, parseValue, topLevelKeys } from './yaml';
+
+const STDIN = 'standard input';
+
+/** A YAML or JSON brief, or any other text as the question itself. Its sources are relative to `baseDir`. */
+export async function readBriefFile(
+  path: string,
+  cwd: string,
+  stdin?: AsyncIterable<Buffer>,
+): Promise<{ brief: BriefFile; baseDir: string }> {
+  if (path === '-') {
+    const text = await readStream(stdin ?? process.stdin);
+    return { brief: briefOf(text, readsAsBrief(text), STDIN), baseDir: resolve(cwd) };
+  }
+  const file = resolvePath(cwd, path);
+  return { brief: briefOf(readTextFile(file, path), /\.(ya?ml|json)$/i.test(path), path), baseDir: dirname(file) };
+}
+
+function briefOf(text: string, structured: boolean, name: string): BriefFile {
+  return structured
+    ? parseDocument(text, briefFileSchema, name)
+    : parseValue({ question: text }, briefFileSchema, name);
+}
+
+/** A brief with a slip in it is still a brief: its error is better than a debate about its YAML. */
+function readsAsBrief(text: string): boolean {
+  const parsed = topLevelKeys(text);
+  const keys = (parsed ?? apparentKeys(text)).flatMap(
+    (key) => spelledAs(key, Object.keys(briefFileSchema.shape)) ?? [],
+  );
+  if (!keys.includes('question')) return false;
+  return parsed !== undefined || text.trimStart().startsWith('{') || (keys.length > 1 && /^question:/m.test(text));
+}
+
+async function readStream(stream: AsyncIterable<Buffer>): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > MAX_FILE_BYTES) throw tooLarge(STDIN);
+  }
+  return decodeText(Buffer.concat(chunks), STDIN);
+}

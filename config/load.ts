@@ -1,0 +1,54 @@
+import { dirname } from 'node:path';
+import type { z } from 'zod';
+import type { Config } from '../domain/config';
+import { InputError } from '../domain/errors';
+import { anyConfigSchema, withoutCouncilKeys } from './council-format';
+import { withDotEnv } from './dotenv';
+import { findConfig } from './find';
+import { readPrompts } from './prompts-dir';
+import { resolveProviders } from './providers';
+import { withCheckedSeats } from './seat-names';
+import { readTextFile, resolvePath, statOf } from './text-file';
+import { parseDocument, parseValue } from './yaml';
+import type { Report } from './yaml-problems';
+
+/** The config at `path`, else at MOOT_CONFIG, else the one in `cwd`, else the defaults. */
+export async function loadConfig(options: { path?: string; cwd: string; env: NodeJS.ProcessEnv }): Promise<Config> {
+  const { cwd } = options;
+  const env = withDotEnv(options.env, cwd);
+  if (options.path === '') throw new InputError("the config's path is empty: name a file");
+  const name = options.path ?? (env.MOOT_CONFIG || findConfig(cwd));
+  if (name === undefined) return configFromObject({}, { baseDir: cwd, env });
+
+  const path = resolvePath(cwd, name);
+  const text = readTextFile(path, !options.path && env.MOOT_CONFIG ? `${name} (from MOOT_CONFIG)` : name);
+  const baseDir = dirname(path);
+  return { path, ...parseDocument(text, configSchema(baseDir, withDotEnv(env, baseDir)), name) };
+}
+
+/** A config from a value with the keys of moot.yaml. Paths in it are relative to `baseDir`. No .env is read. */
+export function configFromObject(
+  value: unknown,
+  { baseDir, env }: { baseDir: string; env: NodeJS.ProcessEnv },
+): Config {
+  return parseValue(value ?? {}, configSchema(baseDir, env), 'config');
+}
+
+/** A transform, so that what is found wrong here is reported with its line too. */
+function configSchema(baseDir: string, env: NodeJS.ProcessEnv): z.ZodType<Config> {
+  return anyConfigSchema.transform((written, context): Config => {
+    const report: Report = (path, message) => context.addIssue({ code: 'custom', path, message });
+    const file = withoutCouncilKeys(withCheckedSeats(written, report), report);
+    const { protocol, providers, prompts_dir, archive, ...settings } = file;
+
+    const folder = prompts_dir && resolvePath(baseDir, prompts_dir);
+    const found = folder && statOf(folder)?.isDirectory();
+    if (folder && !found) report(['prompts_dir'], 'there is no such folder: give its path from the config file');
+    return {
+      ...(protocol && { protocol }),
+      settings: { ...settings, prompts: found ? readPrompts(folder) : {} },
+      providers: resolveProviders(providers, env, report),
+      archive: { ...archive, ...(archive.signing_key && { signing_key: resolvePath(baseDir, archive.signing_key) }) },
+    };
+  });
+}

@@ -1,0 +1,47 @@
+import type { z } from 'zod';
+import type { SeatSettings } from '../domain/settings';
+import type { anyConfigSchema } from './council-format';
+import { spelledAs } from './shape';
+import { unknownName, type Path, type Report } from './yaml-problems';
+
+type Written = z.infer<typeof anyConfigSchema>;
+
+const PANEL = ['risk_officer', 'optimist', 'operator', 'customer_voice', 'challenger'];
+const DECISION_STAFF = ['default', 'judge_a', 'judge_b', 'synthesizer', 'router', 'grounder'];
+const COUNCIL_STAFF = ['default', 'ranker', 'chairman'];
+const BUILT_IN = [
+  ...new Set([...DECISION_STAFF, ...PANEL, ...COUNCIL_STAFF, 'proposer', 'opponent', 'judge', 'evaluator']),
+];
+
+/** Checks every name of a seat, and gives each its usual spelling. A misspelt seat would silently get the default. */
+export function withCheckedSeats(file: Written, report: Report): Written {
+  checkRoleIds(file.roles ?? [], ['roles'], COUNCIL_STAFF, report);
+  checkRoleIds(file.council.roles, ['council', 'roles'], COUNCIL_STAFF, report);
+  checkRoleIds(file.decision.roles, ['decision', 'roles'], DECISION_STAFF, report);
+
+  const roles = file.decision.roles.map((role, index) => {
+    if (role.replaces === undefined) return role;
+    const replaces = spelledAs(role.replaces, PANEL);
+    if (!replaces) report(['decision', 'roles', index, 'replaces'], unknownName('role', role.replaces, PANEL));
+    return { ...role, replaces };
+  });
+
+  const known = [...[...(file.roles ?? []), ...file.council.roles, ...roles].map(({ id }) => id), ...BUILT_IN];
+  const seats: Record<string, SeatSettings> = {};
+  for (const [typed, seat] of Object.entries(file.seats)) {
+    const id = spelledAs(typed, known);
+    if (!id) report(['seats', typed], unknownName('seat', typed, known));
+    else if (seats[id]) report(['seats', typed], 'this seat is set twice: keep one of the two');
+    else seats[id] = seat;
+  }
+  return { ...file, seats, decision: { ...file.decision, roles } };
+}
+
+function checkRoleIds(roles: { id: string }[], path: Path, reserved: string[], report: Report): void {
+  roles.forEach(({ id }, index) => {
+    const here = [...path, index, 'id'];
+    if (reserved.includes(id)) report(here, `"${id}" is a seat of its own: give the role another id`);
+    else if (roles.findIndex((role) => role.id === id) < index)
+      report(here, 'an earlier role has this id: choose another');
+  });
+}
