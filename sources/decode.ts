@@ -1,22 +1,27 @@
 import { isUtf8 } from 'node:buffer';
+import { decode, encodingExists } from 'iconv-lite';
 import { InputError } from '../domain/errors';
 
-/** Bytes 0x80 to 0x9F, where it differs from Latin-1. Node 20's own decoder gets these wrong. */
-const WINDOWS_1252 = '€\ufffd‚ƒ„…†‡ˆ‰Š‹Œ\ufffdŽ\ufffd\ufffd‘’“”•–—˜™š›œ\ufffdžŸ';
 const SAMPLE = 8192;
+/** What pages in Windows-1252 often call themselves. */
+const READ_AS_1252 = /utf|ascii|latin-?1$|8859-1$/i;
 
-/** Text as people save it, in UTF-8, UTF-16 or Windows-1252, with every line ending in a line feed. */
-export function decodeText(bytes: Uint8Array, name: string): string {
-  const text = decodeBytes(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength));
+/**
+ * Text as people save it, in UTF-8, UTF-16 or Windows-1252, with every line ending in a line feed. A web page's
+ * `declared` character set is used only when the bytes are not Unicode.
+ */
+export function decodeText(bytes: Uint8Array, name: string, declared?: string): string {
+  const text = decodeBytes(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength), declared);
   if (isBinary(text)) throw new InputError(`${name} is not a text file: save it as UTF-8 text.`);
   return text.replace(/^\ufeff+/, '').replace(/\r\r?\n|\r/g, '\n');
 }
 
-function decodeBytes(bytes: Buffer): string {
+function decodeBytes(bytes: Buffer, declared?: string): string {
   const utf16 = utf16Of(bytes);
   if (utf16) return new TextDecoder(utf16).decode(bytes);
-  if (isUtf8(bytes) || isDamagedUtf8(bytes)) return bytes.toString('utf8');
-  return bytes.toString('latin1').replace(/[\x80-\x9f]/g, (byte) => WINDOWS_1252.charAt(byte.charCodeAt(0) - 0x80));
+  if (isUtf8(bytes) || (!declared && isDamagedUtf8(bytes))) return bytes.toString('utf8');
+  // Node 20's own decoder reads Windows-1252 as Latin-1, which has no euro sign or curly quotes.
+  return decode(bytes, declared && encodingExists(declared) && !READ_AS_1252.test(declared) ? declared : 'cp1252');
 }
 
 /** One stray byte should not garble every accent in the file. */

@@ -1,0 +1,50 @@
+import { CsvError, type Options, parse } from 'csv-parse/sync';
+import { InputError } from '../../domain/errors';
+import { MAX_COLUMNS, MAX_ROWS, tooLong } from '../limits';
+import type { MarkedText } from '../snapshot';
+import { type Row, rowOf } from './table';
+import { Writer } from './writer';
+
+/** On a tie the earlier wins: a file with semicolons has commas in its numbers. */
+const DELIMITERS = ['\t', ';', ',', '|'];
+const LENIENT: Options = { relax_column_count: true, relax_quotes: true, ltrim: true, record_delimiter: '\n' };
+
+export function readCsv(text: string, name: string): MarkedText {
+  const [hint = '', declared] = /^"?sep=(.)"?\n/i.exec(text) ?? [];
+  const body = text.slice(hint.length);
+  const delimiter = declared ?? delimiterOf(body);
+  const rows: Row[] = [];
+  let linesRead = 0;
+  const take = (cells: string[], { lines }: { lines: number }): null => {
+    if (cells.length > MAX_COLUMNS)
+      throw new InputError(`${name}, line ${lines}: a row has over ${MAX_COLUMNS} cells.`);
+    if (rows.push(rowOf(cells.entries(), rows.length + 1)) > MAX_ROWS) throw tooLong(name);
+    linesRead = lines;
+    return null;
+  };
+  try {
+    parse(body, { ...LENIENT, delimiter, ltrim: delimiter !== '\t', on_record: take });
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const line = linesRead + (hint ? 2 : 1);
+    throw new InputError(`${name}, line ${line}: a quote mark opens a cell and does not close it. Close or double it.`);
+  }
+  const writer = new Writer(name);
+  writer.sheet('', rows);
+  return writer.result();
+}
+
+/** The one that gives the most of the first rows the same number of cells. */
+function delimiterOf(text: string): string {
+  const lines = text
+    .slice(0, 100_000)
+    .replace(/"[^"]*"/g, 'x')
+    .split('\n')
+    .slice(0, 100);
+  const scores = DELIMITERS.map((delimiter) => {
+    const widths = lines.map((line) => line.split(delimiter).length).filter((width) => width > 1);
+    return Math.max(0, ...widths.map((width) => widths.filter((other) => other === width).length));
+  });
+  const best = Math.max(...scores);
+  return (best > 0 && DELIMITERS[scores.indexOf(best)]) || ',';
+}

@@ -1,0 +1,107 @@
+import { oneLine } from '../../domain/printable';
+import type { Mark } from '../../domain/source';
+import { MAX_CHARACTERS, MAX_LABEL, tooLong } from '../limits';
+import type { MarkedText } from '../snapshot';
+import { type Row, rowOf, tableLines } from './table';
+
+const ROWS_A_MARK = 25;
+
+interface OpenTable {
+  rows: Row[];
+  cells: [number, string][];
+  column: number;
+  text: string;
+}
+
+/** Builds a snapshot's text and marks from paragraphs, headings and tables. */
+export class Writer {
+  private text = '';
+  private readonly marks: Mark[] = [];
+  private readonly tables: OpenTable[] = [];
+
+  constructor(private readonly name: string) {}
+
+  result(): MarkedText {
+    return { text: this.text, marks: this.marks };
+  }
+
+  mark(label: string): void {
+    this.marks.push({ label: oneLine(label, MAX_LABEL), start: this.text.length });
+  }
+
+  heading(text: string): void {
+    if (text.trim() && this.tables.length === 0) this.mark(text);
+    this.paragraph(text);
+  }
+
+  paragraph(text: string): void {
+    if (!text.trim()) return;
+    const table = this.tables.at(-1);
+    if (table) table.text += `${text}\n`;
+    else this.append(`${text.trimEnd()}\n\n`);
+  }
+
+  /** A spreadsheet's rows, with a mark for each stretch of a long one. */
+  sheet(title: string, rows: Row[]): void {
+    const stretches: { first: number; last: number; start: number }[] = [];
+    let count = 0;
+    for (const { text, number } of tableLines(rows)) {
+      if (count++ % ROWS_A_MARK === 0) stretches.push({ first: number, last: number, start: this.text.length });
+      Object.assign(stretches.at(-1) ?? {}, { last: number });
+      this.append(`${text}\n`);
+    }
+    for (const { first, last, start } of stretches) {
+      const label = [oneLine(title, MAX_LABEL), stretches.length > 1 && `rows ${first}-${last}`].filter(Boolean);
+      if (label.length > 0) this.marks.push({ label: label.join(', '), start });
+    }
+    if (count > 0) this.append('\n');
+  }
+
+  openTable(): void {
+    this.tables.push({ rows: [], cells: [], column: 0, text: '' });
+  }
+
+  /** Steps over columns that a cell above still fills. */
+  skipColumns(isFilled: (column: number) => boolean): number {
+    const table = this.tables.at(-1);
+    while (table && isFilled(table.column)) table.column++;
+    return table?.column ?? 0;
+  }
+
+  closeCell(columns: number): void {
+    const table = this.tables.at(-1);
+    if (!table) return;
+    table.cells.push([table.column, table.text]);
+    table.column += columns;
+    table.text = '';
+  }
+
+  closeRow(isHeader: boolean): void {
+    const table = this.tables.at(-1);
+    if (!table) return;
+    const row = rowOf(table.cells, table.rows.length + 1);
+    table.rows.push({ ...row, isHeader: isHeader && row.cells.size > 1 });
+    Object.assign(table, { cells: [], column: 0 });
+  }
+
+  closeTable(): void {
+    if (this.tables.at(-1)?.text) this.closeCell(1);
+    this.closeRow(false);
+    let lines = '';
+    for (const { text } of tableLines(this.tables.pop()?.rows ?? [])) {
+      lines += `${text}\n`;
+      if (lines.length > MAX_CHARACTERS) throw tooLong(this.name);
+    }
+    this.paragraph(lines);
+  }
+
+  private append(text: string): void {
+    this.text += text;
+    if (this.text.length > MAX_CHARACTERS) throw tooLong(this.name);
+  }
+}
+
+/** Joins a raised footnote number or exponent to its line, without turning $10 and a raised 2 into $102. */
+export function joinRaised(line: string, raised: string): string {
+  return /^\d/.test(raised) && /\d[.,]?$/.test(line.slice(-2)) ? `${line} ${raised}` : line + raised;
+}
