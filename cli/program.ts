@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { declareSetup } from './declare/setup';
 
 /** Declarations only: each action imports its command from `commands/`, so that `--help` loads next to nothing. */
 export function createProgram(): Command {
@@ -7,5 +8,6 @@ export function createProgram(): Command {
     .showHelpAfterError('Add --help to see the options.')
     .exitOverride();
 
+  declareSetup(program);
   return program;
 }

@@ -10,11 +10,11 @@ interface HostedProvider {
 
 /** In the order in which their models are seated. */
 export const HOSTED_PROVIDERS = {
-  openai: hosted('https://api.openai.com/v1', 'OPENAI_API_KEY', 'gpt-4.1'),
+  openai: hosted('https://api.openai.com/v1', 'OPENAI_API_KEY', 'gpt-5.4'),
   anthropic: hosted('https://api.anthropic.com/v1', 'ANTHROPIC_API_KEY', 'claude-sonnet-4-6'),
   gemini: hosted('https://generativelanguage.googleapis.com/v1beta/openai', 'GEMINI_API_KEY', 'gemini-flash-latest'),
-  openrouter: hosted('https://openrouter.ai/api/v1', 'OPENROUTER_API_KEY', 'openai/gpt-4.1'),
-  deepseek: hosted('https://api.deepseek.com/v1', 'DEEPSEEK_API_KEY', 'deepseek-chat'),
+  openrouter: hosted('https://openrouter.ai/api/v1', 'OPENROUTER_API_KEY', 'openai/gpt-5.4'),
+  deepseek: hosted('https://api.deepseek.com/v1', 'DEEPSEEK_API_KEY', 'deepseek-flash'),
   mistral: hosted('https://api.mistral.ai/v1', 'MISTRAL_API_KEY', 'mistral-large-latest'),
   groq: hosted('https://api.groq.com/openai/v1', 'GROQ_API_KEY', 'openai/gpt-oss-120b'),
 };

@@ -1,6 +1,6 @@
-import { closeSync, openSync, readSync, statSync, type Stats } from 'node:fs';
+import { closeSync, openSync, mkdirSync, readSync, statSync, writeFileSync, type Stats } from 'node:fs';
 import { homedir } from 'node:os';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { InputError, messageOf } from '../domain/errors';
 import { decodeText } from '../sources/decode';
 
@@ -36,6 +36,19 @@ export function readTextFile(path: string, name: string): string {
   }
   if (size > MAX_FILE_BYTES) throw tooLarge(name);
   return decodeText(bytes.subarray(0, size), name);
+}
+
+export function writeTextFile(path: string, text: string, { force, mode }: { force?: boolean; mode?: number }): void {
+  if (statOf(path)?.isDirectory()) throw new InputError(`${path}: ${CAUSES.EISDIR}`);
+  try {
+    if (!statOf(dirname(path))) mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text, { flag: force ? 'w' : 'wx', mode });
+  } catch (error) {
+    const exists = (error as NodeJS.ErrnoException).code === 'EEXIST';
+    throw new InputError(
+      exists ? `${path} exists already. Add --force to overwrite it.` : `Cannot write ${path}: ${messageOf(error)}`,
+    );
+  }
 }
 
 /** No shell expands a `~` that stands in a file or a .env variable. */

@@ -1,0 +1,28 @@
+import type { Command } from 'commander';
+import type { ExampleOptions } from '../commands/init-examples';
+import type { InitOptions } from '../commands/init';
+
+export function declareSetup(program: Command): void {
+  program
+    .command('init')
+    .description('Write moot.yaml, seating the models that are found, and an example brief.')
+    .option('-f, --force', 'overwrite the files if they exist')
+    .option('--json', 'print the result as JSON')
+    .action(async (options: InitOptions) => (await import('../commands/init')).init(options));
+
+  program
+    .command('init-config')
+    .description('Write an example config for a council, in the council-debates format.')
+    .option('-o, --output <file>', 'where to write it', 'config.example.yaml')
+    .option('-f, --force', 'overwrite the file if it exists')
+    .option('--json', 'print the result as JSON')
+    .action(async (options: ExampleOptions) => (await import('../commands/init-examples')).initConfig(options));
+
+  program
+    .command('init-env')
+    .description("Write an example .env file that lists the providers' key variables.")
+    .option('-o, --output <file>', 'where to write it', '.env.example')
+    .option('-f, --force', 'overwrite the file if it exists')
+    .option('--json', 'print the result as JSON')
+    .action(async (options: ExampleOptions) => (await import('../commands/init-examples')).initEnv(options));
+}
