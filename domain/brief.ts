@@ -20,34 +20,42 @@ const briefFields = z.strictObject({
     .string(NO_QUESTION)
     .trim()
     .min(1, NO_QUESTION)
-    .max(50_000, 'the question is over 50,000 characters: pass long material as a source'),
+    .max(50_000, 'the question is over 50,000 characters: pass long material as a source')
+    .describe('What is to be decided.'),
   options: z
     .array(phrase)
     .max(20)
     .refine((options) => new Set(options).size === options.length, 'an option is listed twice')
     .refine((options) => options.length !== 1, 'give two options or more, or none')
-    .default([]),
+    .default([])
+    .describe('Two or more. With none, the stances are for, against and conditional.'),
   constraints: z
     .union(
       [z.array(phrase).max(50), z.record(z.string().max(100), phrase).refine((map) => Object.keys(map).length <= 50)],
       'expected a list of up to 50 phrases, or up to 50 pairs such as "budget: $10M"',
     )
-    .default([]),
-  client: clientNameSchema.optional(),
-  /** What every seat should know beside the question. A follow-up carries the earlier conclusion here. */
-  background: z.string().trim().max(20_000).optional(),
-  /** Adds the same client's related past decisions, and their outcomes, as sources. */
-  recall: z.boolean().optional(),
-  /** The frame of an adversarial debate. */
-  success_criteria: z.array(phrase).max(20).optional(),
-  max_rounds: z.int().min(1).max(10).optional(),
-  time_limit: durationSchema.optional(),
+    .default([])
+    .describe('What any answer has to respect.'),
+  client: clientNameSchema.optional().describe('Whom the debate is for.'),
+  /** A follow-up carries the earlier conclusion here. */
+  background: z.string().trim().max(20_000).optional().describe('What every seat should know beside the question.'),
+  recall: z
+    .boolean()
+    .optional()
+    .describe("Adds the same client's related past decisions, and their outcomes, as sources."),
+  success_criteria: z.array(phrase).max(20).optional().describe('Adversarial: what a good ruling achieves.'),
+  max_rounds: z.int().min(1).max(10).optional().describe('Adversarial: the most rounds.'),
+  time_limit: durationSchema.optional().describe('Adversarial: the time allowed for argument.'),
 });
 
 /** A brief as a person writes it: sources are paths, folders, globs and URLs. */
 export const briefFileSchema = briefFields.extend({
-  sources: z.array(z.string().min(1)).max(MAX_SOURCES).default([]),
-  protocol: protocolSchema.optional(),
+  sources: z
+    .array(z.string().min(1))
+    .max(MAX_SOURCES)
+    .default([])
+    .describe('Files, folders, globs and URLs. Paths are relative to the brief.'),
+  protocol: protocolSchema.optional().describe('The rules of the debate.'),
 });
 export type BriefFile = z.infer<typeof briefFileSchema>;
 

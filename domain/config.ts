@@ -6,15 +6,26 @@ import { settingsSchema, type Settings } from './settings';
 
 export const archiveConfigSchema = z.strictObject({
   retention: durationSchema.default('7y').describe('How long a finished debate is kept.'),
-  clients: z.record(z.string(), z.strictObject({ retention: durationSchema })).default({}),
+  clients: z
+    .record(
+      z.string(),
+      z.strictObject({ retention: durationSchema.describe("How long this client's debates are kept.") }),
+    )
+    .default({})
+    .describe('Exceptions, by client.'),
   signing_key: z.string().optional().describe('Path of an Ed25519 private key (PEM) that signs each seal.'),
 });
 export type ArchiveConfig = z.infer<typeof archiveConfigSchema>;
 
 /** moot.yaml: the settings of a debate, and what belongs to the machine that runs it. */
 export const configFileSchema = settingsSchema.omit({ prompts: true }).extend({
-  protocol: protocolSchema.optional(),
-  providers: z.record(z.string().regex(/^[\w.-]{1,64}$/), providerEntrySchema).default({}),
+  protocol: protocolSchema
+    .optional()
+    .describe('The protocol when neither -p nor the brief names one. Default decision.'),
+  providers: z
+    .record(z.string().regex(/^[\w.-]{1,64}$/), providerEntrySchema)
+    .default({})
+    .describe('Where models are served. A well-known provider needs no entry.'),
   prompts_dir: z.string().optional().describe('A folder of NAME.md files that replace the wording of prompts.'),
   archive: archiveConfigSchema.prefault({}),
 });

@@ -2,12 +2,16 @@ import { z } from 'zod';
 
 export const providerEntrySchema = z.strictObject({
   type: z.enum(['openai', 'azure', 'ollama']).optional().describe('The wire protocol. Default openai.'),
-  base_url: z.url({ protocol: /^https?$/, error: 'expected a URL that starts with http:// or https://' }).optional(),
+  base_url: z
+    .url({ protocol: /^https?$/, error: 'expected a URL that starts with http:// or https://' })
+    .optional()
+    .describe('The address, such as `https://llm.example.com/v1`.'),
   api_key_env: z
     .string()
     .regex(/^[A-Za-z_]\w{0,99}$/, "expected a variable's name, such as OPENAI_API_KEY (a key itself goes in api_key)")
-    .optional(),
-  api_key: z.string().max(10_000).optional(),
+    .optional()
+    .describe('The environment variable that holds the key.'),
+  api_key: z.string().max(10_000).optional().describe('The key itself. It wins over `api_key_env`.'),
   api_version: z.string().max(50).optional().describe('Azure only.'),
   max_concurrent: z.int().min(1).max(10_000).optional().describe('Requests in flight from one worker.'),
   trusted: z.boolean().optional().describe("May see a client's confidential context."),

@@ -20,13 +20,19 @@ export const seatIdSchema = z
 
 /** Set under `defaults`, a model or a seat; the later in that list wins. */
 const callOptions = {
-  temperature: z.number().min(0).max(2).optional(),
-  top_p: z.number().min(0).max(1).optional(),
-  seed: z.int().optional(),
+  temperature: z.number().min(0).max(2).optional().describe('Higher gives more varied replies.'),
+  top_p: z.number().min(0).max(1).optional().describe('Nucleus sampling.'),
+  seed: z.int().optional().describe('For repeatable sampling, where the provider has it.'),
   max_tokens: z.int().min(1).max(200_000).optional().describe('Output cap for one reply. Default 1500.'),
-  think: z.union([z.boolean(), z.enum(['low', 'medium', 'high'])]).optional(),
+  think: z
+    .union([z.boolean(), z.enum(['low', 'medium', 'high'])])
+    .optional()
+    .describe('Whether, or how hard, a reasoning model thinks first.'),
   context_tokens: z.int().min(256).max(20_000_000).optional().describe("The model's context window."),
-  keep_alive: z.union([z.string().max(20), z.number()]).optional(),
+  keep_alive: z
+    .union([z.string().max(20), z.number()])
+    .optional()
+    .describe('Ollama only: how long the model stays loaded.'),
   timeout: durationSchema.optional().describe('The longest silence from the model. Default 120s.'),
   attempts: z.int().min(1).max(10).optional().describe('Requests to one model before its fallback. Default 3.'),
 };
@@ -38,9 +44,12 @@ export type Work = z.infer<typeof workSchema>;
 
 const modelSchema = z.strictObject({
   tier: z.int().min(1).max(10).optional().describe('Higher is more capable.'),
-  good_at: z.array(workSchema).optional(),
+  good_at: z.array(workSchema).optional().describe('The work that the router gives it.'),
   price: z
-    .strictObject({ input: z.number().min(0), output: z.number().min(0) })
+    .strictObject({
+      input: z.number().min(0).describe('For the prompt.'),
+      output: z.number().min(0).describe('For the reply.'),
+    })
     .optional()
     .describe('USD per million tokens.'),
   ...callOptions,
@@ -57,7 +66,7 @@ const seatSchema = z.preprocess(
     model: z
       .preprocess((model) => (typeof model === 'string' ? [model] : model), z.array(seatedModel).min(1).max(10))
       .optional()
-      .describe('Fallback order.'),
+      .describe('PROVIDER/MODEL in the order of fallback, or `auto` for the router to choose.'),
     ...callOptions,
   }),
 );
@@ -68,16 +77,27 @@ const roleName = z.string().trim().min(1).max(100);
 
 /** What shapes a debate. It is fixed at the start, and names no URL, key or path. */
 export const settingsSchema = z.strictObject({
-  models: z.record(modelIdSchema, modelSchema).default({}),
-  seats: z.record(seatIdSchema, seatSchema).default({}),
-  defaults: callOptionsSchema.default({}),
+  models: z
+    .record(modelIdSchema, modelSchema)
+    .default({})
+    .describe('What the router and the budget know of each model. NAME is PROVIDER/MODEL.'),
+  seats: z
+    .record(seatIdSchema, seatSchema)
+    .default({})
+    .describe('Who sits where. NAME is a seat or `default`. A model, or a list of them, alone stands for `model`.'),
+  defaults: callOptionsSchema
+    .default({})
+    .describe('For every request. The same key under a model wins over these, and under a seat over both.'),
   budget: z
     .strictObject({
       max_tokens: z.int().positive().optional().describe('Input and output tokens for the whole debate.'),
       max_cost: z.number().positive().optional().describe('USD for the whole debate.'),
       max_round_tokens: z.int().min(100).optional().describe("Output tokens for one round's speakers together."),
       summarize_after: z.int().min(100).default(6000).describe('Tokens of earlier rounds that are sent unsummarised.'),
-      on_exceed: z.enum(['downgrade', 'review', 'stop']).default('stop'),
+      on_exceed: z
+        .enum(['downgrade', 'review', 'stop'])
+        .default('stop')
+        .describe('At the limit: go on with cheaper models, ask a person, or stop.'),
     })
     .prefault({}),
   routing: z
@@ -87,17 +107,26 @@ export const settingsSchema = z.strictObject({
     .prefault({}),
   review: z
     .strictObject({
-      mode: z.enum(['wait', 'flag']).default('wait'),
+      mode: z
+        .enum(['wait', 'flag'])
+        .default('wait')
+        .describe('Wait for a person, or finish and show the dispute as unreviewed.'),
       gap: z.number().min(0).max(4).default(1).describe('The widest gap between the judges that needs no person.'),
       timeout: durationSchema.optional().describe('How long a review stays open. Default: until it is answered.'),
-      on_timeout: z.enum(['flag', 'reject']).default('flag'),
+      on_timeout: z
+        .enum(['flag', 'reject'])
+        .default('flag')
+        .describe('What an unanswered review leads to. It never approves.'),
       sample: z.number().min(0).max(1).default(0).describe('Share of agreed debates that a person sees as well.'),
       independent: z.boolean().default(false).describe('Whoever started a debate may not review it.'),
     })
     .prefault({}),
   grounding: z
     .strictObject({
-      unverified: z.enum(['mark', 'remove', 'review']).default('mark'),
+      unverified: z
+        .enum(['mark', 'remove', 'review'])
+        .default('mark')
+        .describe('What becomes of a claim whose citation fails its check.'),
       allowed: z.array(z.string().min(1).max(300)).max(200).default([]).describe('Hosts that sources may come from.'),
       passage_tokens: z.int().min(200).max(200_000).default(6000).describe('Source text shown to a seat in one turn.'),
     })
@@ -107,27 +136,35 @@ export const settingsSchema = z.strictObject({
       roles: z
         .array(
           z.strictObject({
-            id: seatIdSchema,
-            name: roleName.optional(),
-            instructions,
+            id: seatIdSchema.describe("The role's seat."),
+            name: roleName.optional().describe('Shown in place of the ID.'),
+            instructions: instructions.describe('What the role looks for, and how it argues.'),
             replaces: seatIdSchema.optional().describe('A built-in role that leaves the panel.'),
           }),
         )
         .max(10)
-        .default([]),
+        .default([])
+        .describe('Roles that join the panel.'),
     })
     .prefault({}),
   council: z
     .strictObject({
       roles: z
-        .array(z.strictObject({ id: seatIdSchema, name: roleName.optional(), system_prompt: instructions.optional() }))
+        .array(
+          z.strictObject({
+            id: seatIdSchema.describe("The member's seat."),
+            name: roleName.optional().describe('Shown in place of the ID.'),
+            system_prompt: instructions.optional().describe('Sent exactly as written.'),
+          }),
+        )
         .max(20)
-        .default([]),
-      peer_ranking: z.boolean().default(false),
-      ranker_prompt: instructions.optional(),
-      chairman_prompt: instructions.optional(),
-      include_role_responses: z.boolean().default(true),
-      include_ranking: z.boolean().default(true),
+        .default([])
+        .describe('The members. With none, each model given with -m is one.'),
+      peer_ranking: z.boolean().default(false).describe("Members rank each other's anonymous answers."),
+      ranker_prompt: instructions.optional().describe("The ranker's system prompt."),
+      chairman_prompt: instructions.optional().describe("The chairman's system prompt."),
+      include_role_responses: z.boolean().default(true).describe("Print each member's answer."),
+      include_ranking: z.boolean().default(true).describe('Print the ranking.'),
     })
     .prefault({}),
   /** Replacement wording, by prompt name. A config fills this from `prompts_dir`. */

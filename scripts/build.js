@@ -17,6 +17,7 @@ async function bundleWorkflows() {
 async function build() {
   rmSync(dist, { recursive: true, force: true });
   execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), '--noCheck'], { cwd: root, stdio: 'inherit' });
+  rmSync(join(dist, 'scripts'), { recursive: true, force: true });
   chmodSync(join(dist, 'cli/main.js'), 0o755);
   await bundleWorkflows();
 }
