@@ -1,4 +1,4 @@
-import { createWriteStream, renameSync, rmSync, statSync } from 'node:fs';
+import { createWriteStream, existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { EnvHttpProxyAgent, fetch, type Response } from 'undici';
 import { messageOf, MootError } from '../domain/errors';
@@ -52,6 +52,7 @@ export async function download(url: string, file: string, request: Download): Pr
     const before = sizeOf(part);
     try {
       await fetchRest(url, part, request);
+      rmSync(`${part}.etag`, { force: true });
       return renameSync(part, file);
     } catch (error) {
       const partIsUseless = error instanceof HttpError && error.status === 416;
@@ -67,6 +68,15 @@ async function fetchRest(url: string, part: string, request: Download): Promise<
   const headers = { ...request.headers, 'accept-encoding': 'identity', ...(have > 0 && { range: `bytes=${have}-` }) };
   const response = await get(url, { ...request, headers });
   const resumed = response.status === 206;
+  const version = response.headers.get('etag') ?? '';
+  if (!resumed) writeFileSync(`${part}.etag`, version);
+  else if (!existsSync(`${part}.etag`) || readFileSync(`${part}.etag`, 'utf8') !== version) {
+    if (have === 0) throw new HttpError(response.status, url);
+    // The file has changed since its first part was fetched.
+    await response.body?.cancel();
+    rmSync(part);
+    return fetchRest(url, part, request);
+  }
   let done = resumed ? have : 0;
   const length = response.headers.has('content-encoding') ? null : response.headers.get('content-length');
   const total = length === null ? undefined : done + Number(length);

@@ -1,5 +1,6 @@
 const { execFileSync } = require('node:child_process');
-const { chmodSync, existsSync, rmSync, writeFileSync } = require('node:fs');
+const { createHash } = require('node:crypto');
+const { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 
 const root = join(__dirname, '..');
@@ -14,12 +15,21 @@ async function bundleWorkflows() {
   writeFileSync(join(dist, 'workflow-bundle.js'), code);
 }
 
+/** A command replaces a background worker whose build has another ID. */
+function writeBuildId() {
+  const hash = createHash('sha256').update(readFileSync(join(root, 'package.json')));
+  const scripts = readdirSync(dist, { recursive: true }).filter((file) => file.endsWith('.js'));
+  for (const file of scripts.sort()) hash.update(file).update(readFileSync(join(dist, file)));
+  writeFileSync(join(dist, 'build-id'), hash.digest('hex'));
+}
+
 async function build() {
   rmSync(dist, { recursive: true, force: true });
   execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), '--noCheck'], { cwd: root, stdio: 'inherit' });
   rmSync(join(dist, 'scripts'), { recursive: true, force: true });
   chmodSync(join(dist, 'cli/main.js'), 0o755);
   await bundleWorkflows();
+  writeBuildId();
 }
 
 build().catch((error) => {

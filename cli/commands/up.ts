@@ -1,0 +1,26 @@
+import { withDotEnv } from '../../config/dotenv';
+import { loadConfig } from '../../config/load';
+import { InputError } from '../../domain/errors';
+import { engineStatus, ensureEngine } from '../../engine/engine';
+import { mootHome } from '../../engine/home';
+import { externalTemporal } from '../../engine/target';
+import { printResult, say } from '../output';
+import { renderStatus } from './status';
+
+export async function up(options: { config?: string; json?: boolean }): Promise<void> {
+  const cwd = process.cwd();
+  const env = withDotEnv(process.env, cwd);
+  const external = externalTemporal(env);
+  if (external) {
+    throw new InputError(
+      `moot is set to use the Temporal at ${external.address}, so it starts nothing. ` +
+        'Run `moot worker` for that server, or unset TEMPORAL_ADDRESS.',
+    );
+  }
+  const home = mootHome(env, cwd);
+  const config = await loadConfig({ path: options.config, cwd, env });
+  (await ensureEngine({ home, env, config, stay: true, say })).release();
+
+  const status = engineStatus(home);
+  printResult(options, status, () => renderStatus(status, home));
+}

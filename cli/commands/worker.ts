@@ -1,0 +1,39 @@
+import { pino } from 'pino';
+import { withDotEnv } from '../../config/dotenv';
+import { loadConfig } from '../../config/load';
+import { InputError } from '../../domain/errors';
+import { ensureHome, mootHome } from '../../engine/home';
+import { singleProfile } from '../../engine/own-profile';
+import { externalTemporal } from '../../engine/target';
+import { EXIT } from '../output';
+
+export async function worker(options: { config?: string }): Promise<void> {
+  const cwd = process.cwd();
+  const env = withDotEnv(process.env, cwd);
+  const temporal = externalTemporal(env);
+  if (!temporal) {
+    throw new InputError(
+      'A worker needs a Temporal server: set TEMPORAL_ADDRESS, such as localhost:7233. ' +
+        'Without one you need no worker: `moot run` and `moot up` start their own.',
+    );
+  }
+  const profiles = singleProfile(await loadConfig({ path: options.config, cwd, env }));
+  const home = mootHome(env, cwd);
+  ensureHome(home);
+
+  const logger = pino(pino.destination({ fd: 2, sync: true }));
+  const { startWorker } = await import('../../workers/worker');
+  const running = await startWorker({ temporal, home, env, profiles, logger });
+  logger.info({ address: temporal.address, namespace: temporal.namespace }, 'worker started');
+
+  let draining: Promise<void> | undefined;
+  const drain = (): void => {
+    if (draining) process.exit(EXIT.failed);
+    logger.info('draining; a second signal stops at once');
+    draining = running.stop();
+  };
+  process.on('SIGTERM', drain).on('SIGINT', drain);
+  await running.done;
+  await (draining ?? running.stop());
+  logger.info('worker stopped');
+}

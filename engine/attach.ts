@@ -1,0 +1,76 @@
+import type { Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MootError } from '../domain/errors';
+import { ask, type Attach } from './channel';
+import { launchWorker } from './launch';
+import { withLock } from './lock';
+import { isAlive, stopProcess } from './processes';
+import type { Say } from './programs';
+import { enginePath, logPath, readRecord } from './state';
+
+/** How long a worker that is starting or stopping may go without answering. */
+const PATIENCE_MS = 40_000;
+
+export interface Caller {
+  home: string;
+  env: NodeJS.ProcessEnv;
+  say: Say;
+}
+
+export interface Attachment {
+  profile: string;
+  socket: Socket;
+}
+
+/** Held by whoever starts, replaces or stops the worker. */
+export function withEngineLock<T>(home: string, work: () => Promise<T>): Promise<T> {
+  return withLock(enginePath(home, 'engine.lock'), work);
+}
+
+export async function attach(caller: Caller, request: Attach): Promise<Attachment> {
+  const warm = await greet(caller.home, request);
+  return typeof warm === 'object' ? warm : withEngineLock(caller.home, () => attachOrLaunch(caller, request));
+}
+
+/** After a lost connection: joins the worker's successor or starts one, unless the engine was stopped on purpose. */
+export async function reattach(caller: Caller, request: Attach): Promise<Attachment | undefined> {
+  const { home } = caller;
+  if (!readRecord(home, 'worker')) return undefined;
+  return withEngineLock(home, async () => {
+    const found = await greetPatiently(home, { ...request, fingerprint: undefined });
+    if (typeof found === 'object') return found;
+    return readRecord(home, 'worker') && attachOrLaunch(caller, request);
+  });
+}
+
+async function attachOrLaunch({ home, env, say }: Caller, request: Attach): Promise<Attachment> {
+  const found = await greetPatiently(home, request);
+  if (typeof found === 'object') return found;
+
+  const replaces = found === 'outdated' ? readRecord(home, 'worker') : undefined;
+  if (replaces) say("Replacing the worker: moot's build, encryption key, database or proxy has changed.");
+  await launchWorker({ home, attach: request, replaces }, env, say);
+  const started = await greet(home, request);
+  if (typeof started === 'object') return started;
+  throw new MootError(`The worker stopped as soon as it had started. Its log is ${logPath(home, 'worker')}.`);
+}
+
+/** When this says `absent`, no worker runs. */
+async function greetPatiently(home: string, request: Attach): ReturnType<typeof greet> {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (;;) {
+    const worker = readRecord(home, 'worker')?.process;
+    const found = await greet(home, request);
+    if (found !== 'absent' || !isAlive(worker)) return found;
+    await (Date.now() < deadline ? sleep(50) : stopProcess(worker, 0));
+  }
+}
+
+async function greet(home: string, request: Attach): Promise<Attachment | 'outdated' | 'absent'> {
+  const worker = readRecord(home, 'worker');
+  const reply = worker?.socket && isAlive(worker.process) ? await ask(worker.socket, request) : undefined;
+  if (!reply) return 'absent';
+  if (reply.answer.profile) return { profile: reply.answer.profile, socket: reply.socket };
+  reply.socket.destroy();
+  return 'outdated';
+}

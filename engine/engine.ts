@@ -1,0 +1,126 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Config } from '../domain/config';
+import { InputError, messageOf, MootError } from '../domain/errors';
+import { attach, reattach, withEngineLock, type Attachment, type Caller } from './attach';
+import { workerFingerprint } from './build';
+import { removeSocket, type Attach } from './channel';
+import { ensureHome } from './home';
+import { isAlive, stopProcess, type ProcessId } from './processes';
+import { serverAt } from './server';
+import { logPath, readRecord, removeRecord } from './state';
+import type { TemporalTarget } from './target';
+
+const DEFAULT_IDLE_MS = 10 * 60_000;
+/** More than the worker takes to drain and to stop the rest. */
+const STOP_GRACE_MS = 15_000;
+/** A command gives up on a worker that dies this often, each time within `STEADY_MS` of its start. */
+const MAX_CRASHES = 5;
+const STEADY_MS = 10_000;
+
+export interface EngineOptions extends Caller {
+  config: Config;
+  /** Keep running when idle, until `stopEngine`. */
+  stay?: boolean;
+}
+
+export interface Engine extends TemporalTarget {
+  /** The ID under which the worker holds this config's providers. */
+  profile: string;
+  /** Until this is called or the process ends, the engine is not idle, and a worker that dies is started again. */
+  release(): void;
+}
+
+export interface EngineStatus {
+  /** Both the server and the worker. */
+  running: boolean;
+  address: string | null;
+  namespace: string | null;
+  ui_url: string | null;
+  http_url: string | null;
+  pids: { server: number | null; worker: number | null; ollama?: number };
+}
+
+/** Starts whatever is missing of the embedded engine, and hands the config to its worker. */
+export async function ensureEngine(options: EngineOptions): Promise<Engine> {
+  const { home, env, config, stay = false } = options;
+  const idleMs = await idleTimeout(env);
+  const request: Attach = { type: 'attach', fingerprint: workerFingerprint(env), config, stay, idleMs };
+  ensureHome(home);
+  const attachment = await attach(options, request);
+  const release = stayAttached(options, request, attachment);
+
+  const server = readRecord(home, 'server');
+  if (!server) throw new MootError(`The engine's state in ${home} was removed while it started.`);
+  const { address, namespace, connectionOptions, ui_url } = serverAt(server.process, server.ports);
+  return { address, namespace, connectionOptions, ui_url, profile: attachment.profile, release };
+}
+
+export function engineStatus(home: string): EngineStatus {
+  const pidOf = (id?: ProcessId): number | null => (isAlive(id) ? id.pid : null);
+  const record = readRecord(home, 'server');
+  const server = record && isAlive(record.process) ? serverAt(record.process, record.ports) : undefined;
+  const worker = pidOf(readRecord(home, 'worker')?.process);
+  const ollama = pidOf(readRecord(home, 'ollama')?.process);
+  return {
+    running: server !== undefined && worker !== null,
+    address: server?.address ?? null,
+    namespace: server?.namespace ?? null,
+    ui_url: server?.ui_url ?? null,
+    http_url: server?.http_url ?? null,
+    pids: { server: server?.process.pid ?? null, worker, ...(ollama !== null && { ollama }) },
+  };
+}
+
+/** Leaves no process behind, and every debate on disk. Resolves to whether anything was running. */
+export async function stopEngine(home: string): Promise<boolean> {
+  if (!(['worker', 'server', 'ollama'] as const).some((name) => readRecord(home, name))) return false;
+  return withEngineLock(home, async () => {
+    const wasRunning = Object.values(engineStatus(home).pids).some(Boolean);
+    const worker = readRecord(home, 'worker');
+    await stopProcess(worker?.process, STOP_GRACE_MS);
+    // A worker that was alive has stopped these itself.
+    const rest = [
+      readRecord(home, 'server')?.process,
+      readRecord(home, 'ollama')?.process,
+      ...(worker?.draining ?? []),
+    ];
+    await Promise.all(rest.map((id) => stopProcess(id, 3000)));
+    removeSocket(worker?.socket);
+    removeRecord(home, 'worker');
+    return wasRunning;
+  });
+}
+
+function stayAttached(caller: Caller, request: Attach, first: Attachment): () => void {
+  let current: Attachment | undefined = first;
+  let released = false;
+
+  async function follow(): Promise<void> {
+    for (let crashes = 1; current; crashes++) {
+      const { socket } = current;
+      const since = Date.now();
+      if (released) socket.destroy();
+      if (!socket.closed) await new Promise((resolve) => socket.once('close', resolve));
+      if (Date.now() - since > STEADY_MS) crashes = 1;
+      await sleep(200 * crashes, undefined, { ref: false });
+      if (released) return;
+      if (crashes > MAX_CRASHES)
+        throw new MootError(`It keeps stopping. Its log is ${logPath(caller.home, 'worker')}.`);
+      current = await reattach(caller, request);
+    }
+  }
+  follow().catch((error: unknown) => caller.say(`Lost the background worker. ${messageOf(error)}`));
+
+  return () => {
+    released = true;
+    current?.socket.destroy();
+  };
+}
+
+async function idleTimeout({ MOOT_IDLE_TIMEOUT: text }: NodeJS.ProcessEnv): Promise<number> {
+  if (!text) return DEFAULT_IDLE_MS;
+  const { durationSchema, toMillis } = await import('../domain/duration');
+  const parsed = durationSchema.safeParse(Number.isNaN(Number(text)) ? text : Number(text));
+  if (!parsed.success) throw new InputError(`MOOT_IDLE_TIMEOUT: ${parsed.error.issues[0]?.message}.`);
+  return toMillis(parsed.data);
+}

@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, MootError } from '../../domain/errors';
+import { mootCache } from '../home';
+import { withLock } from '../lock';
+import { condaCreate, installedIn, installInto, isProgram, onPath, type Say } from '../programs';
+
+const MAC_APP = '/Applications/Ollama.app/Contents/Resources/ollama';
+
+const INSTALL_STEPS = `Install it from https://ollama.com/download, and run the command again.
+Or set OLLAMA_HOST to an Ollama that is already running.`;
+
+/** PATH, the macOS app, moot's cache, conda-forge. */
+export async function findOllama(env: NodeJS.ProcessEnv, say: Say): Promise<string> {
+  const prefix = join(mootCache(env), 'ollama');
+  return (
+    onPath('ollama', env) ??
+    [MAC_APP].find(isProgram) ??
+    installedIn(prefix, 'ollama') ??
+    withLock(
+      `${prefix}.lock`,
+      async () => installedIn(prefix, 'ollama') ?? install(prefix, env, say),
+      () => say('Waiting for another moot command to install Ollama…'),
+    )
+  );
+}
+
+async function install(prefix: string, env: NodeJS.ProcessEnv, say: Say): Promise<string> {
+  say(`Installing Ollama from conda-forge in ${prefix} (once)…`);
+  // Left to itself, conda may choose the CUDA build, which is gigabytes larger.
+  const hasGpu = process.platform === 'darwin' || existsSync('/dev/nvidia0') || onPath('nvidia-smi', env);
+  try {
+    return await installInto(prefix, 'ollama', () => condaCreate(prefix, hasGpu ? 'ollama' : 'ollama=*=cpu*', env));
+  } catch (error) {
+    throw new MootError(`--local needs Ollama, and moot could not install it: ${messageOf(error)}.\n${INSTALL_STEPS}`);
+  }
+}

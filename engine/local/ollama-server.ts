@@ -1,0 +1,92 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, MootError } from '../../domain/errors';
+import { withLock } from '../lock';
+import { lastWords, logSize } from '../logs';
+import { callLoopback } from '../loopback';
+import { isFree, LOOPBACK } from '../ports';
+import { identify, isAlive, spawnInBackground, stopProcess, type ProcessId } from '../processes';
+import { enginePath, logPath, readRecord, writeRecord, type OllamaRecord } from '../state';
+
+const START_TIMEOUT_MS = 30_000;
+const RETRY_MS = 30_000;
+const SECRET = /KEY|TOKEN|SECRET|PASSWORD|DATABASE_URL|^TEMPORAL_/i;
+
+export function ollamaUrlAt(port: number): string {
+  return `http://${LOOPBACK}:${port}`;
+}
+
+/** Held by whoever starts moot's own Ollama, or changes its record. */
+export function withOllamaLock<T>(home: string, work: () => Promise<T>): Promise<T> {
+  return withLock(enginePath(home, 'ollama.lock'), work);
+}
+
+export async function startOllama(
+  home: string,
+  plan: Omit<OllamaRecord, 'process'>,
+  userEnv: NodeJS.ProcessEnv,
+): Promise<OllamaRecord> {
+  const env = {
+    ...Object.fromEntries(Object.entries(userEnv).filter(([name]) => !SECRET.test(name))),
+    OLLAMA_HOST: `${LOOPBACK}:${plan.port}`,
+    OLLAMA_MODELS: plan.models,
+  };
+  const logFile = logPath(home, 'ollama');
+  const logStart = logSize(logFile);
+  const child = await spawnInBackground(plan.binary, ['serve'], { env, cwd: home, logFile });
+  const record = { ...plan, process: identify(child.pid) };
+  try {
+    writeRecord(home, 'ollama', record);
+    const deadline = Date.now() + START_TIMEOUT_MS;
+    while (isAlive(record.process) && Date.now() < deadline) {
+      if (await callLoopback(`${ollamaUrlAt(plan.port)}/api/version`)) return record;
+      await sleep(50);
+    }
+    throw new MootError(`Ollama did not start: ${lastWords(logFile, logStart)}\nIts log is ${logFile}.`);
+  } catch (error) {
+    await stopProcess(record.process, 1000);
+    throw error;
+  }
+}
+
+/** Keeps alive the Ollama that `--local` started, if it started one, on the port that open debates know. */
+export class OllamaKeeper {
+  private starting?: Promise<void>;
+  private failedAt = 0;
+  private lastSeen?: ProcessId;
+
+  constructor(
+    private readonly home: string,
+    private readonly env: NodeJS.ProcessEnv,
+    private readonly warn: (problem: string) => void,
+  ) {}
+
+  get process(): ProcessId | undefined {
+    return (this.lastSeen = readRecord(this.home, 'ollama')?.process ?? this.lastSeen);
+  }
+
+  /** A command is downloading a model, and has yet to attach. */
+  isBeingPrepared(): boolean {
+    return isAlive(readRecord(this.home, 'ollama')?.preparer);
+  }
+
+  /** Never rejects: debates on other providers do not need Ollama. */
+  async ensure(): Promise<void> {
+    if (!this.process || isAlive(this.process) || Date.now() - this.failedAt < RETRY_MS) return;
+    this.starting = withOllamaLock(this.home, () => this.revive()).catch((error: unknown) => {
+      this.failedAt = Date.now();
+      this.warn(messageOf(error));
+    });
+    await this.starting;
+  }
+
+  async settled(): Promise<void> {
+    await this.starting;
+  }
+
+  private async revive(): Promise<void> {
+    const record = readRecord(this.home, 'ollama');
+    if (!record || isAlive(record.process)) return;
+    if (!(await isFree(record.port))) throw new MootError(`Cannot start Ollama again: port ${record.port} is taken.`);
+    await startOllama(this.home, record, this.env);
+  }
+}

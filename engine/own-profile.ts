@@ -1,0 +1,17 @@
+import { discoverModels } from '../config/discover';
+import type { Config, Profile, Profiles } from '../domain/config';
+
+/** A debate from a plain Temporal client names no models: where the config has none either, seat what can be found. */
+export async function seatDiscovered(profile: Profile): Promise<Profile> {
+  const { config } = profile;
+  if (Object.values(config.settings.seats).some((seat) => seat.model)) return profile;
+  const model = await discoverModels(config);
+  if (model.length === 0) return profile;
+  const seats = { ...config.settings.seats, default: { ...config.settings.seats.default, model } };
+  return { ...profile, config: { ...config, settings: { ...config.settings, seats } } };
+}
+
+/** A foreground worker has one config, and serves every debate with it. */
+export function singleProfile(config: Config): Profiles {
+  return { get: async (id) => (id === undefined ? seatDiscovered({ id: 'worker', config }) : { id, config }) };
+}

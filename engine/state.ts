@@ -1,0 +1,54 @@
+import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { ProcessId } from './processes';
+import type { ServerPorts } from './server';
+
+/** What one build of moot tells the next about the background processes. Add fields, but never change one. */
+interface Records {
+  server: { binary: string; ports: ServerPorts; process: ProcessId };
+  /** There from a start until a stop that was meant, so that its absence tells `down` from a crash. */
+  worker: { process: ProcessId; socket?: string; stay?: boolean; draining?: ProcessId[] };
+  ollama: { binary: string; port: number; models?: string; process: ProcessId; preparer?: ProcessId };
+}
+export type WorkerRecord = Records['worker'];
+export type OllamaRecord = Records['ollama'];
+
+export function enginePath(home: string, name: string): string {
+  return join(home, 'engine', name);
+}
+
+export function logPath(home: string, name: keyof Records): string {
+  return join(home, 'logs', `${name}.log`);
+}
+
+export function readRecord<Name extends keyof Records>(home: string, name: Name): Records[Name] | undefined {
+  const saved = readJson<Records[Name] & { home: string }>(enginePath(home, `${name}.json`));
+  // A copy of the folder must not claim the original's processes.
+  return saved && saved.home === realpathSync(home) ? saved : undefined;
+}
+
+export function writeRecord<Name extends keyof Records>(home: string, name: Name, record: Records[Name]): void {
+  writeJson(enginePath(home, `${name}.json`), { ...record, home: realpathSync(home) });
+}
+
+export function removeRecord(home: string, name: keyof Records): void {
+  rmSync(enginePath(home, `${name}.json`), { force: true });
+}
+
+/** A file that a power cut left empty counts as missing. Any other failure to read must not pass for that. */
+export function readJson<T>(file: string): T | undefined {
+  try {
+    return (JSON.parse(readFileSync(file, 'utf8')) as T | null) ?? undefined;
+  } catch (error) {
+    const { name, code } = error as NodeJS.ErrnoException;
+    if (name === 'SyntaxError' || code === 'ENOENT' || code === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+export function writeJson(file: string, value: unknown): void {
+  const draft = `${file}.${process.pid}.tmp`;
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeFileSync(draft, JSON.stringify(value), { mode: 0o600 });
+  renameSync(draft, file);
+}
