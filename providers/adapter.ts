@@ -1,0 +1,19 @@
+import type { Draft } from './draft';
+import type { Connection, Line } from './line';
+import type { ModelRequest } from './model';
+import type { Plan } from './step-down';
+
+/** One request on the wire. The adapter fills `draft` as the reply comes, so that a failure keeps what there was. */
+export interface Attempt {
+  request: ModelRequest;
+  plan: Plan;
+  draft: Draft;
+  /** Call it on each piece of real progress. */
+  heard(line: Line): void;
+}
+
+/** A wire protocol. Both methods throw a Failure. */
+export interface Adapter {
+  send(to: Connection, attempt: Attempt): Promise<void>;
+  check(to: Connection, model: string): Promise<{ digest?: string; contextTokens?: number }>;
+}

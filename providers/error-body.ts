@@ -1,0 +1,63 @@
+/** What an error says, whichever shape the provider gave it. */
+export interface ErrorBody {
+  words: string;
+  /** Every code, type and reason in it, joined by spaces. */
+  codes: string;
+  /** An HTTP status given as its code. */
+  status?: number;
+  param?: string;
+  retryAfterMs?: number;
+}
+
+const DEEPEST = 8;
+const WORDS = ['error', 'errors', 'message', 'msg', 'detail', 'raw'];
+const CODES = ['code', 'type', 'status', 'reason', 'quotaId'];
+// Other fields are never read: some echo the prompt (`input`, `flagged_input`) or the reply (`failed_generation`).
+const NESTED = ['details', 'innererror', 'metadata', 'violations'];
+/** llama.cpp and Ollama quote the model's output when they cannot parse it. */
+const QUOTED_REPLY = /(?<=Failed to parse input at pos \d{1,9}):[^]*|\braw='[^]*/;
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Takes a parsed body, or its text. */
+export function readErrorBody(body: unknown): ErrorBody {
+  const words = new Set<string>();
+  const codes: string[] = [];
+  const found: Partial<ErrorBody> = {};
+
+  function visit(node: unknown, depth: number): void {
+    if (depth > DEEPEST) return;
+    if (typeof node === 'string') {
+      // A gateway passes its upstream's error on as a string of JSON.
+      const inner = parseJson(node);
+      if (typeof inner === 'object') visit(inner, depth + 1);
+      else if (/^\s*</.test(node)) words.add(node.replace(/<[^<>]*>/g, ' '));
+      else if (!/^\s*\[?\s*\{/.test(node)) words.add(node.replace(QUOTED_REPLY, ''));
+    }
+    if (Array.isArray(node)) node.forEach((item) => visit(item, depth + 1));
+    if (!isObject(node)) return;
+
+    for (const code of CODES.map((name) => node[name])) {
+      if (/^[45]\d\d$/.test(String(typeof code === 'object' ? '' : code))) found.status ??= Number(code);
+      else if (typeof code === 'string') codes.push(code);
+    }
+    if (typeof node.param === 'string') found.param ??= node.param;
+    if (typeof node.retryDelay === 'string' && /^\d+(\.\d+)?s$/.test(node.retryDelay)) {
+      found.retryAfterMs ??= Math.ceil(parseFloat(node.retryDelay) * 1000);
+    }
+    if (Array.isArray(node.loc)) words.add(`${node.loc.filter((part) => typeof part === 'string').join('.')}:`);
+    for (const name of [...WORDS, ...NESTED]) visit(node[name], depth + 1);
+  }
+
+  visit(body, 0);
+  return { ...found, words: [...words].join(' ').trim(), codes: codes.join(' ') };
+}

@@ -1,0 +1,85 @@
+import type { Fault, FaultKind } from '../domain/call';
+import { oneLine } from '../domain/printable';
+import type { Provider } from '../domain/provider';
+import { scrub, shownUrl } from './credentials';
+
+const LONGEST_MESSAGE = 2500;
+
+interface Details {
+  status?: number;
+  retryAfterMs?: number;
+  /** Where the usual advice for the kind would mislead. */
+  mend?: string;
+  /** Turned away before any work, so it cost nothing. */
+  free?: boolean;
+  /** The request field that the provider blamed. */
+  param?: string;
+}
+
+/** A fault on its way out of an adapter. Its message may still hold a key: `toFault` makes it fit to show. */
+export class Failure extends Error {
+  constructor(
+    readonly kind: FaultKind,
+    message: string,
+    readonly details: Details = {},
+  ) {
+    super(message);
+  }
+}
+
+function keyMend({ name, api_key_env, api_key }: Provider): string {
+  if (api_key_env) return `Set ${api_key_env} to a valid key that may use this model, in the environment or in .env.`;
+  return api_key ? `Check providers.${name}.api_key.` : `Give the provider a key: set providers.${name}.api_key_env.`;
+}
+
+function usualMend(kind: FaultKind, provider: Provider, model: string): string {
+  const { name, type } = provider;
+  const another = 'give the seat another model or a fallback';
+  switch (kind) {
+    case 'auth':
+      return keyMend(provider);
+    case 'billing':
+      return `Add credit or raise the spending limit at ${name}, or ${another}.`;
+    case 'model_missing':
+      return type === 'ollama'
+        ? `Run \`ollama pull ${model}\`, or ${another}.`
+        : `Check the name "${model}" and providers.${name}.base_url, or ${another}.`;
+    case 'rate_limited':
+      return `Lower providers.${name}.max_concurrent, or ${another}.`;
+    case 'long_wait':
+      return `Wait until the limit at ${name} resets, or ${another}.`;
+    case 'overloaded':
+      return `Try again later, or ${another}.`;
+    case 'network':
+      return type === 'ollama'
+        ? `Start Ollama (\`ollama serve\`), or correct OLLAMA_HOST or providers.${name}.base_url.`
+        : `Check that ${shownUrl(provider.base_url)} is up, and check providers.${name}.base_url and any proxy.`;
+    case 'timeout':
+      return `Raise timeout, or ${another}.`;
+    case 'bad_response':
+      return `Check that providers.${name}.base_url is the API's address. If it cannot stream, set stream: false.`;
+    case 'filtered':
+    case 'refused':
+      return `Reword the brief, or ${another}.`;
+    case 'too_large':
+      return 'Shorten the brief or lower grounding.passage_tokens, or use a larger window (context_tokens) or model.';
+    case 'cut_off':
+      return 'Raise max_tokens.';
+    case 'thought_too_long':
+      return 'Raise max_tokens, or set think to low or false.';
+    case 'bad_request':
+      return `Check the seat's settings against the provider's message, or ${another}.`;
+    default:
+      return `Try again, or ${another}.`;
+  }
+}
+
+export function toFault({ kind, message, details }: Failure, provider: Provider, model: string): Fault {
+  return {
+    kind,
+    ...(details.status !== undefined && { status: details.status }),
+    message: oneLine(scrub(message, provider), LONGEST_MESSAGE),
+    mend: details.mend ?? usualMend(kind, provider, model),
+    ...(details.retryAfterMs !== undefined && { retry_after_ms: details.retryAfterMs }),
+  };
+}

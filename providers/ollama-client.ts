@@ -1,0 +1,39 @@
+import { Ollama } from 'ollama';
+import { classify } from './classify';
+import { isObject, parseJson } from './error-body';
+import { Failure } from './failure';
+import type { Line } from './line';
+
+const tagged = (name: string): string => (/:[^/]*$/.test(name) ? name : `${name}:latest`).toLowerCase();
+export const isSameModel = (one: string, other: string): boolean => tagged(one) === tagged(other);
+
+export const ollamaClient = (host: string, fetch: Line['fetch']): Ollama => new Ollama({ host, fetch });
+
+/** The SDK prints a line that it cannot parse and reads on, which would leave a hole in the reply. */
+export function withCheckedLines(fetch: Line['fetch']): Line['fetch'] {
+  return async (input, init) => {
+    const response = await fetch(input, init);
+    let pending = '';
+    const pass = (line: string, stream: TransformStreamDefaultController<Uint8Array>): void => {
+      if (!line.trim()) return;
+      const json = parseJson(line);
+      if (!isObject(json))
+        throw new Failure('bad_response', "The response is not in Ollama's format, or is unfinished.");
+      if (json.error) throw classify(json);
+      stream.enqueue(Buffer.from(`${line}\n`));
+    };
+    const decoder = new TextDecoder();
+    const checker = new TransformStream<Uint8Array, Uint8Array>({
+      transform(bytes, stream) {
+        const [first, ...others] = decoder.decode(bytes, { stream: true }).split('\n');
+        pending += first;
+        for (const next of others) {
+          pass(pending, stream);
+          pending = next;
+        }
+      },
+      flush: (stream) => pass(pending, stream),
+    });
+    return new Response(response.body?.pipeThrough(checker), { headers: response.headers });
+  };
+}

@@ -1,0 +1,133 @@
+import type { ChatRequest } from 'ollama';
+import { z } from 'zod';
+import type { Provider } from '../domain/provider';
+import type { Adapter, Attempt } from './adapter';
+import { requireReached } from './check';
+import { classify } from './classify';
+import { requireFit, wasCut } from './context-window';
+import { shownUrl } from './credentials';
+import { type Draft, extend } from './draft';
+import { Failure } from './failure';
+import { type Connection, type Line, lookUp, withLine } from './line';
+import { isSameModel, ollamaClient, withCheckedLines } from './ollama-client';
+import { tokenCount } from './openai-chunk';
+import { hitCap } from './read-reply';
+
+/** A model's full window can need more memory than its weights. */
+const LARGEST_DEFAULT_WINDOW = 16_384;
+
+interface Windows {
+  /** Ollama lowers any larger `num_ctx` to this. */
+  trained: number;
+  usual: number;
+}
+
+const recordSchema = z.object({
+  error: z.unknown().optional(),
+  message: z.object({ content: z.string().optional(), thinking: z.string().optional() }).nullish(),
+  done: z.boolean().optional(),
+  done_reason: z.string().optional(),
+  prompt_eval_count: tokenCount,
+  eval_count: tokenCount,
+});
+
+const hostOf = (provider: Provider): string => shownUrl(provider.base_url).replace(/\/(v1|api)$/, '');
+
+function show(to: Connection, model: string): Promise<Windows | Failure> {
+  return lookUp(to, async (line) => {
+    const { model_info, parameters } = await ollamaClient(hostOf(to.provider), line.fetch).show({ model });
+    const length = Object.entries(model_info ?? {}).find(([key]) => /^[^.]+\.context_length$/.test(key))?.[1];
+    const trained = Number(length) || Infinity;
+    const chosenInModelfile = Number(/^num_ctx\s+(\d+)/m.exec(parameters ?? '')?.[1]);
+    return { trained, usual: Math.min(trained, chosenInModelfile || LARGEST_DEFAULT_WINDOW) };
+  });
+}
+
+function absorb(draft: Draft, json: unknown): boolean {
+  const { error, message, done, done_reason, prompt_eval_count, eval_count } = recordSchema.parse(json);
+  if (error) throw classify(error);
+  if (done) {
+    draft.finish = done_reason || 'stop';
+    draft.tokens = { input: prompt_eval_count ?? null, output: eval_count ?? null };
+  }
+  return extend(draft, message?.content, message?.thinking);
+}
+
+async function chat(provider: Provider, line: Line, attempt: Attempt, window: number): Promise<void> {
+  const { request, plan, draft } = attempt;
+  const body: ChatRequest & { truncate: false; shift: false } = {
+    model: request.model,
+    messages: request.messages,
+    format: plan.schema ?? (plan.rung && 'json'),
+    think: plan.think,
+    keep_alive: keepAlive(request.options.keep_alive),
+    options: { ...plan.sampling, num_predict: request.options.max_tokens, num_ctx: window },
+    truncate: false,
+    shift: false,
+  };
+  if (!plan.stream) {
+    absorb(draft, await ollamaClient(hostOf(provider), line.fetch).chat({ ...body, stream: false }));
+    return;
+  }
+  const records = await ollamaClient(hostOf(provider), withCheckedLines(line.fetch)).chat({ ...body, stream: true });
+  try {
+    for await (const record of records) if (absorb(draft, record)) attempt.heard(line);
+  } catch (error) {
+    // Ollama ends a loop with no last record, and the SDK throws on that. The reader can tell what happened.
+    if (!/^Did not receive done/.test((error as Error).message)) throw error;
+  }
+}
+
+/** Ollama takes a number as seconds, and refuses the same number as a string. */
+const keepAlive = (value?: string | number): string | number | undefined =>
+  typeof value === 'string' && /^-?\d+$/.test(value) ? Number(value) : value;
+
+export function createOllamaAdapter(): Adapter {
+  // Remembered, because a change of window makes Ollama load the model again.
+  const known = new Map<string, Windows>();
+
+  async function windowsOf(to: Connection, model: string): Promise<Windows> {
+    const key = `${hostOf(to.provider)} ${model}`;
+    const windows = known.get(key) ?? (await show(to, model));
+    if (windows instanceof Failure) return { trained: Infinity, usual: LARGEST_DEFAULT_WINDOW };
+    known.set(key, windows);
+    return windows;
+  }
+
+  return {
+    async send(to, attempt) {
+      const { request, draft } = attempt;
+      const { trained, usual } = await windowsOf(to, request.model);
+      const window = Math.min(request.options.context_tokens ?? usual, trained);
+      requireFit(request.messages, window);
+      await withLine(to, request.silenceMs, (line) => chat(to.provider, line, attempt, window));
+
+      // An older Ollama does not know `truncate`.
+      if (wasCut(request.messages, draft, window)) {
+        throw new Failure('too_large', `Ollama cut the prompt to fit a context window of ${window} tokens.`);
+      }
+      const { input, output } = draft.tokens;
+      if (hitCap(draft) && input && output && output < request.options.max_tokens && input + output >= window - 1) {
+        throw new Failure('too_large', `The prompt and the reply filled the context window of ${window} tokens.`);
+      }
+    },
+
+    async check(to, model) {
+      const [windows, digest] = await Promise.all([
+        show(to, model),
+        lookUp(to, async (line) => {
+          const { models } = await ollamaClient(hostOf(to.provider), line.fetch).list();
+          return models.find(({ name }) => isSameModel(name, model))?.digest;
+        }),
+      ]);
+      const found = typeof digest === 'string' ? { digest } : {};
+      if (!(windows instanceof Failure)) return { ...found, contextTokens: windows.usual };
+      requireReached(windows);
+      // A 404 from a gateway with no /api/show says nothing of the model, unless its list lacks the model too.
+      const denied =
+        digest === undefined || windows.message.includes(`'${model}`) || windows.message.includes(`"${model}`);
+      if (windows.kind === 'model_missing' && denied) throw windows;
+      return found;
+    },
+  };
+}

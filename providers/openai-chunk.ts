@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { classify } from './classify';
+import { type Draft, extend } from './draft';
+import { Failure } from './failure';
+
+const text = z.string().optional().catch(undefined);
+export const tokenCount = z.int().min(0).optional().catch(undefined);
+/** Mistral's reasoning models send a list of parts. */
+const parts = z.array(z.object({ text, thinking: z.array(z.object({ text })).optional().catch(undefined) }));
+
+const message = z
+  .object({
+    content: z.union([z.string(), parts]).nullish(),
+    refusal: text,
+    reasoning_content: text,
+    reasoning: text,
+    thinking: text,
+  })
+  .nullish();
+
+const usage = z
+  .object({
+    prompt_tokens: tokenCount,
+    completion_tokens: tokenCount,
+    total_tokens: tokenCount,
+    prompt_cache_hit_tokens: tokenCount,
+    prompt_tokens_details: z.object({ cached_tokens: tokenCount }).optional().catch(undefined),
+  })
+  .optional()
+  .catch(undefined);
+
+const error = z.unknown().optional();
+const chunkSchema = z.object({
+  error,
+  choices: z.array(z.object({ error, delta: message, message, finish_reason: text })).nullish(),
+  usage,
+  x_groq: z.object({ usage }).optional().catch(undefined),
+});
+
+function countTokens(draft: Draft, counts: z.infer<typeof usage>): void {
+  // Some servers fill in zeros for counts that they do not have, and no prompt is that short.
+  if (!counts || (!counts.prompt_tokens && !counts.completion_tokens)) return;
+  const { prompt_tokens: input, completion_tokens: output, total_tokens: total } = counts;
+  // Thinking that is left out of the output count still shows in the total.
+  const rest = input && total && total > input ? total - input : undefined;
+  const cached = counts.prompt_tokens_details?.cached_tokens ?? counts.prompt_cache_hit_tokens;
+  draft.tokens = {
+    input: input || null,
+    output: rest === undefined ? (output ?? null) : Math.max(output ?? 0, rest),
+    ...(cached ? { cached } : {}),
+  };
+}
+
+/** Adds a stream's chunk, or a whole response, to the draft. Says whether it was progress. */
+export function absorb(draft: Draft, json: unknown): boolean {
+  if (Array.isArray(json) && json[0]?.error) throw classify(json);
+  const { data: chunk } = chunkSchema.safeParse(json);
+  if (!chunk) throw new Failure('bad_response', 'The response is not a chat completion.');
+  countTokens(draft, chunk.usage ?? chunk.x_groq?.usage);
+
+  const choice = chunk.choices?.[0];
+  if (chunk.error || choice?.error) throw classify(chunk.error || choice?.error);
+  // A trailing chunk may take back a "stop", but never excuse a cut or a filter.
+  if (choice?.finish_reason && (!draft.finish || choice.finish_reason !== 'stop')) draft.finish = choice.finish_reason;
+  const said = choice?.delta ?? choice?.message;
+  if (!said) return false;
+
+  const pieces = typeof said.content === 'string' ? [{ text: said.content }] : (said.content ?? []);
+  const join = (list: { text?: string }[]): string => list.map((piece) => piece.text ?? '').join('');
+  const thought = join((Array.isArray(said.content) ? said.content : []).flatMap((piece) => piece.thinking ?? []));
+  return extend(
+    draft,
+    join(pieces),
+    said.reasoning_content || said.reasoning || said.thinking || thought,
+    said.refusal,
+  );
+}

@@ -1,0 +1,31 @@
+import OpenAI from 'openai';
+import type { Provider } from '../domain/provider';
+import { shownUrl } from './credentials';
+import type { Line } from './line';
+
+const AZURE_API_VERSION = '2024-10-21';
+
+function address(provider: Provider, deployment?: string): { baseURL: string; defaultQuery: Record<string, string> } {
+  const base = shownUrl(provider.base_url);
+  const query = Object.fromEntries(new URL(provider.base_url).searchParams);
+  if (provider.type !== 'azure') return { baseURL: base, defaultQuery: query };
+
+  const isV1 = base.endsWith('/v1');
+  const version = provider.api_version ?? query['api-version'] ?? (isV1 ? undefined : AZURE_API_VERSION);
+  const defaultQuery = { ...query, ...(version && { 'api-version': version }) };
+  if (isV1 || base.includes('/deployments/')) return { baseURL: base, defaultQuery };
+  const root = `${base.replace(/\/openai$/, '')}/openai`;
+  return { baseURL: deployment ? `${root}/deployments/${encodeURIComponent(deployment)}` : root, defaultQuery };
+}
+
+/** The line owns the key, the timeout and cancellation, and Temporal owns retries. */
+export function openaiClient(provider: Provider, line: Line, model?: string): OpenAI {
+  return new OpenAI({
+    ...address(provider, model),
+    apiKey: 'set by the line',
+    fetch: line.fetch,
+    maxRetries: 0,
+    timeout: 2 ** 31 - 1,
+    logLevel: 'off',
+  });
+}

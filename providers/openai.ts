@@ -1,0 +1,71 @@
+import { APIError } from 'openai';
+import type { ChatCompletionCreateParamsBase } from 'openai/resources/chat/completions';
+import type { Provider } from '../domain/provider';
+import type { Adapter, Attempt } from './adapter';
+import { classify } from './classify';
+import { requireFit } from './context-window';
+import { isObject } from './error-body';
+import { Failure } from './failure';
+import { type Connection, type Line, withLine } from './line';
+import { requireUncut } from './ollama-v1';
+import { checkOpenAi } from './openai-check';
+import { absorb } from './openai-chunk';
+import { openaiClient } from './openai-client';
+
+function responseFormat({ plan, request }: Attempt): ChatCompletionCreateParamsBase['response_format'] {
+  if (!plan.schema) return plan.rung && { type: 'json_object' };
+  const name = request.format?.name.replace(/[^\w-]/g, '_').slice(0, 64) || 'reply';
+  return { type: 'json_schema', json_schema: { name, strict: true, schema: plan.schema } };
+}
+
+/** Holds only what was set, since some providers reject a field that they do not know. */
+function requestBody(provider: Provider, attempt: Attempt): ChatCompletionCreateParamsBase {
+  const { plan, request } = attempt;
+  return {
+    model: request.model,
+    messages: request.messages,
+    [plan.capName]: request.options.max_tokens,
+    ...plan.sampling,
+    reasoning_effort: plan.think === true ? 'medium' : plan.think === false ? 'none' : plan.think,
+    response_format: responseFormat(attempt),
+    ...(plan.stream && { stream: true }),
+    ...(plan.streamUsage && { stream_options: { include_usage: true } }),
+    ...(provider.require_parameters && { provider: { require_parameters: true } }),
+  };
+}
+
+async function* chunks(provider: Provider, line: Line, attempt: Attempt): AsyncGenerator<unknown> {
+  const client = openaiClient(provider, line, attempt.request.model);
+  const pending = client.chat.completions.create(requestBody(provider, attempt));
+  const response = await pending.asResponse();
+  // Asked to stream, some servers send one JSON body anyway, which the SDK would read as an empty stream.
+  if (!attempt.plan.stream || response.headers.get('content-type')?.includes('application/json')) {
+    return yield await response.json();
+  }
+  try {
+    yield* (await pending) as AsyncIterable<unknown>;
+  } catch (error) {
+    throw error instanceof APIError ? classify(error.error) : error;
+  }
+}
+
+async function send(to: Connection, attempt: Attempt): Promise<void> {
+  const { request, draft } = attempt;
+  requireFit(request.messages, request.options.context_tokens);
+  let isOllama = false;
+  try {
+    await withLine(to, request.silenceMs, async (line) => {
+      for await (const chunk of chunks(to.provider, line, attempt)) {
+        if (absorb(draft, chunk)) attempt.heard(line);
+        isOllama ||= isObject(chunk) && chunk.system_fingerprint === 'fp_ollama';
+      }
+    });
+  } catch (error) {
+    // After the finish reason only the token counts are lost, and the answer is paid for.
+    const lineDropped = error instanceof Failure && (error.kind === 'network' || error.kind === 'timeout');
+    if (!lineDropped || !draft.finish) throw error;
+  }
+  if (isOllama) await requireUncut(to, request, draft);
+}
+
+export const openaiAdapter: Adapter = { send, check: checkOpenAi };

@@ -1,0 +1,93 @@
+import type { Provider } from '../domain/provider';
+import type { Failure } from './failure';
+import type { ModelRequest } from './model';
+import { fullSchema, plainSchema } from './wire-schema';
+
+const LADDER = ['full_schema', 'plain_schema', 'json_object'] as const;
+const SAMPLING = ['top_p', 'seed', 'temperature'] as const;
+const CAP_NAMES = ['max_tokens', 'max_completion_tokens'] as const;
+
+type Rung = (typeof LADDER)[number];
+type CapName = (typeof CAP_NAMES)[number];
+
+/** Something that a model's endpoint has turned away. `think` is kept by value, as models take some and not others. */
+export type Feature = Rung | CapName | (typeof SAMPLING)[number] | 'stream' | 'stream_options' | `think: ${string}`;
+
+/** How to put one request, given what has been turned away. */
+export interface Plan {
+  /** Absent when only the prompt asks for JSON, or nothing does. */
+  rung?: Rung;
+  schema?: Record<string, unknown>;
+  sampling: Partial<Record<(typeof SAMPLING)[number], number>>;
+  think?: ModelRequest['options']['think'];
+  capName: CapName;
+  stream: boolean;
+  streamUsage: boolean;
+  adjustments: string[];
+}
+
+const ABOUT_FORMAT =
+  /response[_ ]?format|json[_ ](object|mode)|schema|grammar|structured[_ ]output|guided[_ ]|invalid format|\b(min|max)(Items|Length)\b|additionalProperties|'(minimum|maximum)'/i;
+const UNKNOWN_FIELD = /unsupported|not supported|unknown|unrecogni[sz]ed|not (permitted|allowed)|deprecated|instead/i;
+
+const otherName = (name: CapName): CapName => (name === 'max_tokens' ? 'max_completion_tokens' : 'max_tokens');
+
+export function planRequest(provider: Provider, { format, options }: ModelRequest, refused: Set<Feature>): Plan {
+  const adjustments: string[] = [];
+  const allowed = (feature: Feature, note = `dropped ${feature}`): boolean => {
+    if (refused.has(feature)) adjustments.push(note);
+    return !refused.has(feature);
+  };
+
+  const rung = format && !format.unconstrained ? LADDER.find((step) => !refused.has(step)) : undefined;
+  if (format && !rung) adjustments.push('asked for JSON in the prompt only');
+  if (rung === 'plain_schema') adjustments.push('sent a plain schema');
+  if (rung === 'json_object') adjustments.push('asked for a JSON object, with no schema');
+  const toWire = rung === 'full_schema' ? fullSchema : rung === 'plain_schema' ? plainSchema : undefined;
+
+  // Some other servers ignore the newer name without a word, which would leave the reply uncapped.
+  const isOpenAi =
+    provider.type === 'azure' || /(^|\.)openai(\.azure)?\.com$/.test(new URL(provider.base_url).hostname);
+  const usual = isOpenAi ? 'max_completion_tokens' : 'max_tokens';
+  const stream = provider.stream !== false && allowed('stream', 'did not stream');
+  const sampling = SAMPLING.filter((name) => options[name] !== undefined && allowed(name));
+  return {
+    rung,
+    schema: format && toWire?.(format.schema),
+    sampling: Object.fromEntries(sampling.map((name) => [name, options[name]])),
+    think: options.think !== undefined && allowed(`think: ${options.think}`) ? options.think : undefined,
+    capName: allowed(usual, `sent ${otherName(usual)} for ${usual}`) ? usual : otherName(usual),
+    stream,
+    streamUsage: stream && provider.type !== 'ollama' && allowed('stream_options'),
+    adjustments,
+  };
+}
+
+/** The part of a request that a failure blames, if the request can go without it. */
+export function blamedFeature(
+  { kind, message, details }: Failure,
+  plan: Plan,
+  refused: Set<Feature>,
+): Feature | undefined {
+  // llama.cpp and Ollama report a schema that they cannot compile as a server error.
+  const serverError = kind === 'overloaded' && [undefined, 500, 501].includes(details.status);
+  if (serverError) return ABOUT_FORMAT.test(message) ? plan.rung : undefined;
+  if (kind !== 'bad_request') return undefined;
+
+  // A cap that is merely too high must not change its name.
+  const canRename = UNKNOWN_FIELD.test(message) && !refused.has(otherName(plan.capName));
+  const suspects: [Feature | false | undefined, RegExp][] = [
+    [canRename && plan.capName, new RegExp(`\\b${plan.capName}\\b`)],
+    [plan.streamUsage && 'stream_options', /stream_options|include_usage/],
+    [plan.stream && 'stream', /\bstream(ing)?\b/i],
+    ...SAMPLING.map((name): [Feature | false, RegExp] => [
+      name in plan.sampling && name,
+      new RegExp(`\\b${name}\\b`, 'i'),
+    ]),
+    [plan.think !== undefined && `think: ${plan.think}`, /\bthink(ing)?\b|\breasoning/i],
+    [plan.rung, ABOUT_FORMAT],
+  ];
+  const named = (text: string): Feature | undefined =>
+    suspects.find(([feature, pattern]) => feature && pattern.test(text))?.[0] || undefined;
+  return named(details.param ?? '') ?? named(message);
+}
