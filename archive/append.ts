@@ -1,0 +1,88 @@
+import { ConflictError, InputError, NotFoundError } from '../domain/errors';
+import type { DebateEvent } from '../domain/events';
+import { parseInput } from '../domain/problems';
+import { isOpen, outcomeSchema, type Outcome } from '../domain/record';
+import { entryPlace, sourcesOf, writeLink, type TrailEvent } from './chain';
+import { advance, findDebate, isStorable, newRow, type Progress } from './debate-row';
+import { writeLedger, type LedgerBody } from './ledger';
+import { readEntry } from './reading';
+import { inBatches, type Writer } from './scope';
+import { claimSnapshots } from './snapshots';
+import type { DebateRow, Tables } from './store/tables';
+import { indexWords } from './terms';
+
+export async function appendEvents(writer: Writer, id: string, events: DebateEvent[]): Promise<void> {
+  if (!isStorable(id)) throw new InputError(`${JSON.stringify(id)} cannot be a debate's ID`);
+  await writer.lock(`debate ${id}`);
+  const stored = await findDebate(writer, id);
+  if (stored?.purged) throw new ConflictError(`debate ${id} was purged, and its ID cannot be used again`);
+  if (stored && events[0]?.type === 'started') await requireSameRun(writer, id, events[0].run_id);
+
+  const fresh: DebateEvent[] = [];
+  for (const event of events) {
+    const due = (stored?.next_seq ?? 0) + fresh.length;
+    if (event.seq < due) continue;
+    if (event.seq !== due) throw new ConflictError(`debate ${id} needs event ${due} next, not event ${event.seq}`);
+    if ((event.type === 'started') !== (due === 0)) {
+      throw new ConflictError(`debate ${id} must have one "started" event, and have it first`);
+    }
+    fresh.push(event);
+  }
+  const [first] = fresh;
+  const row = first?.type === 'started' ? newRow(writer.vault, id, first) : stored;
+  if (first && row) await extend(writer, row, fresh);
+}
+
+/** Another run that starts from nothing is another debate: skipping its events as repeats would lose it. */
+async function requireSameRun(writer: Writer, id: string, runId: string): Promise<void> {
+  const event = (await readEntry(writer, id, 0))?.event;
+  if (event?.type === 'started' && event.run_id !== runId) {
+    throw new ConflictError(`the archive already has another debate with the ID ${id}: choose a new ID`);
+  }
+}
+
+export async function appendOutcome(writer: Writer, id: string, given: Outcome): Promise<void> {
+  const outcome = parseInput(outcomeSchema, given, 'the outcome');
+  if (isStorable(id)) await writer.lock(`debate ${id}`);
+  const row = await findDebate(writer, id);
+  if (!row || row.purged) throw new NotFoundError(`the archive has no debate ${id}`);
+  if (isOpen(row.status)) throw new ConflictError(`debate ${id} has not ended, so it has no outcome yet`);
+  if (!writer.signer && (await readEntry(writer, id, row.length - 1))?.signature) {
+    throw new ConflictError(`debate ${id} is signed, so its outcome must be too: set archive.signing_key in moot.yaml`);
+  }
+  await extend(writer, row, [{ type: 'outcome', at: new Date().toISOString(), outcome }]);
+}
+
+async function extend(writer: Writer, row: DebateRow, events: TrailEvent[]): Promise<void> {
+  const { db, vault, signer } = writer;
+  const { id } = row;
+  const rows: Tables['entries'][] = [];
+  const marks: LedgerBody[] = [];
+  let { length, head } = row;
+  let progress: Progress = row;
+
+  const add = (event: TrailEvent, missing: string[] = []): void => {
+    const entry = { debate: id, n: length, prev: head, event, ...(missing.length > 0 && { missing }) };
+    const { json, hash } = writeLink(entry, vault, event.type === 'seal' ? signer : undefined);
+    const seq = 'seq' in event ? event.seq : null;
+    rows.push({ debate_id: id, n: length, seq, hash, body: vault.hide(json, entryPlace(id, length)) });
+    [length, head, progress] = [length + 1, hash, advance(progress, event)];
+    if (event.type === 'started') marks.push({ type: 'opened', length, head });
+    if (event.type === 'seal') marks.push({ type: 'sealed', length, head });
+  };
+  for (const event of events) {
+    const hashes = sourcesOf(event).map((source) => source.hash);
+    add(event, await claimSnapshots(writer, id, hashes));
+    if (!isOpen(progress.status)) add({ type: 'seal', at: new Date().toISOString() });
+  }
+
+  for (const batch of inBatches(rows, 100)) await db.insertInto('entries').values(batch).execute();
+  const changes = { ...progress, length, head };
+  await (
+    row.length === 0
+      ? db.insertInto('debates').values({ ...row, ...changes })
+      : db.updateTable('debates').set(changes).where('id', '=', id)
+  ).execute();
+  await indexWords(writer, id, events);
+  for (const mark of marks) await writeLedger(writer, id, mark);
+}

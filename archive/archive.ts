@@ -1,0 +1,129 @@
+import type { PayloadCodec } from '@temporalio/common';
+import { archiveConfigSchema, type ArchiveConfig } from '../domain/config';
+import type { DebateEvent } from '../domain/events';
+import type { DebateRecord, DebateSummary, Outcome, Status } from '../domain/record';
+import type { Snapshot, SourceRef } from '../domain/source';
+import { appendEvents, appendOutcome } from './append';
+import { encryptingCodec } from './codec';
+import { readContext, sourcesOfContext } from './context';
+import { createCustody, type Custody } from './custody';
+import { findDebate } from './debate-row';
+import { Keyring, parseMasterKey } from './keyring';
+import { readEvents, readRecord } from './reading';
+import type { Access } from './scope';
+import { findIds, findRelated, listDebates, type ListFilter } from './search';
+import { loadSigner, type Signer } from './signing';
+import { putSnapshots, readSnapshot } from './snapshots';
+import { Store } from './store/store';
+
+export { keylessCodec } from './codec';
+export type { ListFilter } from './search';
+export { ArchiveUnavailableError } from './store/faults';
+
+export interface ArchiveOptions {
+  /** An existing folder, for the SQLite file. */
+  home: string;
+  env: Record<string, string | undefined>;
+  config?: ArchiveConfig;
+}
+
+export interface Head {
+  next_seq: number;
+  status: Status;
+  /** Of the latest `started` or `resumed`. */
+  run_id: string;
+  /** The debate is gone, and its ID stays taken. */
+  purged?: true;
+}
+
+export interface Archive {
+  readonly encrypted: boolean;
+  /** Undefined with no key: `keylessCodec` then explains an encrypted payload. */
+  readonly payloadCodec: PayloadCodec | undefined;
+  /** What `moot audit` and `moot context` do. */
+  readonly custody: Custody;
+  putSnapshots(snapshots: Snapshot[]): Promise<void>;
+  snapshot(hash: string): Promise<Snapshot | undefined>;
+  /** One transaction. Stored events are skipped. A gap, a purged ID or another run's `started` is a ConflictError. */
+  append(id: string, events: DebateEvent[]): Promise<void>;
+  events(id: string, options?: { from?: number }): Promise<DebateEvent[]>;
+  head(id: string): Promise<Head | undefined>;
+  record(id: string): Promise<DebateRecord | undefined>;
+  /** Newest first. */
+  list(filter?: ListFilter): Promise<DebateSummary[]>;
+  /** In order, so an exact match is first. A purged debate is found only by its whole ID. */
+  findIds(prefix: string, limit: number): Promise<string[]>;
+  /** The record shows the latest outcome; the trail keeps them all. */
+  addOutcome(id: string, outcome: Outcome): Promise<void>;
+  /** That client's completed debates, best match first. Confidential ones are among them. */
+  related(client: string, text: string, limit: number): Promise<DebateRecord[]>;
+  contextSources(client: string): Promise<SourceRef[]>;
+  close(): Promise<void>;
+}
+
+function createAccess(store: Store, keyring: Keyring, signer: Signer | undefined): Access {
+  return {
+    async read(action) {
+      const vault = await keyring.forReading();
+      return store.read((db) => action({ db, vault }));
+    },
+    async readSteady(action) {
+      const vault = await keyring.forReading();
+      return store.readSteady((db) => action({ db, vault }));
+    },
+    async write(action) {
+      const vault = await keyring.forWriting();
+      return store.write((db) => action({ db, vault, signer, lock: (name) => store.lock(db, name) }));
+    },
+  };
+}
+
+/** SQLite in `home`, or PostgreSQL with MOOT_DATABASE_URL. Any number of processes may open one archive. */
+export async function openArchive({
+  home,
+  env,
+  config = archiveConfigSchema.parse({}),
+}: ArchiveOptions): Promise<Archive> {
+  const master = env.MOOT_ENCRYPTION_KEY ? parseMasterKey(env.MOOT_ENCRYPTION_KEY, 'MOOT_ENCRYPTION_KEY') : undefined;
+  const signer = config.signing_key === undefined ? undefined : loadSigner(config.signing_key);
+  const store = await Store.open(home, env.MOOT_DATABASE_URL);
+  const keyring = new Keyring(store, master);
+  await keyring.open().catch(async (error: unknown) => {
+    await store.close();
+    throw error;
+  });
+  const access = createAccess(store, keyring, signer);
+  const { read, write } = access;
+
+  return {
+    encrypted: master !== undefined,
+    payloadCodec: master && encryptingCodec(keyring),
+    custody: createCustody({ access, store, keyring, signer, config }),
+    async putSnapshots(snapshots) {
+      if (snapshots.length > 0) await write((writer) => putSnapshots(writer, snapshots));
+    },
+    snapshot: (hash) => read((reader) => readSnapshot(reader, hash)),
+    async append(id, events) {
+      if (events.length > 0) await write((writer) => appendEvents(writer, id, events));
+    },
+    events: (id, { from = 0 } = {}) => read((reader) => readEvents(reader, id, from)),
+    async head(id) {
+      const row = await read((reader) => findDebate(reader, id));
+      return (
+        row && {
+          next_seq: row.next_seq,
+          status: row.status,
+          run_id: row.run_id,
+          ...(row.purged > 0 && { purged: true }),
+        }
+      );
+    },
+    record: (id) => read((reader) => readRecord(reader, id)),
+    list: (filter = {}) => read((reader) => listDebates(reader, filter)),
+    findIds: (prefix, limit) => read((reader) => findIds(reader, prefix, limit)),
+    addOutcome: (id, outcome) => write((writer) => appendOutcome(writer, id, outcome)),
+    related: (client, text, limit) => read((reader) => findRelated(reader, client, text, limit)),
+    contextSources: async (client) => sourcesOfContext(await read((reader) => readContext(reader, client))),
+    close: () => store.close(),
+  };
+}

@@ -1,0 +1,48 @@
+import { createHash, randomBytes } from 'node:crypto';
+import type { DebateEvent, OutcomeEvent } from '../domain/events';
+import type { SourceRef } from '../domain/source';
+import type { Signature, Signer } from './signing';
+import type { Vault } from './vault';
+
+export const GENESIS = '0'.repeat(64);
+
+/** Closes the trail so far. A retry or an outcome carries on after it, and is sealed in turn. */
+export interface Seal {
+  type: 'seal';
+  at: string;
+}
+
+export type TrailEvent = DebateEvent | OutcomeEvent | Seal;
+
+/** A link of a debate's trail, or of the ledger. Its hash is the SHA-256 of its JSON, byte for byte as stored. */
+export interface Entry<Event = TrailEvent> {
+  debate: string | null;
+  n: number;
+  prev: string;
+  event: Event;
+  /** Snapshots that the event names and that the archive never had. */
+  missing?: string[];
+  /** Under encryption, so that a short entry cannot be guessed from its hash. */
+  salt?: string;
+  /** Signs the JSON of all the fields above, and through `prev` every earlier entry. */
+  signature?: Signature;
+}
+
+export function sha256(content: string | Buffer): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+export function entryPlace(debate: string, n: number): string {
+  return `entry ${n} of ${debate}`;
+}
+
+export function writeLink<Event>(entry: Entry<Event>, vault: Vault, signer?: Signer): { json: string; hash: string } {
+  const salted = vault.keys ? { ...entry, salt: randomBytes(12).toString('base64url') } : entry;
+  const json = JSON.stringify(signer ? { ...salted, signature: signer(JSON.stringify(salted)) } : salted);
+  return { json, hash: sha256(json) };
+}
+
+export function sourcesOf(event: TrailEvent): SourceRef[] {
+  if (event.type === 'started') return event.brief.sources;
+  return event.type === 'sources_added' ? event.sources : [];
+}

@@ -1,0 +1,79 @@
+import type { ArchiveConfig } from '../domain/config';
+import { toMillis } from '../domain/duration';
+import { changeContext, readContext, readContexts, type ClientContext, type ContextChange } from './context';
+import { parseMasterKey, type Keyring } from './keyring';
+import { writeLedger, type Attribution } from './ledger';
+import * as retention from './retention';
+import type { Hold, HoldTarget, Standing } from './retention';
+import type { Access } from './scope';
+import type { Signer } from './signing';
+import { dropUnused } from './snapshots';
+import type { Store } from './store/store';
+
+/** The keeping of an archive, as opposed to its use by debates. */
+export interface Custody {
+  holds(): Promise<Hold[]>;
+  hold(target: HoldTarget, who: Attribution): Promise<void>;
+  release(target: HoldTarget, who: Attribution): Promise<void>;
+  /** Debates past their retention, held ones included. */
+  expired(): Promise<Standing[]>;
+  /** Throws what `purge` would. */
+  checkPurge(id: string, early: boolean): Promise<void>;
+  /** Returns the number of snapshots that went too. Call `erase` after the last one. */
+  purge(id: string, who: Attribution & { early?: boolean }): Promise<number>;
+  /** Deletes snapshots that no debate came to use, once they are as old as the default retention. */
+  purgeUnusedSnapshots(): Promise<number>;
+  /** Clears the bytes of what was purged. */
+  erase(): Promise<void>;
+  leftHistories(): Promise<{ id: string; run_ids: string[] }[]>;
+  markHistoryDeleted(id: string): Promise<void>;
+  rotateKey(newKey: string, by: string): Promise<void>;
+  contexts(): Promise<ClientContext[]>;
+  context(client: string): Promise<ClientContext>;
+  changeContext(client: string, change: ContextChange): Promise<ClientContext>;
+}
+
+interface Parts {
+  access: Access;
+  store: Store;
+  keyring: Keyring;
+  signer: Signer | undefined;
+  config: ArchiveConfig;
+}
+
+export function createCustody({ access, store, keyring, config }: Parts): Custody {
+  const { read } = access;
+  /** Temporal's history could not bring these changes back after a power cut. */
+  const writeDurably: Access['write'] = async (action) => {
+    const result = await access.write(action);
+    await store.flush();
+    return result;
+  };
+  return {
+    holds: () => read(retention.readHolds),
+    hold: (target, who) => writeDurably((writer) => retention.changeHold(writer, 'held', target, who)),
+    release: (target, who) => writeDurably((writer) => retention.changeHold(writer, 'released', target, who)),
+    expired: () => read((reader) => retention.findExpired(reader, config)),
+    checkPurge: async (id, early) =>
+      void (await read((reader) => retention.requirePurgeable(reader, id, config, early))),
+    purge: (id, who) => access.write((writer) => retention.purgeDebate(writer, id, config, who)),
+    purgeUnusedSnapshots() {
+      // However short the retention, a debate that still waits for a worker keeps its sources for a week.
+      const age = Math.max(toMillis(config.retention), toMillis('7d'));
+      return access.write((writer) => dropUnused(writer, { storedBefore: new Date(Date.now() - age).toISOString() }));
+    },
+    erase: () => store.erase(),
+    leftHistories: () => read(retention.findLeftHistories),
+    markHistoryDeleted: (id) => access.write((writer) => retention.markHistoryDeleted(writer, id)),
+    async rotateKey(newKey, by) {
+      const next = parseMasterKey(newKey, 'MOOT_NEW_ENCRYPTION_KEY');
+      await writeDurably(async (writer) => {
+        await writeLedger(writer, null, { type: 'key_rotated', by });
+        await keyring.rewrap(writer.db, next);
+      });
+    },
+    contexts: () => read(readContexts),
+    context: (client) => read((reader) => readContext(reader, client)),
+    changeContext: (client, change) => writeDurably((writer) => changeContext(writer, client, change)),
+  };
+}

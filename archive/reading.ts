@@ -1,0 +1,53 @@
+import type { DebateEvent } from '../domain/events';
+import { foldRecord } from '../domain/fold';
+import type { DebateRecord } from '../domain/record';
+import { entryPlace, sha256, type Entry } from './chain';
+import { isStorable } from './debate-row';
+import type { Reader } from './scope';
+import type { Tables } from './store/tables';
+import { DamageError } from './vault';
+
+type EntryRow = Tables['entries'];
+
+const PAGE = 100;
+
+/** An entry that no longer matches its hash is never shown as if it did. */
+function parseEntry({ vault }: Reader, { debate_id, n, body, hash }: EntryRow): Entry {
+  const place = entryPlace(debate_id, n);
+  const json = vault.reveal(body, place);
+  if (sha256(json) !== hash)
+    throw new DamageError(`the archive's ${place} has been changed: run \`moot audit verify\``);
+  return JSON.parse(json) as Entry;
+}
+
+export async function readEntry(reader: Reader, id: string, n: number): Promise<Entry | undefined> {
+  const query = reader.db.selectFrom('entries').selectAll().where('debate_id', '=', id).where('n', '=', n);
+  const row = await query.executeTakeFirst();
+  return row && parseEntry(reader, row);
+}
+
+/** A trail's rows, a page in memory at a time. */
+export async function* entryRows({ db }: Reader, id: string): AsyncGenerator<EntryRow> {
+  const trail = db.selectFrom('entries').selectAll().where('debate_id', '=', id).orderBy('n').limit(PAGE);
+  for (let page = await trail.execute(); ;) {
+    yield* page;
+    const last = page[PAGE - 1];
+    if (!last) return;
+    page = await trail.where('n', '>', last.n).execute();
+  }
+}
+
+export async function readEvents(reader: Reader, id: string, from: number): Promise<DebateEvent[]> {
+  if (!isStorable(id)) return [];
+  const query = reader.db.selectFrom('entries').selectAll().where('debate_id', '=', id).where('seq', '>=', from);
+  return (await query.orderBy('n').execute()).map((row) => parseEntry(reader, row).event as DebateEvent);
+}
+
+export async function readRecord(reader: Reader, id: string): Promise<DebateRecord | undefined> {
+  if (!isStorable(id)) return undefined;
+  const rows = await reader.db.selectFrom('entries').selectAll().where('debate_id', '=', id).orderBy('n').execute();
+  if (rows.some((row, n) => row.n !== n)) {
+    throw new DamageError(`the archive has lost an entry of ${id}: run \`moot audit verify\``);
+  }
+  return foldRecord(rows.map((row) => parseEntry(reader, row).event).filter((event) => event.type !== 'seal'));
+}

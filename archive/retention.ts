@@ -1,0 +1,147 @@
+import { sql } from 'kysely';
+import type { ArchiveConfig } from '../domain/config';
+import { toMillis } from '../domain/duration';
+import { ConflictError, NotFoundError } from '../domain/errors';
+import { isOpen } from '../domain/record';
+import { findDebate, isStorable, summaryPlace } from './debate-row';
+import { ledgerOf, parseLedgerRow, writeLedger, type Attribution } from './ledger';
+import { readEvents } from './reading';
+import type { Reader, Writer } from './scope';
+import { dropUnused } from './snapshots';
+import type { DebateRow } from './store/tables';
+
+/** A hold on a client covers its later debates too. */
+export type HoldTarget = { debate: string } | { client: string };
+export type Hold = HoldTarget & Attribution & { at: string };
+
+/** How a debate stands towards a purge. */
+export interface Standing {
+  id: string;
+  /** Null while the debate is open. */
+  keep_until: string | null;
+  hold: Hold | null;
+}
+
+const keyOf = (target: HoldTarget): string =>
+  'debate' in target ? `debate ${target.debate}` : `client ${target.client}`;
+
+/** Holds live in the ledger alone, so that none can be lifted without a record. */
+export async function readHolds(reader: Reader): Promise<Hold[]> {
+  const changes = reader.db.selectFrom('ledger').where(sql<boolean>`type in ('held', 'released')`);
+  const holds = new Map<string, Hold>();
+  for (const row of await changes.selectAll().orderBy('n').execute()) {
+    const { debate, event } = parseLedgerRow(reader, row);
+    if (event.type !== 'held' && event.type !== 'released') continue;
+    const target = debate === null ? { client: event.client ?? '' } : { debate };
+    if (event.type === 'released') holds.delete(keyOf(target));
+    else holds.set(keyOf(target), { ...target, by: event.by, reason: event.reason, at: event.at });
+  }
+  return [...holds.values()];
+}
+
+async function requireDebate(reader: Reader, id: string): Promise<DebateRow> {
+  const row = await findDebate(reader, id);
+  if (!row || row.purged) throw new NotFoundError(row ? `debate ${id} was purged` : `the archive has no debate ${id}`);
+  return row;
+}
+
+export async function changeHold(
+  writer: Writer,
+  type: 'held' | 'released',
+  target: HoldTarget,
+  { by, reason }: Attribution,
+): Promise<void> {
+  await writer.lock('archive');
+  if ('debate' in target) await requireDebate(writer, target.debate);
+  const held = (await readHolds(writer)).some((hold) => keyOf(hold) === keyOf(target));
+  if (type === 'released' && !held) throw new ConflictError(`there is no hold on ${keyOf(target)}`);
+  if ('debate' in target) await writeLedger(writer, target.debate, { type, by, reason });
+  else await writeLedger(writer, null, { type, client: target.client, by, reason });
+}
+
+function standingOf({ vault }: Reader, row: DebateRow, holds: Hold[], config: ArchiveConfig): Standing {
+  const { client } = vault.parse<{ client: string | null }>(row.summary, summaryPlace(row.id));
+  const own = client !== null && Object.hasOwn(config.clients, client) ? config.clients[client] : undefined;
+  const ended = isOpen(row.status) || row.ended_at === null ? null : Date.parse(row.ended_at);
+  return {
+    id: row.id,
+    keep_until: ended === null ? null : new Date(ended + toMillis((own ?? config).retention)).toISOString(),
+    hold: holds.find((hold) => ('debate' in hold ? hold.debate === row.id : hold.client === client)) ?? null,
+  };
+}
+
+function isExpired({ keep_until }: Standing): boolean {
+  return keep_until !== null && keep_until <= new Date().toISOString();
+}
+
+/** Held ones included. */
+export async function findExpired(reader: Reader, config: ArchiveConfig): Promise<Standing[]> {
+  const shortest = Math.min(...[config, ...Object.values(config.clients)].map(({ retention }) => toMillis(retention)));
+  const rows = await reader.db
+    .selectFrom('debates')
+    .selectAll()
+    .where('purged', '=', 0)
+    .where('ended_at', '<=', new Date(Date.now() - shortest).toISOString())
+    .orderBy('ended_at')
+    .execute();
+  const holds = await readHolds(reader);
+  return rows.map((row) => standingOf(reader, row, holds, config)).filter(isExpired);
+}
+
+/** Throws the reason why the debate may not be purged. `early` waives its retention, and nothing waives a hold. */
+export async function requirePurgeable(
+  reader: Reader,
+  id: string,
+  config: ArchiveConfig,
+  early: boolean,
+): Promise<DebateRow> {
+  const row = await requireDebate(reader, id);
+  const standing = standingOf(reader, row, await readHolds(reader), config);
+  const { hold, keep_until } = standing;
+  if (hold) throw new ConflictError(`debate ${id} is under a legal hold on ${keyOf(hold)}: release that first`);
+  if (keep_until === null) throw new ConflictError(`debate ${id} has not ended: cancel it first`);
+  if (!early && !isExpired(standing)) {
+    throw new ConflictError(`debate ${id} must be kept until ${keep_until}: add --force to purge it sooner`);
+  }
+  return row;
+}
+
+/** Returns the number of snapshots that went with the debate. */
+export async function purgeDebate(
+  writer: Writer,
+  id: string,
+  config: ArchiveConfig,
+  { by, reason, early = false }: Attribution & { early?: boolean },
+): Promise<number> {
+  const { db } = writer;
+  if (isStorable(id)) await writer.lock(`debate ${id}`);
+  await writer.lock('archive');
+  const { length, head } = await requirePurgeable(writer, id, config, early);
+  const run_ids = (await readEvents(writer, id, 0)).flatMap((event) => ('run_id' in event ? [event.run_id] : []));
+  await writeLedger(writer, id, { type: 'purged', length, head, run_ids, by, reason });
+
+  const uses = await db.selectFrom('snapshot_uses').select('snapshot_id').where('debate_id', '=', id).execute();
+  for (const table of ['entries', 'terms', 'snapshot_uses'] as const) {
+    await db.deleteFrom(table).where('debate_id', '=', id).execute();
+  }
+  await db
+    .updateTable('debates')
+    .set({ purged: 1, client: null, summary: '', golden: 0 })
+    .where('id', '=', id)
+    .execute();
+  return dropUnused(writer, { ids: uses.map((use) => use.snapshot_id) });
+}
+
+/** Purged debates whose histories may still be in Temporal. */
+export async function findLeftHistories(reader: Reader): Promise<{ id: string; run_ids: string[] }[]> {
+  const left = [];
+  for (const { id } of await reader.db.selectFrom('debates').select('id').where('purged', '=', 1).execute()) {
+    const ledger = await ledgerOf(reader, id);
+    left.push({ id, run_ids: ledger.flatMap(({ event }) => (event.type === 'purged' ? event.run_ids : [])) });
+  }
+  return left;
+}
+
+export async function markHistoryDeleted({ db }: Writer, id: string): Promise<void> {
+  await db.updateTable('debates').set({ purged: 2 }).where('id', '=', id).where('purged', '=', 1).execute();
+}
