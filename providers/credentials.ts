@@ -1,15 +1,9 @@
-import { unescape } from 'node:querystring';
 import type { Provider } from '../domain/provider';
 
 /** Anything shorter is a placeholder, and hiding it would shred the message. */
 const SHORTEST_SECRET = 4;
 
 const keyOf = (provider: Provider): string => provider.api_key?.trim() ?? '';
-
-function basicLogin(provider: Provider): string {
-  const { username, password } = new URL(provider.base_url);
-  return username || password ? Buffer.from(unescape(`${username}:${password}`)).toString('base64') : '';
-}
 
 /** Why no request can be made with this provider's key, if that is so. */
 export function keyProblem(provider: Provider): string | undefined {
@@ -22,8 +16,7 @@ export function keyProblem(provider: Provider): string | undefined {
 /** The only credentials that a request carries. Those that the SDKs pick up from the environment are thrown away. */
 export function credentialHeaders(provider: Provider, env: NodeJS.ProcessEnv): Record<string, string> {
   const key = keyOf(provider);
-  const login = basicLogin(provider);
-  if (!key) return login ? { authorization: `Basic ${login}` } : {};
+  if (!key) return {};
   if (provider.type === 'azure') return { 'api-key': key };
 
   const headers: Record<string, string> = { authorization: `Bearer ${key}` };
@@ -36,13 +29,10 @@ export function credentialHeaders(provider: Provider, env: NodeJS.ProcessEnv): R
 
 export function scrub(text: string, provider: Provider): string {
   const key = keyOf(provider);
-  const { password } = new URL(provider.base_url);
-  return [key, encodeURIComponent(key.replace(/[^ -~]/g, '')), basicLogin(provider), password, unescape(password)]
-    .filter((secret) => secret.length >= SHORTEST_SECRET)
-    .reduce((clean, secret) => clean.replaceAll(secret, '[key]'), text);
+  return key.length < SHORTEST_SECRET ? text : text.replaceAll(key, '[key]');
 }
 
-/** Without a login, query or last slash. */
+/** Without a query, which may hold a secret, or a last slash. */
 export function shownUrl(url: string | URL): string {
   const { origin, pathname } = new URL(url);
   return origin + pathname.replace(/\/+$/, '');

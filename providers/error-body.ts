@@ -41,7 +41,7 @@ export function readErrorBody(body: unknown): ErrorBody {
       const inner = parseJson(node);
       if (typeof inner === 'object') visit(inner, depth + 1);
       else if (/^\s*</.test(node)) words.add(node.replace(/<[^<>]*>/g, ' '));
-      else if (!/^\s*\[?\s*\{/.test(node)) words.add(node.replace(QUOTED_REPLY, ''));
+      else if (!/^\[?\s*\{/.test(node.trimStart())) words.add(node.replace(QUOTED_REPLY, ''));
     }
     if (Array.isArray(node)) node.forEach((item) => visit(item, depth + 1));
     if (!isObject(node)) return;

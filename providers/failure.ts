@@ -64,7 +64,7 @@ function usualMend(kind: FaultKind, provider: Provider, model: string): string {
     case 'too_large':
       return 'Shorten the brief or lower grounding.passage_tokens, or use a larger window (context_tokens) or model.';
     case 'cut_off':
-      return 'Raise max_tokens.';
+      return "Raise max_tokens. If the reply stopped short of that cap, enlarge the server's context window.";
     case 'thought_too_long':
       return 'Raise max_tokens, or set think to low or false.';
     case 'bad_request':

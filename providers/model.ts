@@ -39,6 +39,7 @@ interface Exchange {
 /** `value` is the validated JSON, or the text for a free-text reply. */
 export type ModelResult = Exchange & ({ ok: true; value: unknown } | { ok: false; fault: Fault });
 
+/** For Ollama, `contextTokens` is the window that requests get when `context_tokens` is not set. */
 export type ModelCheck = { ok: true; digest?: string; contextTokens?: number } | { ok: false; fault: Fault };
 
 /** Keeps what is learned about each model, and each provider's queue, so make one per process. */

@@ -27,7 +27,8 @@ export function wholeJson(text: string): { value: unknown } | undefined {
  * Parts a model's inline reasoning from its answer. A closing tag needs no opening one, which the chat template may
  * have supplied. A tag in quotes, or inside an answer that is all JSON, is part of the answer.
  */
-export function splitReasoning(reply: string): SplitReply {
+export function splitReasoning(text: string): SplitReply {
+  const reply = text.trim();
   const said: string[] = [];
   const thought: string[] = [];
   let unclosed = false;

@@ -5,10 +5,9 @@ import { fullSchema, plainSchema } from './wire-schema';
 
 const LADDER = ['full_schema', 'plain_schema', 'json_object'] as const;
 const SAMPLING = ['top_p', 'seed', 'temperature'] as const;
-const CAP_NAMES = ['max_tokens', 'max_completion_tokens'] as const;
 
 type Rung = (typeof LADDER)[number];
-type CapName = (typeof CAP_NAMES)[number];
+type CapName = 'max_tokens' | 'max_completion_tokens';
 
 /** Something that a model's endpoint has turned away. `think` is kept by value, as models take some and not others. */
 export type Feature = Rung | CapName | (typeof SAMPLING)[number] | 'stream' | 'stream_options' | `think: ${string}`;

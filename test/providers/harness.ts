@@ -1,4 +1,6 @@
-import type { ServerResponse } from 'node:http';
+import { once } from 'node:events';
+import { createServer, type Server, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { z } from 'zod';
 import { describeProblems } from '../../domain/problems';
 import type { Provider } from '../../domain/provider';
@@ -36,7 +38,9 @@ export const request = (changes: Partial<ModelRequest> = {}): ModelRequest => ({
 
 /** A fresh server and `Models` for each test. */
 export function useModels() {
+  const others: Server[] = [];
   const world = {
+    others,
     server: undefined as unknown as ModelServer,
     models: undefined as unknown as Models,
     provider: (type: Provider['type'], changes: Partial<Provider> = {}): Provider => ({
@@ -47,6 +51,13 @@ export function useModels() {
     }),
     ask: (type: Provider['type'], changes?: Partial<ModelRequest>, provider?: Partial<Provider>) =>
       world.models.complete(world.provider(type, provider), request(changes)),
+    /** Starts another server, which gives any path a raw reply. Returns its URL. */
+    async serve(reply: (path: string) => Reply) {
+      const server = createServer((req, res) => reply(req.url!).raw?.(res)).listen(0, '127.0.0.1');
+      others.push(server);
+      await once(server, 'listening');
+      return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    },
     always(reply: Reply) {
       world.server.script = () => reply;
     },
@@ -58,6 +69,7 @@ export function useModels() {
   afterEach(async () => {
     await world.models.close();
     await world.server.close();
+    for (const server of others.splice(0)) server.close().closeAllConnections();
   });
   return world;
 }
