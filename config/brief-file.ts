@@ -34,7 +34,9 @@ function readsAsBrief(text: string): boolean {
     (key) => spelledAs(key, Object.keys(briefFileSchema.shape)) ?? [],
   );
   if (!keys.includes('question')) return false;
-  return parsed !== undefined || text.trimStart().startsWith('{') || (keys.length > 1 && /^question:/m.test(text));
+  // "Context: ..." above "Question: ..." is how people write a prompt.
+  if (parsed) return parsed.includes('question') || keys.length === parsed.length;
+  return text.trimStart().startsWith('{') || (keys.length > 1 && /^question:/m.test(text));
 }
 
 async function readStream(stream: AsyncIterable<Buffer>): Promise<string> {

@@ -28,7 +28,13 @@ interface Section {
  * Mends what people type and YAML refuses or misreads: tabs as indentation, and punctuation in unquoted text.
  * Lines keep their numbers, and block scalars and quoted text keep every character.
  */
-export function repair(text: string): string {
+export function repair(text: string, tabWidth: number): string {
+  const spaces = (indent: string): string => indent.replaceAll('\t', ' '.repeat(tabWidth)).replaceAll('\u00a0', ' ');
+  const json = text
+    .replace(/^\/\/.*/gm, '')
+    .trimStart()
+    .startsWith('{');
+  const aliases = new Set(Array.from(text.matchAll(/\*([\w.-]+)/g), ([, name]) => name));
   let section: Section | undefined;
   let block: { column: number; indent?: string } | undefined;
   let openQuote = '';
@@ -51,11 +57,12 @@ export function repair(text: string): string {
         if (QUOTED[openQuote]?.test(openQuote + body)) openQuote = '';
         return spaces(indent) + body;
       }
+      if (json && body.startsWith('//')) return '';
       if (body === '' || body.startsWith('#')) return spaces(indent) + body;
 
-      const dashes = /^(?:-[ \t]+)*/.exec(body)?.[0] ?? '';
-      const lead = spaces(indent) + dashes.replaceAll('\t', ' ');
-      let rest = body.slice(dashes.length);
+      const dashes = /^(?:-[ \t\u00a0]+)*/.exec(body)?.[0] ?? '';
+      const lead = spaces(indent) + dashes.replace(/\s/g, ' ');
+      let rest = body.slice(dashes.length).replace(/^([\w./-]+):\u00a0/, '$1: ');
       if (lead === '') rest = rest.replace(/^(\w+):(?=[^\s/])/, spaceAfterKnownKey);
       const pair = KEY.exec(rest);
       const label = pair?.[0] ?? '';
@@ -74,26 +81,26 @@ export function repair(text: string): string {
       const opensQuote = QUOTED[value.charAt(0)]?.test(value) === false;
       if (opensQuote && starts) openQuote = value.charAt(0);
       if (!section || opensQuote) return lead + rest;
-      return lead + label + maskText(value, section.key, starts);
+      return lead + label + maskText(value, section.key, starts, aliases);
     })
     .join('\n');
-}
-
-function spaces(indent: string): string {
-  return indent.replaceAll('\t', '  ').replaceAll('\u00a0', ' ');
 }
 
 function spaceAfterKnownKey(label: string, key: string): string {
   return spelledAs(key, [...PROSE_KEYS, ...TEXT_KEYS]) ? `${label} ` : label;
 }
 
-function maskText(value: string, key: string, starts: boolean): string {
+function maskText(value: string, key: string, starts: boolean, aliases: Set<string | undefined>): string {
   if (value.startsWith('#') && !/^#\d/.test(value)) return value;
   const quoted = QUOTED[value.charAt(0)]?.exec(value)?.[0];
   if (quoted && /^\s*($|#|[\]}]|,\s*($|["'#]))/.test(value.slice(quoted.length))) return value;
-  const hash = PROSE_KEYS.includes(key) ? /#(?=\d)|(?<![,[{]\s+)#(?=[^\s#])/g : /#(?=\d)/g;
+  const tagged = /^\[[^[\]"']*\]\s*[^\s#,\]}]/.test(value);
+  const inBrackets = /^[[{]/.test(value) && !tagged && !SINGLE_TEXT_KEYS.includes(key);
+  // After the comma that ends an entry, a `#` is a comment.
+  const beforeWord = inBrackets || !starts ? /#(?=\d)|#(?<![,[{]\s+#)(?=[^\s#])/g : /#(?=[^\s#])/g;
+  const hash = PROSE_KEYS.includes(key) ? beforeWord : /#(?=\d)/g;
 
-  if (/^[[{]/.test(value) && !SINGLE_TEXT_KEYS.includes(key)) {
+  if (inBrackets) {
     const end = Math.max(value.lastIndexOf(']'), value.lastIndexOf('}')) + 1 || value.length;
     return maskThousands(value.slice(0, end).replace(hash, mask)) + value.slice(end);
   }
@@ -103,7 +110,8 @@ function maskText(value: string, key: string, starts: boolean): string {
   // In `a: 1, b: 2,` the line belongs to a { } mapping that began above it.
   if (/[,}]\s*$/.test(words) && !SINGLE_TEXT_KEYS.includes(key)) return words + value.slice(end);
   const plain = words.replace(/:(?=\s|$)/g, mask);
-  const misread = /^(?:["'[{@`%>|]|!(?!!)|&(?=\s)|\*(?![\w-]+\s*$))/;
+  const anchor = /^&(\S*)\s+\S/.exec(plain)?.[1];
+  const misread = anchor === undefined || aliases.has(anchor) ? /^(?:["'[{@`%>|]|!(?!!)|\*(?![\w-]+\s*$))/ : /^&/;
   return (starts ? plain.replace(misread, mask) : plain) + value.slice(end);
 }
 

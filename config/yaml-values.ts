@@ -5,6 +5,7 @@ import { unknownName, type Path, type Problems } from './yaml-problems';
 import { PROSE_KEYS, unmask } from './yaml-repair';
 
 export const MAX_DEPTH = 32;
+export const TOO_DEEP = `nested over ${MAX_DEPTH} levels deep: flatten it`;
 const MAX_ALIASES = 1000;
 const MAX_VALUES = 100_000;
 
@@ -56,7 +57,7 @@ export class ValueReader {
 
   private resolve(written: unknown, depth: number): Node | undefined {
     if (!isNode(written)) return undefined;
-    if (depth > MAX_DEPTH) this.problems.stop(written, `nested over ${MAX_DEPTH} levels deep: flatten it`);
+    if (depth > MAX_DEPTH) this.problems.stop(written, TOO_DEEP);
     if (++this.values > MAX_VALUES) this.problems.stop(written, 'over the limit of 100,000 values, aliases included');
     if (!isAlias(written)) return written;
     return this.targets.get(written) ?? this.problems.stop(written, 'a "*" names no anchor: put the value in quotes');
@@ -104,23 +105,25 @@ export class ValueReader {
     if (isScalar(node)) this.checkComment(node, path, known && !shape.takesText);
     if (shape.takes('null') || shape.forms.length === 0) return null;
     if (known) return undefined;
-    return shape.takes('object') ? {} : ((isScalar(node) && node.source) ?? '');
+    return shape.takes('object') ? {} : '';
   }
 
   /** YAML reads `- Plan A: buy now` as a mapping. Where prose is expected it is a phrase. */
   private phraseWithColon(map: YAMLMap, shape: Shape, path: Path): string | undefined {
     const [pair, ...others] = map.items;
     if (!shape.takesText || shape.takes('object') || !isProse(path) || others.length > 0) return undefined;
-    if (!isScalar(pair?.key) || !isScalar(pair.value) || !pair.key.range) return undefined;
+    if (!isScalar(pair?.key) || !isScalar(pair.value) || !pair.key.range || !pair.value.range) return undefined;
     this.checkComment(pair.value, path);
-    return `${spellingOf(pair.key)}: ${spellingOf(pair.value)}`.trim();
+    if (pair.value.type?.startsWith('BLOCK')) return `${spellingOf(pair.key)}: ${spellingOf(pair.value)}`;
+    const lines = unmask(this.source.slice(pair.key.range[0], pair.value.range[1])).split('\n');
+    return lines.map((line) => line.trim()).join(' ');
   }
 
   /** A `#` with two spaces before it is set off as a comment. With one, it may as well be a word. */
   private checkComment(node: Scalar, path: Path, heading = false): void {
     if (heading || node.type !== 'PLAIN' || !node.range || !isProse(path)) return;
     const end = this.source.slice(0, node.range[1]).trimEnd().length;
-    if (!/^(?: #|[ \t]*\n[ \t]+#\d)/.test(this.source.slice(end, end + 200))) return;
+    if (!/^(?: #|[ \t]+#[^\s#]|[ \t]*\n[ \t]+#\d)/.test(this.source.slice(end, end + 200))) return;
     const mend = 'Put the text in quotes, or two spaces before a comment';
     this.problems.add({ range: [end] }, path, `this "#" could be text or the start of a comment. ${mend}`);
   }

@@ -1,27 +1,38 @@
-import { Composer, CST, Document, isMap, isScalar, LineCounter, Parser } from 'yaml';
+import { isDeepStrictEqual } from 'node:util';
+import { Composer, CST, Document, isMap, isScalar, Lexer, LineCounter, Parser } from 'yaml';
 import type { z } from 'zod';
+import { InputError } from '../domain/errors';
 import { Shape } from './shape';
 import { MAX_FILE_BYTES, tooLarge } from './text-file';
 import { Problems, SYNTAX, wordIssue } from './yaml-problems';
 import { repair } from './yaml-repair';
-import { MAX_DEPTH, ValueReader } from './yaml-values';
+import { MAX_DEPTH, TOO_DEEP, ValueReader } from './yaml-values';
+
+/** Words, marks and line breaks. The parser takes seconds over a megabyte of nothing else. */
+const MAX_TOKENS = 200_000;
+
+interface Parsed {
+  document: Document;
+  source: string;
+  problems: Problems;
+}
 
 /** Reads YAML or JSON as people write it. Throws an InputError that names the file, line, field and mend. */
 export function parseDocument<T>(text: string, schema: z.ZodType<T>, fileName: string): T {
-  const { document, source, problems } = parse(text, fileName);
-  return check(document, source, schema, problems);
+  return read(text, fileName, (parsed) => check(parsed, schema));
 }
 
 /** The same reading and messages for a value that a program built. */
 export function parseValue<T>(value: unknown, schema: z.ZodType<T>, name: string): T {
-  return check(new Document(value), '', schema, new Problems(name));
+  return check({ document: new Document(value), source: '', problems: new Problems(name) }, schema);
 }
 
 /** The keys of a document that reads as a mapping. */
 export function topLevelKeys(text: string): string[] | undefined {
   try {
-    const { contents } = parse(text, '').document;
-    return isMap(contents) ? contents.items.map(({ key }) => String(key)) : undefined;
+    return read(text, '', ({ document: { contents } }) =>
+      isMap(contents) ? contents.items.map(({ key }) => String(key)) : undefined,
+    );
   } catch {
     return undefined;
   }
@@ -33,15 +44,38 @@ export function apparentKeys(text: string): string[] {
   return [...text.matchAll(key)].map(([, name = '']) => name);
 }
 
-function parse(text: string, fileName: string): { document: Document; source: string; problems: Problems } {
+/** Editors differ on how wide a tab is, so a file with tabs is read at each usual width. Those that work must agree. */
+function read<T>(text: string, fileName: string, interpret: (parsed: Parsed) => T): T {
   if (text.length > MAX_FILE_BYTES) throw tooLarge(fileName);
-  const clean = text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
-  const source = isJson(clean) ? clean : repair(clean);
+  const bare = withoutFence(text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'));
+  if (isJson(bare)) return interpret(compose(bare, fileName));
+
+  const tab = bare.search(/^ *\t/m);
+  const readings: T[] = [];
+  let failure: unknown;
+  for (const source of new Set((tab < 0 ? [2] : [2, 4, 8]).map((tabWidth) => repair(bare, tabWidth)))) {
+    try {
+      readings.push(interpret(compose(source, fileName)));
+    } catch (error) {
+      failure ??= error;
+    }
+  }
+  if (readings.length === 0) throw failure;
+  if (readings.every((reading) => isDeepStrictEqual(reading, readings[0]))) return readings[0] as T;
+  throw new InputError(`${fileName}, line ${bare.slice(0, tab).split('\n').length}: ${SYNTAX.TAB_AS_INDENT}`);
+}
+
+/** A file pasted from a chat or a README comes with its code fence. */
+function withoutFence(text: string): string {
+  const [, above, body] = /^(\n*)```\w* *(\n.*\n)```$/s.exec(text.trimEnd()) ?? [];
+  return body === undefined ? text : above + body;
+}
+
+function compose(source: string, fileName: string): Parsed {
   const lines = new LineCounter();
   const problems = new Problems(fileName, lines);
 
-  const tokens = [...new Parser(lines.addNewLine).parse(source)];
-  for (const token of tokens) if (token.type === 'document') checkDepth(token.value, 0, problems);
+  const tokens = tokensOf(source, lines, problems);
   // Repeated keys are found later, in linear time and in any letter case.
   const documents = [...new Composer({ uniqueKeys: false }).compose(tokens)];
   const [error] = documents.flatMap(({ errors, warnings }) => [
@@ -57,7 +91,7 @@ function parse(text: string, fileName: string): { document: Document; source: st
   return { document: filled[0] ?? new Document({}), source, problems };
 }
 
-function check<T>(document: Document, source: string, schema: z.ZodType<T>, problems: Problems): T {
+function check<T>({ document, source, problems }: Parsed, schema: z.ZodType<T>): T {
   const shape = Shape.of(schema);
   if (!isMap(document.contents) && shape.takes('object') && !shape.takes('array')) {
     problems.stop(
@@ -73,11 +107,20 @@ function check<T>(document: Document, source: string, schema: z.ZodType<T>, prob
   return parsed.data as T;
 }
 
-/** Before the composer, which recurses without a limit. */
-function checkDepth(token: CST.Token | null | undefined, depth: number, problems: Problems): void {
-  if (!CST.isCollection(token)) return;
-  if (depth > MAX_DEPTH) problems.stop({ range: [token.offset] }, `nested over ${MAX_DEPTH} levels deep: flatten it`);
-  for (const { key, value } of token.items) [key, value].forEach((inner) => checkDepth(inner, depth + 1, problems));
+/** Fed by hand, because the parser recurses without a limit. */
+function tokensOf(source: string, lines: LineCounter, problems: Problems): CST.Token[] {
+  const parser = new Parser(lines.addNewLine);
+  const tokens: CST.Token[] = [];
+  let count = 0;
+  lines.addNewLine(0);
+  for (const lexeme of new Lexer().lex(source)) {
+    if (++count > MAX_TOKENS)
+      problems.stop({ range: [parser.offset] }, 'over the limit of 200,000 YAML tokens: shorten it');
+    tokens.push(...parser.next(lexeme));
+    // The document and the innermost value are on the stack too.
+    if (parser.stack.length > MAX_DEPTH + 2) problems.stop({ range: [parser.offset] }, TOO_DEEP);
+  }
+  return [...tokens, ...parser.end()];
 }
 
 /** The parser reports an open quote where it gave up, which can be far below. */

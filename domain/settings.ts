@@ -58,6 +58,7 @@ export type ModelInfo = z.infer<typeof modelSchema>;
 
 const seatedModel = z
   .string()
+  .overwrite((id) => (id.toLowerCase() === AUTO ? AUTO : id))
   .refine((id) => id === AUTO || modelIdSchema.safeParse(id).success, 'expected PROVIDER/MODEL, or auto');
 
 const seatSchema = z.preprocess(
