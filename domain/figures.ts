@@ -38,7 +38,7 @@ interface Figure {
 /** The figures that a claim states and its quote does not, as the claim writes them. */
 export function missingFigures(claim: string, quote: string): string[] {
   // Letters are parted from digits, so that FY2025 in a quote bears out 2025 in a claim.
-  const quoted = [...figuresIn(quote), ...figuresIn(quote.replace(/(?<=[a-z])(?=\d)|(?<=\d) (?=\d)/gi, '  '))];
+  const quoted = [...figuresIn(quote), ...figuresIn(quote.replace(/(?<=[a-z])(?=\d)/gi, ' '))];
   const missing = figuresIn(claim)
     // "One risk is…" and "two things" are prose; "three percent" and "ten million" are figures.
     .filter(({ inWords, power, unit, value }) => !inWords || power > 0 || unit !== '' || value > 2)

@@ -1,7 +1,7 @@
 import type { MarkedText } from '../snapshot';
 import type { Attributes, MarkupHandlers } from './markup';
 import { OfficeFile } from './office';
-import { joinRaised, Writer } from './writer';
+import { asRaised, Writer } from './writer';
 
 /** Tracked deletions, former formatting, tab stops, and the second copy of a text box that is kept for old readers. */
 const UNSEEN = /^(del|moveFrom|\w+PrChange|tabs|Fallback)$/;
@@ -55,7 +55,7 @@ function storyHandlers(writer: Writer, headings: Set<string>, noteNumbers: Map<s
 
   const write = (text: string): void => {
     const pieces = paragraphs.at(-1)?.pieces;
-    if (!run.hidden) pieces?.push(run.raised ? joinRaised(pieces.pop() ?? '', text) : text);
+    if (!run.hidden) pieces?.push(run.raised ? asRaised(text) : text);
     run.raised = false;
   };
 

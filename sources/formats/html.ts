@@ -1,6 +1,6 @@
 import type { MarkedText } from '../snapshot';
 import { type Attributes, markupParser } from './markup';
-import { joinRaised, Writer } from './writer';
+import { asRaised, Writer } from './writer';
 
 const UNSEEN = /^(script|style|template|noscript|svg|iframe|object|select|nav)$/;
 const HIDDEN_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
@@ -74,7 +74,7 @@ export function readHtml(html: string, name: string): MarkedText {
 
   const text = (piece: string): void => {
     const words = preformatted ? piece : piece.replace(/[ \t\n\f]+/g, ' ');
-    pieces.push(raised ? joinRaised(pieces.pop() ?? '', words) : words);
+    pieces.push(raised ? asRaised(words) : words);
     raised = false;
   };
 

@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { InputError, messageOf } from '../../domain/errors';
 import { oneLine } from '../../domain/printable';
 import { MAX_PAGES, tooLong } from '../limits';
-import type { Piece } from './pdf-layout';
+import type { Piece } from './pdf-piece';
 
 const MAX_SECONDS_A_PAGE = 60;
 /** A small PDF can unpack to gigabytes, outside the heap where a thread's own limits apply. */

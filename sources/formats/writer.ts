@@ -101,7 +101,7 @@ export class Writer {
   }
 }
 
-/** Joins a raised footnote number or exponent to its line, without turning $10 and a raised 2 into $102. */
-export function joinRaised(line: string, raised: string): string {
-  return /^\d/.test(raised) && /\d[.,]?$/.test(line.slice(-2)) ? `${line} ${raised}` : line + raised;
+/** A raised footnote number or exponent is written `^2`, so that $10 and a raised 2 do not read as $102. */
+export function asRaised(text: string): string {
+  return /^[-−]?\d/.test(text) ? `^${text}` : text;
 }

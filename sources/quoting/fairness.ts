@@ -26,7 +26,7 @@ const INSIDE_FIGURE = new RegExp(
     String.raw`(?<=(?<![\d.,])\d{1,3})[ \u00a0\u202f'’]\d{3}(?!\d)|(?<=(?<![\d.,])\d{1,3}[ \u00a0\u202f'’])\d{3}(?!\d)`,
     String.raw`(?<=(?:(?<![^\s(\[=:|*_"“‘'\p{Sc}])[-‐‑‒–]|(?:[−<≤≥]|(?<!^)>)=? ?|minus )\p{Sc}?)\p{Sc}?\.?\d`,
     String.raw`(?<=\(\p{Sc}?)\p{Sc}?\d[\d.,]{0,20}(?:%|[kKmM]|bn)?\)`,
-    String.raw`(?<=\d)(?:[ \u00a0\u202f]?[%‰]|[¼½¾]|\s(?:per ?cent|bn)\b)`,
+    String.raw`(?<=\d)(?:[ \u00a0\u202f]?[%‰]|[¼½¾²³⁴-⁹^]|\s(?:per ?cent|bn)\b)`,
     String.raw`(?<=\d|one|two|three|four|five|six|seven|eight|nine|ten|ty|hundred)\s(?:hundred|thousand|[mb]illion|trillion|milliard)`,
   ].join('|'),
   'muy',
@@ -47,7 +47,7 @@ export function standsAlone(text: string, { start, end }: Stretch): boolean {
 function clauseBefore(text: string, start: number): string {
   const withFirstLetter = unadorned(text.slice(Math.max(0, start - 300), start)) + text.charAt(start);
   return withFirstLetter
-    .replace(/(?<!\bnot *)\n\s*(?=\p{Lu})|(?<=[:|] ?[Nn]o(?:ne)?)\n/gu, '. ')
+    .replace(/(?<!\b(?:not?|never|nor|without|pas|sans) *)\n\s*(?=\p{Lu})|(?<=[:|] ?[Nn]o(?:ne)?)\n/gu, '. ')
     .slice(0, -1)
     .replace(/\s+/g, ' ');
 }

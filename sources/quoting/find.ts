@@ -11,7 +11,15 @@ const MAX_QUOTE_CHARACTERS = 20_000;
 /** Bounds the work on a text that repeats itself without end. */
 const MAX_TRIES = 20_000;
 
-const views = new WeakMap<Snapshot, { whole: Folded; flowing?: Folded }>();
+/** Ways to read a snapshot. Each blanks out what a fair quote may leave out, and keeps every offset. */
+const VIEWS = {
+  whole: ({ text }: Snapshot) => text,
+  bare: ({ text }: Snapshot) => withoutNoteNumbers(withoutCellLabels(text)),
+  flowing: withoutFurniture,
+};
+type View = keyof typeof VIEWS;
+
+const views = new WeakMap<Snapshot, Partial<Record<View, Folded>>>();
 
 export function findQuote(quote: string, snapshot: Snapshot): Stretch | undefined {
   if (quote.length > MAX_QUOTE_CHARACTERS) return undefined;
@@ -25,18 +33,35 @@ export function findQuote(quote: string, snapshot: Snapshot): Stretch | undefine
   const findIn = (source: Folded): Stretch | undefined =>
     findPieces([whole], source) ?? (mayOmit ? findPieces(pieces, source) : undefined);
 
-  const view = views.get(snapshot) ?? { whole: fold(snapshot.text) };
-  views.set(snapshot, view);
-  const found = findIn(view.whole);
+  const found = findIn(viewOf(snapshot, 'whole')) ?? findIn(viewOf(snapshot, 'bare'));
   if (found) return found;
-  if (!view.flowing) {
-    const text = withoutFurniture(snapshot);
-    view.flowing = text === snapshot.text ? view.whole : fold(text);
-  }
-  if (view.flowing === view.whole) return undefined;
-  // This view is only for a sentence that runs over a page break.
-  const across = findIn(view.flowing);
+  // Only a sentence that runs over a page break may pass over a running head.
+  const across = findIn(viewOf(snapshot, 'flowing'));
   return across && snapshot.marks.some(({ start }) => across.start < start && start < across.end) ? across : undefined;
+}
+
+function viewOf(snapshot: Snapshot, view: View): Folded {
+  const known = views.get(snapshot) ?? {};
+  views.set(snapshot, known);
+  if (known[view]) return known[view];
+  const text = VIEWS[view](snapshot);
+  return (known[view] = text === known.whole?.text ? known.whole : fold(text));
+}
+
+/** So that a table's row can be quoted by its values alone. */
+function withoutCellLabels(text: string): string {
+  return text.replace(/^[^|\n]{1,500} \| .+/gm, (row) =>
+    row.replace(/(?<=^| \| )[^|:]{1,80}: /g, (label) => (hasNegation(label) ? label : blank(label))),
+  );
+}
+
+/** Straight after a figure it may be an exponent, and stays. */
+function withoutNoteNumbers(text: string): string {
+  return text.replace(/(?<=[\p{L}\p{P}] ?)\^\d{1,3}(?!\d)/gu, blank);
+}
+
+function blank(text: string): string {
+  return ' '.repeat(text.length);
 }
 
 /** Under three words is trivial, except for a figure with its label, such as "Revenue: $10M". */

@@ -55,7 +55,7 @@ function keyOf(token: string, { markup, number, minus }: Record<string, string |
   if (number) return `{${number.normalize('NFKC')}}`;
   if (/^\p{ASCII}+$/u.test(token)) return token.toLowerCase();
   if (/\p{No}/u.test(token)) return token;
-  const bare = token.normalize('NFKD').replace(/[\u0300-\u036f]/g, '');
+  const bare = token.normalize('NFKD').replace(/[\u02c6\u02c7]|[\u0300-\u036f]/g, '');
   return bare.toUpperCase().toLowerCase().replaceAll('ς', 'σ').replaceAll('œ', 'oe').replaceAll('æ', 'ae');
 }
 

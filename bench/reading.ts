@@ -1,0 +1,79 @@
+// Times reading, indexing and searching a generated PDF, each size in a process of its own.
+// Usage: npx tsx bench/reading.ts [PAGES...]
+import { execFileSync } from 'node:child_process';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { buffer } from 'node:stream/consumers';
+import { Library } from '../sources/library';
+import { loadSources } from '../sources/load';
+import { checkQuote } from '../sources/quotes';
+
+const NEEDLE = 'The Lisbon warehouse lease ends in March and cannot be renewed.';
+const SYLLABLES = 'ba co di fe gu ha jo ki lu me na po qui ra se ti vo wa xe zu'.split(' ');
+
+/** About 3,000 characters a page, from 50,000 words of which a few are common and most are rare. */
+async function report(pages: number): Promise<Buffer> {
+  let seed = 1;
+  const random = (): number => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  const word = (): string =>
+    [...Math.floor(50_000 ** random()).toString(20)].map((digit) => SYLLABLES[parseInt(digit, 20)]).join('');
+  const sentence = (): string => `The ${Array.from({ length: 15 }, word).join(' ')} ${Math.floor(random() * 999)}%.`;
+
+  const { default: PDFDocument } = await import('pdfkit');
+  const pdf = new PDFDocument({ autoFirstPage: false });
+  for (let page = 1; page <= pages; page++) {
+    pdf.addPage().fontSize(10).text(`Annual report, page ${page}`);
+    pdf.text(Array.from({ length: 30 }, sentence).join(' ') + (page === pages - 1 ? ` ${NEEDLE}` : ''));
+  }
+  pdf.end();
+  return buffer(pdf);
+}
+
+async function measure(path: string): Promise<Record<string, number>> {
+  const seconds = (from: number): number => Math.round((performance.now() - from) / 10) / 100;
+  const stalls = monitorEventLoopDelay();
+  const [start, cpuBefore] = [performance.now(), process.cpuUsage()];
+  stalls.enable();
+  const sources = await loadSources([path], { baseDir: '.', allowed: [], onWarning: console.error });
+  const read = seconds(start);
+  const spans = await new Library(sources).select('When does the warehouse lease end?', { tokens: 6000 });
+  const [total, { user, system }] = [seconds(start), process.cpuUsage(cpuBefore)];
+  stalls.disable();
+
+  const checking = performance.now();
+  const { span } = checkQuote({ claim: '', source: path, quote: NEEDLE }, sources, []);
+  if (!span || !spans.some(({ start, end }) => start < span.end && span.start < end)) throw new Error('Needle lost.');
+  return {
+    pages: sources[0]?.ref.pages ?? 0,
+    'read s': read,
+    'with index and search s': total,
+    'CPU s': Math.round((user + system) / 1e4) / 100,
+    'longest stall s': Math.round(stalls.max / 1e7) / 100,
+    'first quote check s': seconds(checking),
+    'peak MB': Math.round(process.resourceUsage().maxRSS / 1024),
+  };
+}
+
+async function main(words: string[]): Promise<void> {
+  if (words[0] === '--file') return console.log(JSON.stringify(await measure(words[1] ?? '')));
+  const folder = await mkdtemp(join(tmpdir(), 'moot-reading-'));
+  const rows: unknown[] = [];
+  try {
+    for (const pages of words.length > 0 ? words.map(Number) : [100, 1000]) {
+      const path = join(folder, `report-${pages}.pdf`);
+      await writeFile(path, await report(pages));
+      const flags = [...process.execArgv, __filename, '--file', path];
+      rows.push(JSON.parse(execFileSync(process.execPath, flags, { encoding: 'utf8' })));
+    }
+  } finally {
+    await rm(folder, { recursive: true });
+  }
+  console.table(rows);
+}
+
+main(process.argv.slice(2)).catch((error: Error) => {
+  console.error(error.message);
+  process.exitCode = 1;
+});

@@ -1,0 +1,85 @@
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { loadSources, readUploads } from '../../sources/load';
+import { refusal } from './documents';
+
+let baseDir;
+let warnings;
+const onWarning = (text) => warnings.push(text);
+const names = async (...specs) =>
+  (await loadSources(specs, { baseDir, allowed: [], onWarning })).map(({ ref }) => ref.name);
+
+function write(...paths) {
+  for (const path of paths) {
+    mkdirSync(dirname(join(baseDir, path)), { recursive: true });
+    writeFileSync(join(baseDir, path), `Text of ${path}`);
+  }
+}
+
+beforeEach(() => {
+  baseDir = mkdtempSync(join(tmpdir(), 'moot-sources-'));
+  warnings = [];
+});
+afterEach(() => rmSync(baseDir, { recursive: true }));
+
+test('names each file by as little of its path as tells it apart, and counts it once', async () => {
+  write('2024/plan.md', '2025/Plan.md', '2025/deep/notes.txt');
+  symlinkSync(baseDir, join(baseDir, '2025/loop'));
+  expect(await names('2024\\plan.md', '2025', './2025/deep/../deep/notes.txt')).toEqual([
+    '2024/plan.md',
+    '2025/Plan.md',
+    'notes.txt',
+  ]);
+});
+
+test('takes a glob in any letter case, and a file whose name looks like one', async () => {
+  write('r/a.MD', 'r/x/b.md', 'r/c.txt', 'q[1] (final).txt');
+  expect(await names('r/**/*.md', 'q[1] (final).txt')).toEqual(['a.MD', 'b.md', 'q[1] (final).txt']);
+  expect(await names(join(baseDir, 'r/*.txt'))).toEqual(['c.txt']);
+});
+
+test('warns of what it cannot read in a folder, and passes over hidden files', async () => {
+  write('r/a.md', 'r/deck.pptx', 'r/bad.pdf', 'r/.env', 'r/.git/config', 'r/~$a.docx');
+  symlinkSync('nowhere', join(baseDir, 'r/gone.txt'));
+  expect(await names('r')).toEqual(['a.md']);
+  expect(warnings).toEqual(
+    [/bad\.pdf is damaged/, /deck\.pptx.*save it as PDF/, /gone\.txt cannot be opened/].map((pattern) =>
+      expect.stringMatching(pattern),
+    ),
+  );
+});
+
+test.each([
+  [['r', 'r/deck.pptx'], /deck\.pptx is of a type/],
+  [['missing.pdf'], /missing\.pdf does not exist/],
+  [['r/*.pdf'], /No file matches/],
+  [['r/*.pptx'], /holds no document/],
+  [['empty'], /empty holds no document/],
+  [['large.txt'], /large\.txt is over the limit of 50 MB/],
+  [['.env'], /\.env is of a type/],
+])('refuses %j', async (specs, message) => {
+  write('r/a.md', 'r/deck.pptx', 'large.txt', '.env');
+  truncateSync(join(baseDir, 'large.txt'), 50_000_001);
+  mkdirSync(join(baseDir, 'empty'));
+  await expect(names(...specs)).rejects.toMatchObject(refusal(message));
+});
+
+test('refuses sources that together pass the limit on pages', async () => {
+  const files = ['a.txt', 'b.txt'].map((name) => ({ name, bytes: Buffer.alloc(8_000_000, 'word ') }));
+  await expect(readUploads(files, { onWarning })).rejects.toMatchObject(refusal(/With b\.txt .* 5,000 pages/));
+});
+
+test('keeps uploads with one name apart, and drops their paths', async () => {
+  const files = [
+    ['a.txt', 'One'],
+    ['a.txt', 'Two'],
+    ['a.txt', 'One'],
+    ['../../b\n.txt', 'Three'],
+  ];
+  const sources = await readUploads(
+    files.map(([name, text]) => ({ name: name!, bytes: Buffer.from(text!) })),
+    { onWarning },
+  );
+  expect(sources.map(({ ref }) => ref.name)).toEqual(['a.txt', 'a-2.txt', 'b .txt']);
+});
