@@ -1,12 +1,12 @@
-import { isValid, parseCIDR, process as parseAddress } from 'ipaddr.js';
+import * as ipaddr from 'ipaddr.js';
 import { isAllowed } from './hosts';
 
-const GLOBAL_IPV6 = parseCIDR('2000::/3');
+const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
 
 /** A public address, or one that `allowed` names itself. `localhost` names the loopback addresses. */
 export function mayConnect(address: string, url: URL, allowed: string[]): boolean {
-  if (!isValid(address) || address.includes('%')) return false;
-  const parsed = parseAddress(address);
+  if (!ipaddr.isValid(address) || address.includes('%')) return false;
+  const parsed = ipaddr.process(address);
   const isV6 = parsed.kind() === 'ipv6';
   if (parsed.range() === 'unicast' && (!isV6 || parsed.match(GLOBAL_IPV6))) return true;
 

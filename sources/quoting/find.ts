@@ -91,6 +91,6 @@ function findPieces(pieces: Folded[], source: Folded): Stretch | undefined {
 
 /** An ellipsis may not hide a negation, or skip one figure to land on another: "Revenue was … $5M". */
 function isFairOmission(omitted: string, next: Folded): boolean {
-  const landsOnFigure = /^[^\p{L}\d]*(?:\p{L}+ +){0,2}[^\p{L}\d\s]*\d/u.test(next.text);
+  const landsOnFigure = /^[^\p{L}\d]*(?:\p{L}+ +){0,2}[^\p{L}\d\s]*\d/u.test(next.text.slice(0, 200));
   return !hasNegation(omitted) && !(landsOnFigure && /\d/.test(omitted));
 }
