@@ -24,7 +24,6 @@ export async function worker(options: { config?: string }): Promise<void> {
   const logger = pino(pino.destination({ fd: 2, sync: true }));
   const { startWorker } = await import('../../workers/worker');
   const running = await startWorker({ temporal, home, env, profiles, logger });
-  logger.info({ address: temporal.address, namespace: temporal.namespace }, 'worker started');
 
   let draining: Promise<void> | undefined;
   const drain = (): void => {
@@ -33,6 +32,7 @@ export async function worker(options: { config?: string }): Promise<void> {
     draining = running.stop();
   };
   process.on('SIGTERM', drain).on('SIGINT', drain);
+  logger.info({ address: temporal.address, namespace: temporal.namespace }, 'worker started');
   await running.done;
   await (draining ?? running.stop());
   logger.info('worker stopped');
