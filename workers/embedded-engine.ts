@@ -14,6 +14,8 @@ import { IdleClock } from './embedded-idle';
 import type { startWorker } from './worker';
 
 const TICK_MS = 1000;
+/** However short the idle wait, the command that started the engine gets this long to attach. */
+const FIRST_ATTACH_MS = 10_000;
 /** A replaced worker is in nobody's way, so it may finish the calls that it has begun. */
 const DRAIN_MS = { stopped: 5000, idle: 5000, failed: 1000, replaced: 10 * 60_000 };
 type Ending = keyof typeof DRAIN_MS;
@@ -41,7 +43,7 @@ export class EmbeddedEngine {
     this.inCharge = !launch.replaces;
     this.server = new ServerKeeper(launch.home, launch.binary);
     this.ollama = new OllamaKeeper(launch.home, process.env, (problem) => this.logger.warn(problem));
-    this.idle = new IdleClock(launch.attach.idleMs);
+    this.idle = new IdleClock(Math.max(launch.attach.idleMs, FIRST_ATTACH_MS));
   }
 
   async start(): Promise<void> {
@@ -142,6 +144,7 @@ export class EmbeddedEngine {
   }
 
   private async supervise(running: Running): Promise<void> {
+    this.idle.reset();
     while (!this.ending) {
       await this.tick(running).catch((error: unknown) => this.logger.warn(messageOf(error)));
       await sleep(TICK_MS);
