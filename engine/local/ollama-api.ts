@@ -52,14 +52,16 @@ export class OllamaApi {
     signal?: AbortSignal,
   ): Promise<void> {
     const body = await this.send(job, { method: 'POST', body: JSON.stringify(input), signal });
+    const lines = createInterface({ input: body });
     try {
-      for await (const line of createInterface({ input: body })) {
+      for await (const line of lines) {
         const status = JSON.parse(line || '{}') as Status;
         if (status.error) throw new MootError(status.error);
         if (status.status === 'success') return;
         onStatus?.(status);
       }
     } finally {
+      lines.on('error', () => undefined).close();
       body.on('error', () => undefined).destroy();
     }
     throw new MootError('Ollama stopped answering before it had finished');

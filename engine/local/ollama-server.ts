@@ -26,6 +26,7 @@ export async function startOllama(
   userEnv: NodeJS.ProcessEnv,
 ): Promise<OllamaRecord> {
   const env = {
+    OLLAMA_NO_CLOUD: '1',
     ...Object.fromEntries(Object.entries(userEnv).filter(([name]) => !SECRET.test(name))),
     OLLAMA_HOST: `${LOOPBACK}:${plan.port}`,
     OLLAMA_MODELS: plan.models,

@@ -29,7 +29,8 @@ async function machine(pullSays: object[], variables = {}) {
     if (request.url === '/api/create') {
       ollama.created.push(JSON.parse(body.toString()));
       add('361.82M');
-      return response.end('{"status":"success"}\n');
+      // The real one closes the stream a moment after its last word.
+      return response.write('{"status":"success"}\n');
     }
     if (request.method === 'HEAD') return response.writeHead(404).end();
     ollama.blobs.add(digestOf(body));
