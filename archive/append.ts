@@ -1,9 +1,9 @@
-import { ConflictError, InputError, NotFoundError } from '../domain/errors';
+import { ConflictError, InputError } from '../domain/errors';
 import type { DebateEvent } from '../domain/events';
 import { parseInput } from '../domain/problems';
 import { isOpen, outcomeSchema, type Outcome } from '../domain/record';
 import { entryPlace, sourcesOf, writeLink, type TrailEvent } from './chain';
-import { advance, findDebate, isStorable, newRow, type Progress } from './debate-row';
+import { advance, findDebate, isStorable, newRow, requireDebate, type Progress } from './debate-row';
 import { writeLedger, type LedgerBody } from './ledger';
 import { readEntry } from './reading';
 import { inBatches, type Writer } from './scope';
@@ -44,8 +44,7 @@ async function requireSameRun(writer: Writer, id: string, runId: string): Promis
 export async function appendOutcome(writer: Writer, id: string, given: Outcome): Promise<void> {
   const outcome = parseInput(outcomeSchema, given, 'the outcome');
   if (isStorable(id)) await writer.lock(`debate ${id}`);
-  const row = await findDebate(writer, id);
-  if (!row || row.purged) throw new NotFoundError(`the archive has no debate ${id}`);
+  const row = await requireDebate(writer, id);
   if (isOpen(row.status)) throw new ConflictError(`debate ${id} has not ended, so it has no outcome yet`);
   if (!writer.signer && (await readEntry(writer, id, row.length - 1))?.signature) {
     throw new ConflictError(`debate ${id} is signed, so its outcome must be too: set archive.signing_key in moot.yaml`);

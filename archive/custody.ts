@@ -1,17 +1,24 @@
 import type { ArchiveConfig } from '../domain/config';
 import { toMillis } from '../domain/duration';
 import { changeContext, readContext, readContexts, type ClientContext, type ContextChange } from './context';
+import { exportDebate, type Exported } from './export';
 import { parseMasterKey, type Keyring } from './keyring';
 import { writeLedger, type Attribution } from './ledger';
 import * as retention from './retention';
-import type { Hold, HoldTarget, Standing } from './retention';
+import type { Hold, HoldTarget, Purge, Standing } from './retention';
 import type { Access } from './scope';
 import type { Signer } from './signing';
 import { dropUnused } from './snapshots';
 import type { Store } from './store/store';
+import type { Verification, VerifyOptions } from './verify/report';
+import { verifyArchive } from './verify/stored';
 
 /** The keeping of an archive, as opposed to its use by debates. */
 export interface Custody {
+  export(id: string, write: (text: string) => Promise<unknown>): Promise<Exported>;
+  verify(options: VerifyOptions): Promise<Verification>;
+  /** The records that purges left, oldest first. */
+  purges(): Promise<Purge[]>;
   holds(): Promise<Hold[]>;
   hold(target: HoldTarget, who: Attribution): Promise<void>;
   release(target: HoldTarget, who: Attribution): Promise<void>;
@@ -41,7 +48,7 @@ interface Parts {
   config: ArchiveConfig;
 }
 
-export function createCustody({ access, store, keyring, config }: Parts): Custody {
+export function createCustody({ access, store, keyring, signer, config }: Parts): Custody {
   const { read } = access;
   /** Temporal's history could not bring these changes back after a power cut. */
   const writeDurably: Access['write'] = async (action) => {
@@ -50,6 +57,9 @@ export function createCustody({ access, store, keyring, config }: Parts): Custod
     return result;
   };
   return {
+    export: (id, write) => access.readSteady((reader) => exportDebate(reader, id, signer, write)),
+    verify: (options) => verifyArchive(access, options),
+    purges: () => read(retention.readPurges),
     holds: () => read(retention.readHolds),
     hold: (target, who) => writeDurably((writer) => retention.changeHold(writer, 'held', target, who)),
     release: (target, who) => writeDurably((writer) => retention.changeHold(writer, 'released', target, who)),

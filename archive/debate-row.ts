@@ -1,3 +1,4 @@
+import { NotFoundError } from '../domain/errors';
 import type { Started } from '../domain/events';
 import { GENESIS, type TrailEvent } from './chain';
 import type { Reader } from './scope';
@@ -13,6 +14,12 @@ export const isStorable = (id: string): boolean => !/[\0\p{Cs}]/u.test(id);
 
 export async function findDebate({ db }: Reader, id: string): Promise<DebateRow | undefined> {
   return isStorable(id) ? db.selectFrom('debates').selectAll().where('id', '=', id).executeTakeFirst() : undefined;
+}
+
+export async function requireDebate(reader: Reader, id: string): Promise<DebateRow> {
+  const row = await findDebate(reader, id);
+  if (!row || row.purged) throw new NotFoundError(row ? `debate ${id} was purged` : `the archive has no debate ${id}`);
+  return row;
 }
 
 export function summaryOf({ brief }: Started): string {

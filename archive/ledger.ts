@@ -1,3 +1,4 @@
+import { ConflictError } from '../domain/errors';
 import { GENESIS, writeLink, type Entry } from './chain';
 import type { Reader, Writer } from './scope';
 import type { Tables } from './store/tables';
@@ -23,7 +24,11 @@ export const ledgerPlace = (n: number): string => `ledger entry ${n}`;
 export async function writeLedger(writer: Writer, debate: string | null, body: LedgerBody): Promise<void> {
   const { db, vault, signer } = writer;
   await writer.lock('archive');
-  const last = await db.selectFrom('ledger').select(['n', 'hash']).orderBy('n', 'desc').limit(1).executeTakeFirst();
+  const last = await db.selectFrom('ledger').selectAll().orderBy('n', 'desc').limit(1).executeTakeFirst();
+  // A debate is never held up for this, but a person can be told before the ledger gains an unsigned entry.
+  if (last && !signer && 'by' in body && parseLedgerRow(writer, last).signature) {
+    throw new ConflictError('this archive is signed, so this change must be too: set archive.signing_key in moot.yaml');
+  }
   const n = last ? last.n + 1 : 0;
   const event: LedgerEvent = { ...body, at: new Date().toISOString() };
   const { json, hash } = writeLink({ debate, n, prev: last?.hash ?? GENESIS, event }, vault, signer);

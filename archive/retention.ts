@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
 import type { ArchiveConfig } from '../domain/config';
 import { toMillis } from '../domain/duration';
-import { ConflictError, NotFoundError } from '../domain/errors';
+import { ConflictError } from '../domain/errors';
 import { isOpen } from '../domain/record';
-import { findDebate, isStorable, summaryPlace } from './debate-row';
+import { isStorable, requireDebate, summaryPlace } from './debate-row';
 import { ledgerOf, parseLedgerRow, writeLedger, type Attribution } from './ledger';
 import { readEvents } from './reading';
 import type { Reader, Writer } from './scope';
@@ -13,6 +13,8 @@ import type { DebateRow } from './store/tables';
 /** A hold on a client covers its later debates too. */
 export type HoldTarget = { debate: string } | { client: string };
 export type Hold = HoldTarget & Attribution & { at: string };
+
+export type Purge = Attribution & { id: string; at: string; entries: number; head: string };
 
 /** How a debate stands towards a purge. */
 export interface Standing {
@@ -37,12 +39,6 @@ export async function readHolds(reader: Reader): Promise<Hold[]> {
     else holds.set(keyOf(target), { ...target, by: event.by, reason: event.reason, at: event.at });
   }
   return [...holds.values()];
-}
-
-async function requireDebate(reader: Reader, id: string): Promise<DebateRow> {
-  const row = await findDebate(reader, id);
-  if (!row || row.purged) throw new NotFoundError(row ? `debate ${id} was purged` : `the archive has no debate ${id}`);
-  return row;
 }
 
 export async function changeHold(
@@ -130,6 +126,15 @@ export async function purgeDebate(
     .where('id', '=', id)
     .execute();
   return dropUnused(writer, { ids: uses.map((use) => use.snapshot_id) });
+}
+
+export async function readPurges(reader: Reader): Promise<Purge[]> {
+  const rows = await reader.db.selectFrom('ledger').selectAll().where('type', '=', 'purged').orderBy('n').execute();
+  return rows.flatMap((row) => {
+    const { debate, event } = parseLedgerRow(reader, row);
+    if (event.type !== 'purged' || debate === null) return [];
+    return [{ id: debate, at: event.at, by: event.by, reason: event.reason, entries: event.length, head: event.head }];
+  });
 }
 
 /** Purged debates whose histories may still be in Temporal. */

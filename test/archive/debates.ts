@@ -1,9 +1,13 @@
 import { hashOfSnapshot } from '../../archive/snapshots';
 import { briefSchema } from '../../domain/brief';
+import type { Citation } from '../../domain/citation';
 import type { DebateEvent, EventBody } from '../../domain/events';
 import type { Outcome } from '../../domain/record';
+import type { Decision } from '../../domain/review';
+import { findDisputes } from '../../domain/score';
 import { settingsSchema } from '../../domain/settings';
 import type { LoadedSource } from '../../domain/source';
+import { checkQuote } from '../../sources/quotes';
 
 export const AT = '2026-03-01T12:00:00.000Z';
 export const settings = settingsSchema.parse({});
@@ -54,4 +58,66 @@ export function debate(id: string, brief = {}, at = AT, answer = 'Buy it with an
 
 export function outcome(changes: Partial<Outcome> = {}): Outcome {
   return { result: 'good', note: 'It paid off.', risks: [], golden: false, recorded_by: 'auditor', at: AT, ...changes };
+}
+
+export const REPORT = source(
+  'report.txt',
+  'Revenue grew 12% last year. Churn among large customers doubled in the spring.',
+);
+
+export function cited(
+  sources: LoadedSource[],
+  quote: string,
+  changes: Partial<Citation> = {},
+  name = REPORT.ref.name,
+): EventBody {
+  const evidence = { claim: 'Customers are leaving.', source: name, quote };
+  const check = checkQuote(evidence, sources, []);
+  const verdict = check.result === 'found' ? 'verified' : check.result;
+  const citation: Citation = { ...evidence, seat: 'optimist', turn: 'optimist/1', check, verdict, ...changes };
+  return { type: 'citations', turn: citation.turn, citations: [citation] };
+}
+
+const SPLIT_SCORES = [1, 5].map((grounding, index) => ({
+  judge: `judge_${'ab'[index]}`,
+  subject: 'optimist',
+  round: 2,
+  reasons: 'As argued.',
+  model: 'local/small',
+  grounding,
+  risk_disclosure: 3,
+  actionability: 3,
+}));
+export const splitScores: EventBody = { type: 'scored', round: 2, subjects: ['optimist'], scores: SPLIT_SCORES };
+
+export function reviewOpened(disputes = findDisputes(['optimist'], SPLIT_SCORES, 1)): EventBody {
+  const asked = {
+    id: 'review-1',
+    key: 'scores/2',
+    question: 'Who is right?',
+    subjects: ['optimist'],
+    disputes,
+    claims: [],
+  };
+  const state = { opened_at: AT, state: 'open', closed_at: null, resolution: null } as const;
+  return { type: 'review_opened', review: { ...asked, ...state, reason: 'judges_disagree', decisions: ['approve'] } };
+}
+
+export function reviewClosed(decision: Decision = 'approve'): EventBody {
+  const resolution = { reviewer: 'counsel', decision, comment: '', at: AT, identity: 'claimed' } as const;
+  return { type: 'review_closed', id: 'review-1', resolution };
+}
+
+/** A debate that cites REPORT, splits its judges and is reviewed. */
+export function reviewedDebate(id: string, brief = {}): DebateEvent[] {
+  return numbered([
+    started(id, { sources: [REPORT.ref], ...brief }),
+    called('Argue for it.', 'Großartig — 買収 😀'),
+    cited([REPORT], 'Churn among large customers doubled'),
+    cited([REPORT], 'Nobody has ever left us at all'),
+    splitScores,
+    reviewOpened(),
+    reviewClosed(),
+    completed,
+  ]);
 }
