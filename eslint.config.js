@@ -14,7 +14,7 @@ const layers = {
   engine: ['domain', 'config'],
   workflows: ['domain', 'prompts'],
   activities: ['domain', 'prompts', 'providers', 'archive', 'sources'],
-  workers: ['domain', 'prompts', 'providers', 'archive', 'sources', 'config', 'engine', 'activities', 'workflows'],
+  workers: ['domain', 'prompts', 'providers', 'archive', 'sources', 'config', 'engine', 'activities', 'workflows', 'client'],
   client: ['domain', 'prompts', 'providers', 'sources', 'archive', 'config', 'engine', 'workflows/definitions'],
   server: ['domain', 'client'],
   experiments: ['domain', 'prompts', 'providers', 'sources', 'client', 'workflows/definitions'],

@@ -23,7 +23,7 @@ const DECLINED = ['filtered', 'refused', 'too_large', 'bad_request'] as const;
 const BROKEN = ['cut_off', 'thought_too_long', 'looping', 'empty', 'unreadable'] as const;
 
 export const faultSchema = z.object({
-  kind: z.enum([...PASSING, ...UNAVAILABLE, ...DECLINED, ...BROKEN]),
+  kind: z.enum([...PASSING, ...UNAVAILABLE, ...DECLINED, ...BROKEN, 'cancelled']),
   status: z.int().optional(),
   /** The provider's own words, or the validation errors. Never a key, and never the text of a reply. */
   message: z.string(),
@@ -47,4 +47,9 @@ export const isBrokenReply = among(BROKEN);
 export function estimateTokens(text: string): number {
   const wide = text.replace(/\p{ASCII}+/gu, '').length;
   return Math.ceil((text.length - wide) / 3) + wide;
+}
+
+export function describeFault(model: string, { kind, status, message }: Fault): string {
+  const what = [kind.replaceAll('_', ' '), status && `HTTP ${status}`].filter(Boolean).join(', ');
+  return `${model} (${what}): ${message.replace(/[.\s]*$/, '.')}`;
 }

@@ -29,7 +29,7 @@ export type EventBody =
   | Started
   | { type: 'resumed'; run_id: string; settings: Settings; fingerprint: string }
   | { type: 'sources_added'; sources: SourceRef[] }
-  | { type: 'asking'; turn: string; seat: string; round: number; kind: string; model: string }
+  | { type: 'asking'; call: string; turn: string; seat: string; round: number; kind: string; model: string }
   | Called
   | { type: 'turn'; turn: Turn }
   | { type: 'absent'; seat: string; round: number; error: string }

@@ -1,0 +1,142 @@
+import { ApplicationFailure, CancelledFailure, Context } from '@temporalio/activity';
+import { z } from 'zod';
+import { describeFault, isPassing, type Fault } from '../domain/call';
+import { toMillis } from '../domain/duration';
+import type { Called } from '../domain/events';
+import { describeProblems } from '../domain/problems';
+import type { PromptMessage } from '../domain/prompt';
+import type { Provider } from '../domain/provider';
+import type { SeatOptions } from '../domain/seats';
+import { splitModelId } from '../domain/settings';
+import type { Span } from '../domain/source';
+import { unknownProvider } from '../domain/unknown-provider';
+import type { Attempt } from '../domain/usage';
+import { schemaOf } from '../prompts/catalog';
+import type { ReplySpec } from '../prompts/task';
+import type { ModelResult, ReplyFormat } from '../providers/model';
+import type { CorpusKey } from './corpora';
+import type { Services } from './dependencies';
+import { whileHeartbeating } from './heartbeat';
+import { withPassages } from './passages';
+
+export interface CallRequest {
+  debate: CorpusKey & { profile: string; confidential: boolean };
+  model: string;
+  messages: PromptMessage[];
+  /** Absent for free text. */
+  reply?: ReplySpec;
+  unconstrained?: boolean;
+  options: SeatOptions;
+  /** The most source text to show. */
+  passageTokens: number;
+}
+
+/** History keeps only an activity's last failure, so this rides in heartbeats from one attempt to the next. */
+export interface CallLog {
+  attempts: Attempt[];
+  replies: Called['replies'];
+  passages: Span[][];
+}
+
+/** Temporal caps a payload at 2 MB. A longer answer is refused, and longer reasoning is kept only this far. */
+const MOST_CHARACTERS = 150_000;
+const MOST_CHARACTERS_OF_A_BROKEN_STREAM = 4000;
+const LONGEST_BACKOFF_MS = 20_000;
+
+/** One request to one model. It fails as retryable while the fault is a passing one and attempts remain. */
+export async function callModel(
+  services: Services,
+  request: CallRequest,
+): Promise<CallLog & { content: Record<string, unknown> }> {
+  const context = Context.current();
+  const log: CallLog = context.info.heartbeatDetails ?? { attempts: [], replies: [], passages: [] };
+  const began = Date.now();
+
+  const result = await whileHeartbeating(() => send(services, request, log), log).catch((error: unknown) => {
+    // A worker that shuts down has not cancelled anything: the call runs again elsewhere, and counts as no attempt.
+    if (!context.cancellationDetails?.cancelRequested) throw error;
+    return turnedAway({ kind: 'cancelled', message: 'The debate was cancelled.', mend: '' }, null);
+  });
+
+  const fault = result.ok ? null : result.fault;
+  const kept = fault && isPassing(fault) ? MOST_CHARACTERS_OF_A_BROKEN_STREAM : MOST_CHARACTERS;
+  const { tokens, adjustments } = result;
+  log.attempts.push({ at: new Date(began).toISOString(), ms: Date.now() - began, fault, tokens, adjustments });
+  log.replies.push({ text: clipped(result.text, kept), reasoning: clipped(result.reasoning, kept) });
+  context.log.info('model call', { model: request.model, ms: Date.now() - began, fault: fault?.kind, tokens });
+
+  if (result.ok)
+    return { ...log, content: request.reply ? (result.value as Record<string, unknown>) : { text: result.value } };
+  throw failureOf(result.fault, request, log, services.archive.encrypted);
+}
+
+async function send(services: Services, request: CallRequest, log: CallLog): Promise<ModelResult> {
+  const { provider: name, model } = splitModelId(request.model);
+  const { providers } = (await services.profiles.get(request.debate.profile)).config;
+  const provider: Provider | undefined = Object.hasOwn(providers, name) ? providers[name] : undefined;
+  if (!provider) return turnedAway(unknownProvider(name, Object.keys(providers)));
+  if (request.debate.confidential && !provider.trusted) {
+    const message = `The debate holds confidential context, and ${name} is not trusted.`;
+    return turnedAway({ kind: 'untrusted', message, mend: 'Seat a model on a trusted provider.' });
+  }
+
+  const { messages, passages } = await withPassages(services, provider, request);
+  log.passages = passages;
+  const { timeout, attempts, ...options } = request.options;
+  const format = request.reply && { ...formatOf(request.reply), unconstrained: request.unconstrained };
+  const signal = Context.current().cancellationSignal;
+  const result = await services.models.complete(provider, {
+    model,
+    messages,
+    format,
+    options,
+    silenceMs: toMillis(timeout),
+    signal,
+  });
+  if (!result.ok || result.text.length <= MOST_CHARACTERS) return result;
+  const fault: Fault = {
+    kind: 'too_large',
+    message: `The reply is over ${MOST_CHARACTERS} characters.`,
+    mend: 'Lower max_tokens.',
+  };
+  return { ...result, ok: false, fault };
+}
+
+function formatOf(reply: ReplySpec): ReplyFormat {
+  const schema = schemaOf(reply);
+  const { $schema, ...json } = z.toJSONSchema(schema);
+  return {
+    name: reply.name,
+    schema: json,
+    validate(value) {
+      const parsed = schema.safeParse(value);
+      return parsed.success
+        ? { ok: true, value: parsed.data }
+        : { ok: false, problems: describeProblems(parsed.error) };
+    },
+  };
+}
+
+function turnedAway(fault: Fault, tokens: 0 | null = 0): ModelResult {
+  return { ok: false, fault, text: '', reasoning: '', tokens: { input: tokens, output: tokens }, adjustments: [] };
+}
+
+function clipped(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most)}\n[${text.length - most} more characters were not kept]` : text;
+}
+
+function failureOf(fault: Fault, { model, options }: CallRequest, log: CallLog, encrypted: boolean): Error {
+  if (fault.kind === 'cancelled') return new CancelledFailure(fault.message, [log]);
+  // A provider's words can quote the prompt, and Temporal does not encrypt a failure's message.
+  const message = encrypted ? `${model}: ${fault.kind}` : describeFault(model, fault);
+  if (!isPassing(fault) || log.attempts.length >= options.attempts) {
+    return ApplicationFailure.create({ message, type: fault.kind, nonRetryable: true, details: [log] });
+  }
+  Context.current().heartbeat(log);
+  const backoff = Math.min(LONGEST_BACKOFF_MS, 500 * 2 ** log.attempts.length) * (0.5 + Math.random() / 2);
+  return ApplicationFailure.create({
+    message,
+    type: fault.kind,
+    nextRetryDelay: Math.ceil(fault.retry_after_ms || backoff),
+  });
+}

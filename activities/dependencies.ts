@@ -1,0 +1,19 @@
+import type { Archive } from '../archive/archive';
+import type { Profiles } from '../domain/config';
+import type { Models } from '../providers/model';
+import type { Corpora } from './corpora';
+import type { ModelChecks } from './model-checks';
+
+export interface Dependencies {
+  archive: Archive;
+  models: Models;
+  profiles: Profiles;
+  /** Whether the Temporal server has moot's search attributes. */
+  searchable: boolean;
+}
+
+/** The dependencies, with the caches that activities share. */
+export interface Services extends Dependencies {
+  corpora: Corpora;
+  checks: ModelChecks;
+}

@@ -1,0 +1,58 @@
+import { ApplicationFailure } from '@temporalio/activity';
+import type { Evidence } from '../domain/citation';
+import { InputError } from '../domain/errors';
+import type { DebateEvent } from '../domain/events';
+import { BAD_INPUT, failureText } from '../domain/failure';
+import type { SourceInput } from '../domain/source';
+import { withPromptsAsSent } from '../sources/prompt';
+import { checkQuote } from '../sources/quotes';
+import { callModel, type CallRequest } from './call-model';
+import { Corpora, type CorpusKey } from './corpora';
+import type { Dependencies, Services } from './dependencies';
+import { whileHeartbeating } from './heartbeat';
+import { ModelChecks } from './model-checks';
+import { prepare, type PrepareRequest } from './prepare';
+import { storeSources } from './store-sources';
+
+export type Activities = ReturnType<typeof createActivities>;
+
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- `Activities` is inferred from it
+export function createActivities(dependencies: Dependencies) {
+  const { archive, models } = dependencies;
+  const services: Services = { ...dependencies, corpora: new Corpora(archive), checks: new ModelChecks(models) };
+
+  /** Bad input fails at once. Any other error, such as a database that is away, is left for Temporal to retry. */
+  function housekeeping<Input, Result>(work: (input: Input) => Promise<Result>): (input: Input) => Promise<Result> {
+    return (input) =>
+      whileHeartbeating(() => work(input)).catch((error: unknown) => {
+        if (!(error instanceof InputError)) throw error;
+        throw ApplicationFailure.create({
+          type: BAD_INPUT,
+          nonRetryable: true,
+          ...failureText(error.message, archive.encrypted),
+        });
+      });
+  }
+
+  return {
+    callModel: (request: CallRequest) => callModel(services, request),
+
+    prepare: housekeeping((request: PrepareRequest) => prepare(services, request)),
+
+    storeSources: housekeeping(async ({ id, sources }: { id: string; sources: SourceInput[] }) => {
+      const stored = await storeSources(archive, sources, (await archive.record(id))?.brief.sources);
+      return stored.map((source) => ({ ...source, origin: 'review' as const }));
+    }),
+
+    checkQuotes: housekeeping(async (request: { debate: CorpusKey; evidence: Evidence[]; allowed: string[] }) => {
+      const { sources } = await services.corpora.get(request.debate);
+      return request.evidence.map((evidence) => checkQuote(evidence, sources, request.allowed));
+    }),
+
+    // Never given up: whatever is wrong with the archive, the events wait in history until it is mended.
+    archiveEvents: ({ id, events }: { id: string; events: DebateEvent[] }) =>
+      whileHeartbeating(async () =>
+        archive.append(id, await withPromptsAsSent(events, (hash) => archive.snapshot(hash))),
+      ),
+  };
+}

@@ -1,0 +1,138 @@
+import type { Archive } from '../archive/archive';
+import type { Config } from '../domain/config';
+import { InputError } from '../domain/errors';
+import type { DebateEvent, Started } from '../domain/events';
+import { applyEvent, openRecord } from '../domain/fold';
+import type { ParsedInput } from '../domain/input';
+import { nearest } from '../domain/nearest';
+import type { DebateRecord } from '../domain/record';
+import { hasModels, withCouncil } from '../domain/seats';
+import type { Settings } from '../domain/settings';
+import { fingerprintOf, WORDINGS } from '../prompts/catalog';
+import type { Services } from './dependencies';
+import { preflight, type Preflight } from './preflight';
+import { recall } from './recall';
+import { storeSources } from './store-sources';
+
+export interface PrepareRequest {
+  id: string;
+  runId: string;
+  at: string;
+  input: ParsedInput;
+}
+
+export interface Prepared extends Preflight {
+  record: DebateRecord;
+  /** The `seq` of the workflow's first event. */
+  next: number;
+  profile: string;
+  /** The providers that may see confidential context. */
+  trusted: string[];
+  searchable: boolean;
+  encrypted: boolean;
+}
+
+/** Fixes the debate's settings and sources, checks its seats, and opens it in the archive. */
+export async function prepare(services: Services, request: PrepareRequest): Promise<Prepared> {
+  const { archive, profiles, checks, searchable } = services;
+  const { id: profile, config } = await profiles.get(request.input.profile).catch((error: Error) => {
+    throw new InputError(error.message);
+  });
+  const { record, opening } = await (request.input.resume ? reopen : open)(archive, request, config);
+
+  const { protocol, settings, confidential, brief } = record;
+  const { providers } = config;
+  const checked = await preflight(checks, {
+    protocol,
+    settings,
+    confidential,
+    providers,
+    hasSources: brief.sources.length > 0,
+  });
+  await archive.append(request.id, [opening]);
+
+  const trusted = Object.keys(providers).filter((name) => providers[name]?.trusted);
+  return { ...checked, record, next: opening.seq + 1, profile, trusted, searchable, encrypted: archive.encrypted };
+}
+
+interface Opened {
+  record: DebateRecord;
+  opening: DebateEvent;
+}
+
+async function open(archive: Archive, { id, runId, at, input }: PrepareRequest, config: Config): Promise<Opened> {
+  const head = await archive.head(id);
+  if (head && head.run_id !== runId)
+    throw new InputError(`The archive already has a debate called ${id}. Choose another ID.`);
+  const protocol = input.protocol ?? (input.settings ? undefined : config.protocol) ?? 'decision';
+  const settings = settingsFor(input, protocol, config);
+
+  const context = input.brief.client ? await archive.contextSources(input.brief.client) : [];
+  const memory = await recall(archive, input.brief);
+  const parent = input.parent ? await archive.record(input.parent) : undefined;
+  const sources = await storeSources(archive, [...input.brief.sources, ...context, ...memory.sources]);
+
+  const started: Started = {
+    type: 'started',
+    id,
+    run_id: runId,
+    protocol,
+    brief: { ...input.brief, sources },
+    started_by: input.started_by ?? null,
+    parent: input.parent ?? null,
+    confidential: context.length > 0 || memory.confidential || Boolean(parent?.confidential),
+    settings,
+    fingerprint: fingerprintOf(settings),
+  };
+  return { record: openRecord(started, at), opening: { ...started, seq: 0, at } };
+}
+
+async function reopen(archive: Archive, { id, runId, at, input }: PrepareRequest, config: Config): Promise<Opened> {
+  const [head, earlier] = [await archive.head(id), await archive.record(id)];
+  // The same run: an earlier attempt of this activity has reopened it already.
+  const again = head?.run_id === runId;
+  if (!head || !earlier || !(again || head.status === 'failed' || head.status === 'cancelled')) {
+    throw new InputError(`The worker's archive has no failed or cancelled debate called ${id} to carry on.`);
+  }
+  const settings = settingsFor(input, earlier.protocol, config);
+  const seq = again ? head.next_seq - 1 : head.next_seq;
+  const opening: DebateEvent = {
+    type: 'resumed',
+    run_id: runId,
+    settings,
+    fingerprint: fingerprintOf(settings),
+    seq,
+    at,
+  };
+  return { record: applyEvent(earlier, opening), opening };
+}
+
+function settingsFor(input: ParsedInput, protocol: DebateRecord['protocol'], config: Config): Settings {
+  const own = input.settings ?? config.settings;
+  const { seats, models } = hasModels(own)
+    ? own
+    : { models: config.settings.models, seats: { ...own.seats, ...config.settings.seats } };
+  const settings = { ...own, seats, models, review: { ...own.review, mode: input.review ?? own.review.mode } };
+  if (!hasModels(settings)) {
+    throw new InputError(
+      'Neither the caller nor the worker has a model to seat. Name one under seats in moot.yaml, or with -m.',
+    );
+  }
+  checkPromptNames(settings);
+  if (protocol !== 'council') return settings;
+  const seated = withCouncil(settings);
+  if (seated.council.roles.length > 0) return seated;
+  throw new InputError(
+    'The council has no members. List them under roles, or name their models with -m or seats.default.',
+  );
+}
+
+function checkPromptNames({ prompts }: Settings): void {
+  const names = WORDINGS.map(({ name }) => name);
+  const stranger = Object.keys(prompts).find((name) => !names.includes(name));
+  if (stranger === undefined) return;
+  const guess = nearest(stranger, names);
+  throw new InputError(
+    `prompts_dir: no prompt is called "${stranger}". ${guess ? `Did you mean "${guess}"?` : '`moot prompts` lists them.'}`,
+  );
+}

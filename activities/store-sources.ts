@@ -1,0 +1,37 @@
+import type { Archive } from '../archive/archive';
+import { InputError } from '../domain/errors';
+import { MAX_SOURCES, type SourceInput, type SourceRef } from '../domain/source';
+import { sourceFromText } from '../sources/snapshot';
+
+/** Archives inline text and checks references. Names are made to differ from each other's and from `present`. */
+export async function storeSources(
+  archive: Archive,
+  inputs: SourceInput[],
+  present: SourceRef[] = [],
+): Promise<SourceRef[]> {
+  if (present.length + inputs.length > MAX_SOURCES)
+    throw new InputError(`A debate takes at most ${MAX_SOURCES} sources.`);
+  const taken = new Set(present.map(({ name }) => name.toLowerCase()));
+  const refs: SourceRef[] = [];
+  for (const input of inputs) {
+    const ref = await stored(archive, input);
+    let name = ref.name;
+    for (let copy = 2; taken.has(name.toLowerCase()); copy++) name = `${ref.name} (${copy})`;
+    taken.add(name.toLowerCase());
+    refs.push({ ...ref, name });
+  }
+  return refs;
+}
+
+async function stored(archive: Archive, input: SourceInput): Promise<SourceRef> {
+  if ('text' in input) {
+    const { ref, snapshot } = sourceFromText(input.name, input.text);
+    await archive.putSnapshots([snapshot]);
+    return ref;
+  }
+  const snapshot = await archive.snapshot(input.hash);
+  if (snapshot) return { ...input, characters: snapshot.text.length };
+  throw new InputError(
+    `The worker's archive has no snapshot of ${input.name}. Give the client and the workers the same MOOT_DATABASE_URL, or send { name, text }.`,
+  );
+}

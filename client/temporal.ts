@@ -1,0 +1,71 @@
+import {
+  Client,
+  Connection,
+  isGrpcDeadlineError,
+  WorkflowNotFoundError,
+  type WorkflowHandle,
+} from '@temporalio/client';
+import type { DataConverter } from '@temporalio/common';
+import { keylessCodec, type Archive } from '../archive/archive';
+import { MootError, NotFoundError } from '../domain/errors';
+import { rootMessage } from '../domain/failure';
+import type { TemporalTarget } from '../engine/target';
+import { TASK_QUEUE } from '../workflows/definitions';
+
+const CONNECT_MS = 4000;
+const ANSWER_MS = 5000;
+/** A worker that is there may be busy, as beside a local model that takes every core. */
+const BUSY_ANSWER_MS = 25_000;
+const POLLED_WITHIN_MS = 70_000;
+
+export class NoWorkerError extends MootError {
+  constructor() {
+    super(
+      `No worker is answering on the task queue "${TASK_QUEUE}". Start one with \`moot worker\`; open debates wait for it.`,
+    );
+  }
+}
+
+export function dataConverterOf(archive: Archive): DataConverter {
+  return { payloadCodecs: [archive.payloadCodec ?? keylessCodec] };
+}
+
+export async function connectTemporal(target: TemporalTarget, archive: Archive): Promise<Client> {
+  const { address, namespace, connectionOptions } = target;
+  const connection = await Connection.connect({ address, ...connectionOptions, connectTimeout: CONNECT_MS }).catch(
+    (error: unknown) => {
+      throw new MootError(
+        `Cannot reach Temporal at ${address} (${rootMessage(error)}). Check TEMPORAL_ADDRESS, or unset it to use the embedded engine.`,
+      );
+    },
+  );
+  return new Client({ connection, namespace, dataConverter: dataConverterOf(archive) });
+}
+
+/** Whether a worker has asked the queue for work lately. One that has just died still counts. */
+export async function hasWorker(client: Client): Promise<boolean> {
+  const { namespace } = client.options;
+  const { pollers } = await client.workflowService
+    .describeTaskQueue({ namespace, taskQueue: { name: TASK_QUEUE }, taskQueueType: 1 })
+    .catch((error: unknown) => {
+      throw new MootError(`Temporal refused a request for the namespace "${namespace}": ${rootMessage(error)}`);
+    });
+  return pollers.some(({ lastAccessTime }) => Date.now() - Number(lastAccessTime?.seconds) * 1000 < POLLED_WITHIN_MS);
+}
+
+/** A query or an update, which only a worker can answer. Without a deadline it would wait for one for ever. */
+export async function askWorker<Result>(
+  { client, patient }: { client: Client; patient: boolean },
+  id: string,
+  request: (handle: WorkflowHandle) => Promise<Result>,
+): Promise<Result> {
+  try {
+    const deadline = Date.now() + (patient ? BUSY_ANSWER_MS : ANSWER_MS);
+    return await client.withDeadline(deadline, () => request(client.workflow.getHandle(id)));
+  } catch (error) {
+    if (error instanceof WorkflowNotFoundError) throw new NotFoundError(`Temporal has no open debate called ${id}.`);
+    if (isGrpcDeadlineError(error) || /no poller|deadline exceeded/i.test(rootMessage(error)))
+      throw new NoWorkerError();
+    throw error;
+  }
+}

@@ -1,0 +1,22 @@
+import type { DebateRecord } from './record';
+
+export interface Conclusion {
+  /** The recommended option or the winning side. A council has none. */
+  choice: string | null;
+  /** Self-reported. */
+  confidence: number | null;
+  text: string;
+}
+
+/** What a debate came to, whatever its protocol. Undefined until it has a result. */
+export function conclusionOf({ memo, ruling, answer }: DebateRecord): Conclusion | undefined {
+  if (memo)
+    return {
+      choice: memo.recommendation,
+      confidence: memo.confidence,
+      text: `${memo.recommendation}. ${memo.summary}`,
+    };
+  if (ruling)
+    return { choice: ruling.winner, confidence: ruling.confidence, text: `${ruling.decision} ${ruling.reasons}` };
+  return answer === null ? undefined : { choice: null, confidence: null, text: answer };
+}

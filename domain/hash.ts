@@ -1,0 +1,16 @@
+/** A short, stable name for a value, for keys and versions. It is no defence against forgery. */
+export function shortHash(value: unknown): string {
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  let low = 0x811c9dc5;
+  let high = 0x9e3779b9;
+  for (let index = 0; index < text.length; index++) {
+    low = Math.imul(low ^ text.charCodeAt(index), 0x01000193);
+    high = Math.imul(high ^ low ^ (high >>> 15), 0x85ebca6b);
+  }
+  return [high ^ (high >>> 16), low].map((half) => (half >>> 0).toString(16).padStart(8, '0')).join('');
+}
+
+/** From 0 up to 1, and the same for the same seed, so that a retried debate makes the same draw. */
+export function draw(...seed: unknown[]): number {
+  return parseInt(shortHash(seed).slice(0, 8), 16) / 2 ** 32;
+}

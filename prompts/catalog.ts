@@ -1,0 +1,42 @@
+import type { z } from 'zod';
+import { shortHash } from '../domain/hash';
+import type { Settings } from '../domain/settings';
+import { EVIDENCE_RULES } from './blocks';
+import { CHAIRMAN, RANKER, rankingReply } from './council';
+import { CHALLENGE, CRITIQUE, critiqueReply, PRESS_HARDER } from './critique';
+import { GROUNDING, groundingReply } from './grounding';
+import { MEMO, memoReply } from './memo';
+import { PANEL, POSITION, positionReply } from './position';
+import { RECAP } from './recap';
+import { CHARGES } from './roles';
+import { ROUTING, routingReply } from './routing';
+import { ASSESSMENT, assessmentReply, JUDGE, RULING, rulingReply } from './ruling';
+import { RUBRIC, scoreReply } from './score';
+import { caseReply, FRESH_CHALLENGE, NO_ATTACKS, OPPONENT, PROPOSER } from './sides';
+import type { ReplySpec, ReplyType, Wording } from './task';
+
+/** Everything that `prompts_dir` can replace. */
+export const WORDINGS: Wording[] = [
+  ...[PANEL, EVIDENCE_RULES, ...CHARGES, POSITION, CRITIQUE, CHALLENGE, PRESS_HARDER, RUBRIC, MEMO],
+  ...[RANKER, CHAIRMAN],
+  ...[PROPOSER, OPPONENT, FRESH_CHALLENGE, NO_ATTACKS, JUDGE, ASSESSMENT, RULING],
+  ...[GROUNDING, ROUTING, RECAP],
+];
+
+const REPLY_TYPES: ReplyType<unknown, unknown>[] = [
+  ...[positionReply, critiqueReply, scoreReply, memoReply],
+  ...[rankingReply, caseReply, assessmentReply, rulingReply],
+  ...[groundingReply, routingReply],
+];
+
+export function schemaOf({ name, params }: ReplySpec): z.ZodType {
+  const type = REPLY_TYPES.find((candidate) => candidate.name === name);
+  if (!type) throw new Error(`This worker knows no reply called "${name}": it is older than the debate's workflow.`);
+  return type.schema(params);
+}
+
+/** Changes whenever the wording in force, the routing or the seated models do. */
+export function fingerprintOf({ prompts, models, seats, defaults, routing, decision, council }: Settings): string {
+  const wording = WORDINGS.map(({ name, text }) => prompts[name] ?? text);
+  return shortHash([wording, models, seats, defaults, routing, decision, council]);
+}

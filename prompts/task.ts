@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import type { PromptMessage } from '../domain/prompt';
+import { describeShape } from './shape';
+
+/** Fixed instructions, which a config may replace by name. They hold nothing about any client. */
+export interface Wording {
+  name: string;
+  text: string;
+}
+
+/** Gives the text in force for a piece of wording, and notes it for the turn's prompt version. */
+export type Say = (wording: Wording) => string;
+
+/** The worker rebuilds the schema from its name and parameters, since a schema's checks cannot travel as JSON. */
+export interface ReplyType<Params, Reply> {
+  name: string;
+  schema(params: Params): z.ZodType<Reply>;
+}
+
+export interface ReplySpec {
+  name: string;
+  params: unknown;
+}
+
+export interface Text {
+  text: string;
+}
+
+/** Something to ask of a seat. */
+export interface Task<Reply> {
+  kind: string;
+  /** Tells apart a seat's turns of one kind in one round. */
+  about?: string;
+  /** Still asked after a reviewer has concluded the argument. */
+  closing?: boolean;
+  /** Absent for free text. */
+  reply?: ReplySpec;
+  compose(say: Say): PromptMessage[];
+  /** Never set: it only carries the reply's type. */
+  answer?: Reply;
+}
+
+type Parts = (PromptMessage['parts'][number] | false | undefined)[];
+type Draft = Pick<Task<unknown>, 'about' | 'closing'> & {
+  /** Put what stays the same first, so that a provider can reuse the prefix. */
+  compose(say: Say): { system?: string; user: Parts };
+};
+
+function messagesOf({ system, user }: ReturnType<Draft['compose']>, ...after: string[]): PromptMessage[] {
+  const parts = [...user, ...after].filter((part): part is PromptMessage['parts'][number] => Boolean(part));
+  return [...(system ? [{ role: 'system' as const, parts: [system] }] : []), { role: 'user', parts }];
+}
+
+export function structuredTask<Params, Reply>(
+  type: ReplyType<Params, Reply>,
+  params: Params,
+  draft: Draft,
+): Task<Reply> {
+  const form = (): string =>
+    `Reply with one JSON object and nothing else, in this form:\n${describeShape(z.toJSONSchema(type.schema(params)))}`;
+  return {
+    ...draft,
+    kind: type.name,
+    reply: { name: type.name, params },
+    compose: (say) => messagesOf(draft.compose(say), form()),
+  };
+}
+
+export function textTask(kind: string, draft: Draft): Task<Text> {
+  return { ...draft, kind, compose: (say) => messagesOf(draft.compose(say)) };
+}

@@ -1,0 +1,103 @@
+import { dirname, join } from 'node:path';
+import type { Client } from '@temporalio/client';
+import { NativeConnection, Worker } from '@temporalio/worker';
+import type { Logger } from 'pino';
+import { createActivities } from '../activities';
+import { openArchive, type Archive } from '../archive/archive';
+import { connectTemporal, dataConverterOf } from '../client/temporal';
+import type { Profiles } from '../domain/config';
+import type { TemporalTarget } from '../engine/target';
+import { createModels } from '../providers/models';
+import { SEARCH_ATTRIBUTES, TASK_QUEUE } from '../workflows/definitions';
+import { logTemporalTo } from './logging';
+import { sweepTerminated } from './sweep';
+
+export interface WorkerOptions {
+  temporal: TemporalTarget;
+  home: string;
+  env: NodeJS.ProcessEnv;
+  profiles: Profiles;
+  logger: Logger;
+  /** How long `stop` lets model calls finish. One that is then cut off runs again on the next worker. */
+  drainMs?: number;
+}
+
+export interface RunningWorker {
+  client: Client;
+  /** Settles when the worker has stopped and let go of everything. */
+  done: Promise<void>;
+  stop(): Promise<void>;
+}
+
+const BUNDLE = join(dirname(require.resolve('moot/package.json')), 'dist/workflow-bundle.js');
+
+export async function startWorker(options: WorkerOptions): Promise<RunningWorker> {
+  const opened: { close(): Promise<void> }[] = [];
+  const closeAll = async (): Promise<void> => {
+    for (const resource of opened.splice(0).reverse()) await resource.close();
+  };
+  const keep = <Resource extends { close(): Promise<void> }>(resource: Resource): Resource => {
+    opened.push(resource);
+    return resource;
+  };
+
+  try {
+    const { temporal, home, env, profiles, logger } = options;
+    logTemporalTo(logger);
+    const archive = keep(await openArchive({ home, env, config: (await profiles.get()).config.archive }));
+    const client = await connectTemporal(temporal, archive);
+    keep(client.connection);
+    const connection = keep(
+      await NativeConnection.connect({ address: temporal.address, ...temporal.connectionOptions }),
+    );
+    const models = keep(createModels(env));
+    const activities = createActivities({ archive, models, profiles, searchable: await isSearchable(client) });
+    const worker = await createWorker(options, connection, archive, activities);
+    keep(sweepTerminated(client, archive, logger));
+
+    const done = worker.run().finally(closeAll);
+    const stop = (): Promise<void> => {
+      if (worker.getState() === 'RUNNING') worker.shutdown();
+      return done;
+    };
+    return { client, done, stop };
+  } catch (error) {
+    await closeAll();
+    throw error;
+  }
+}
+
+function createWorker(
+  options: WorkerOptions,
+  connection: NativeConnection,
+  archive: Archive,
+  activities: object,
+): Promise<Worker> {
+  return Worker.create({
+    connection,
+    namespace: options.temporal.namespace,
+    taskQueue: TASK_QUEUE,
+    workflowBundle: { codePath: BUNDLE },
+    activities,
+    dataConverter: dataConverterOf(archive),
+    shutdownGraceTime: options.drainMs ?? 5000,
+    // A model call is a socket that waits, so slots are cheap; each provider's own queue sets the real limit.
+    maxConcurrentActivityTaskExecutions: 2000,
+    maxEagerActivityReservationsPerWorkflowTask: 20,
+    maxCachedWorkflows: 250,
+    // The default holds a dead worker's debates for 10 s, and a cancellation for most of the heartbeat timeout.
+    stickyQueueScheduleToStartTimeout: '1s',
+    maxHeartbeatThrottleInterval: '1s',
+  });
+}
+
+/** Setting an attribute that the server lacks would stall the workflow, so on a user's own server moot looks first. */
+async function isSearchable(client: Client): Promise<boolean> {
+  const query = Object.values(SEARCH_ATTRIBUTES)
+    .map((name) => `${name} = 'none'`)
+    .join(' AND ');
+  return client.workflow.count(query).then(
+    () => true,
+    () => false,
+  );
+}

@@ -1,0 +1,28 @@
+import type { QueryDefinition, SignalDefinition, UpdateDefinition } from '@temporalio/common';
+import type { DebateEvent } from '../domain/events';
+import type { DebateRecord, Status } from '../domain/record';
+import type { Review } from '../domain/review';
+
+export const WORKFLOW_TYPE = 'debate';
+export const TASK_QUEUE = 'moot';
+
+export const SEARCH_ATTRIBUTES = { client: 'MootClient', protocol: 'MootProtocol', status: 'MootStatus' } as const;
+
+export interface EventPage {
+  /** As many as fit one payload. */
+  events: DebateEvent[];
+  /** The `seq` that the next event will have; 0 until the debate has been prepared. */
+  next: number;
+  /** Events before this `seq` are in the archive. */
+  archived: number;
+  status: Status;
+}
+
+// Plain objects, as `defineQuery` and its kin return, so that a client need not load the workflow library.
+export const recordQuery = { type: 'query', name: 'record' } as QueryDefinition<DebateRecord>;
+export const eventsQuery = { type: 'query', name: 'events' } as QueryDefinition<EventPage, [from: number]>;
+export const reviewSignal = { type: 'signal', name: 'review' } as SignalDefinition<[answer: unknown]>;
+export const submitReviewUpdate = { type: 'update', name: 'submit_review' } as UpdateDefinition<
+  Review,
+  [answer: unknown]
+>;

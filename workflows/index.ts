@@ -1,0 +1,1 @@
+export { debate } from './debate';

@@ -1,0 +1,25 @@
+import type { Debate } from '../steps/debate';
+import { reviewRuling } from '../steps/escalation';
+import { exchange, recapExchanges, type Exchange } from '../steps/exchange';
+import { finalRuling, ruleInBothOrders } from '../steps/ruling';
+
+/** The proposer and the opponent argue a proposition for two rounds, and the judge names a winner. */
+export async function duel(debate: Debate): Promise<void> {
+  const exchanges: Exchange[] = [];
+
+  async function argue(rounds: number, focus?: string): Promise<void> {
+    for (let held = 0; held < rounds; held++) {
+      const earlier = await recapExchanges(debate, exchanges);
+      exchanges.push(await exchange(debate, exchanges.length + 1, { brief: debate.brief, earlier, focus }));
+    }
+  }
+
+  await debate.untilConcluded(() => argue(debate.brief.max_rounds ?? 2));
+  for (;;) {
+    const cases = exchanges.flat();
+    const ruling = await ruleInBothOrders(debate, { cases, consensus: false, strict: false });
+    const answer = await reviewRuling(debate, ruling, cases, false);
+    if (answer?.decision !== 'revise') return finalRuling(debate, ruling, cases, answer);
+    await debate.untilConcluded(() => argue(1, answer.comment));
+  }
+}

@@ -1,0 +1,154 @@
+import { condition } from '@temporalio/workflow';
+import { describeFault, type Fault } from '../../domain/call';
+import { shortHash } from '../../domain/hash';
+import type { Turn } from '../../domain/record';
+import { optionsOf, seatName } from '../../domain/seats';
+import type { Task } from '../../prompts/task';
+import type { Caller, CallOutcome, Request, Slot } from './call';
+import { Concluded, SeatUnfilled } from './endings';
+import type { Journal } from './journal';
+import { askAgain, MOST_REGENERATIONS } from './regeneration';
+import type { Seating } from './seating';
+
+export interface AskOptions {
+  /** The turn's share of the round's cap on output. */
+  mostTokens?: number;
+  /** Try only the models that pass this test. */
+  only?(model: string): boolean;
+}
+
+type Prompt = Pick<Request, 'messages' | 'reply'>;
+type Answer = Pick<Turn, 'model' | 'call' | 'content'>;
+
+/** Gets one valid turn from a seat: regenerates a broken reply, falls back along the list, and escalates once. */
+export class Asker {
+  private readonly asked = new Map<string, Promise<Turn>>();
+  /** The room that a model turned out to need for its thinking, so that no later turn pays to find out again. */
+  private readonly room = new Map<string, number>();
+  private inFlight = 0;
+  private stopped = false;
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly seating: Seating,
+    private readonly caller: Caller,
+  ) {}
+
+  /** A turn that was already given, in this run or before a retry, is never asked for again. */
+  ask<Reply>(seat: string, round: number, task: Task<Reply>, options: AskOptions = {}): Promise<Turn<Reply>> {
+    const turn = [round, seat, task.kind, task.about].filter((part) => part !== undefined).join('/');
+    const finished = this.journal.record.turns.find(({ key }) => key === turn);
+    const slot = { turn, seat, round, kind: task.kind, closing: task.closing ?? false };
+    const pending = this.asked.get(turn) ?? (finished ? Promise.resolve(finished) : this.takeTurn(slot, task, options));
+    this.asked.set(turn, pending);
+    return pending as Promise<Turn<Reply>>;
+  }
+
+  /** Starts no more calls, and waits for those that are already being paid for. */
+  async stop(): Promise<void> {
+    this.stopped = true;
+    await condition(() => this.inFlight === 0);
+  }
+
+  private async takeTurn(slot: Slot, task: Task<unknown>, options: AskOptions): Promise<Turn> {
+    const wording: string[] = [];
+    const messages = task.compose(({ name, text }) => {
+      wording.push(this.journal.record.settings.prompts[name] ?? text);
+      return wording.at(-1) as string;
+    });
+    const prompt = { messages, reply: task.reply };
+    const prompt_version = `${task.kind}@${shortHash(wording).slice(0, 8)}`;
+
+    this.inFlight += 1;
+    let answer: Answer | undefined;
+    try {
+      answer = await this.firstAnswer(slot, prompt, options);
+      answer = (await this.escalate(slot, prompt, options, answer)) ?? answer;
+      return this.turnOf(slot, prompt_version, answer);
+    } finally {
+      // Also when the debate ends during the escalation: the first answer is paid for.
+      if (answer) this.journal.add({ type: 'turn', turn: this.turnOf(slot, prompt_version, answer) });
+      this.inFlight -= 1;
+    }
+  }
+
+  private turnOf({ turn: key, seat, round, kind }: Slot, prompt_version: string, answer: Answer): Turn {
+    return { key, seat, round, kind, prompt_version, ...answer };
+  }
+
+  private async firstAnswer(slot: Slot, prompt: Prompt, options: AskOptions): Promise<Answer> {
+    const failures = new Map<string, Fault>();
+    for (;;) {
+      const untried = (model: string): boolean => !failures.has(model) && (options.only?.(model) ?? true);
+      const model = this.seating.candidates(slot.seat).find(untried);
+      if (!model) throw new SeatUnfilled(this.describeUnfilled(slot.seat, failures));
+
+      const last = [...failures].at(-1);
+      const explain = (): void => {
+        if (!options.only) this.seating.explain(slot.seat, slot.round, model, last && describeFault(...last));
+      };
+      const result = await this.askModel(slot, prompt, options, model, explain);
+      if (result.outcome === 'answered') return { model, call: result.call, content: result.content };
+      if (result.outcome === 'failed') failures.set(model, result.fault);
+    }
+  }
+
+  private async escalate(slot: Slot, prompt: Prompt, options: AskOptions, answer: Answer): Promise<Answer | undefined> {
+    const { confidence } = answer.content;
+    const threshold = this.journal.record.settings.routing.escalate_below;
+    const model =
+      typeof confidence === 'number' && confidence < threshold && this.seating.tierAbove(slot.seat, answer.model);
+    if (!model) return undefined;
+
+    const reason = `${answer.model} gave confidence ${confidence}, under ${threshold}`;
+    const explain = (): void =>
+      this.seating.note({ seat: slot.seat, round: slot.round, cause: 'escalation', model, reason });
+    const result = await this.askModel(slot, prompt, options, model, explain);
+    if (result.outcome === 'failed')
+      this.journal.warn(`An unsure turn could not go up a tier: ${describeFault(model, result.fault)}`);
+    return result.outcome === 'answered' ? { model, call: result.call, content: result.content } : undefined;
+  }
+
+  private async askModel(
+    slot: Slot,
+    prompt: Prompt,
+    ask: AskOptions,
+    model: string,
+    onStart: () => void,
+  ): Promise<CallOutcome> {
+    const { settings } = this.journal.record;
+    const options = optionsOf(slot.seat, model, settings);
+    const max_tokens = Math.min(Math.max(options.max_tokens, this.room.get(model) ?? 0), ask.mostTokens ?? Infinity);
+    const first = {
+      model,
+      ...prompt,
+      options: { ...options, max_tokens },
+      passageTokens: settings.grounding.passage_tokens,
+    };
+
+    let request: Request = first;
+    let thinksLong = false;
+    for (let regenerations = 0; ; regenerations++) {
+      if (this.stopped) throw new Concluded();
+      const result = await this.caller.call(slot, request, onStart);
+      if (result.outcome === 'answered') {
+        this.seating.markUp(model);
+        if (thinksLong) this.room.set(model, request.options.max_tokens);
+      }
+      if (result.outcome !== 'failed') return result;
+
+      this.seating.markDown(model, result.fault);
+      thinksLong ||= result.fault.kind === 'thought_too_long';
+      const again = askAgain(request, first, { ...result, regenerations, mostTokens: ask.mostTokens });
+      if (!again || regenerations === MOST_REGENERATIONS) return result;
+      request = again;
+    }
+  }
+
+  private describeUnfilled(seat: string, failures: Map<string, Fault>): string {
+    const faults = [...new Map([...this.seating.outages(seat), ...failures])];
+    const reasons = faults.map(([model, fault]) => `${describeFault(model, fault)} ${fault.mend}`);
+    const name = seatName(seat, this.journal.record.settings);
+    return `No model could fill the seat ${name} (${seat}). ${reasons.join(' ') || `Name one under seats.${seat}.`}`;
+  }
+}

@@ -1,0 +1,118 @@
+import { draw } from '../../domain/hash';
+import type { Turn } from '../../domain/record';
+import { findDisputes, type Dispute, type Score } from '../../domain/score';
+import { JUDGES, seatName } from '../../domain/seats';
+import type { Critique } from '../../prompts/critique';
+import type { Position } from '../../prompts/position';
+import { score, type Argument } from '../../prompts/score';
+import type { Task } from '../../prompts/task';
+import type { Debate } from './debate';
+import { SeatUnfilled, together } from './endings';
+import type { Question } from './reviews';
+import { providerOf } from './seating';
+
+/** One round's arguments, as the judges left them. */
+export interface Judged {
+  round: number;
+  cases: Argument[];
+  scores: Score[];
+  disputes: Dispute[];
+}
+
+type Scored = NonNullable<ReturnType<typeof score>['answer']>;
+
+export function argumentsOf(positions: Turn<Position>[], critiques: Turn<Critique>[]): Argument[] {
+  return positions.map((position) => {
+    const { seat } = position;
+    return { seat, position, critique: critiques.findLast((critique) => critique.seat === seat) };
+  });
+}
+
+export function turnsOf({ position, critique }: Argument): Turn<Position | Critique>[] {
+  return critique ? [position, critique] : [position];
+}
+
+/** Each judge scores each argument on its own, having seen whether its quotes were found. */
+export async function judgeArguments(debate: Debate, round: number, cases: Argument[]): Promise<Judged> {
+  await debate.citations.checkQuotes(cases.flatMap(turnsOf));
+  const scores = (await together(cases.map((argument) => judgeArgument(debate, round, argument)))).flat();
+  const subjects = cases.map(({ seat }) => seat);
+  debate.note({ type: 'scored', round, subjects, scores });
+  return { round, cases, scores, disputes: findDisputes(subjects, scores, debate.settings.review.gap) };
+}
+
+async function judgeArgument(debate: Debate, round: number, argument: Argument): Promise<Score[]> {
+  const citations = await debate.citations.checkQuotes(turnsOf(argument));
+  const task = score({ brief: debate.brief, argument, citations });
+  const given = (await together(JUDGES.map((judge) => debate.tryAsk(judge, round, task)))).filter(
+    (turn) => turn !== undefined,
+  );
+  const turns = await keepApart(debate, task, given);
+  return turns.map(({ seat, model, content }) => ({ judge: seat, subject: argument.seat, round, model, ...content }));
+}
+
+/** A fallback can land both judges on one provider. One of them then scores again from another, if it has one. */
+async function keepApart(debate: Debate, task: Task<Scored>, turns: Turn<Scored>[]): Promise<Turn<Scored>[]> {
+  const [first, second] = turns;
+  if (!first || !second || providerOf(first.model) !== providerOf(second.model)) return turns;
+  const shared = providerOf(first.model);
+  const failedHere = (model: string): boolean =>
+    debate.record.calls.some((call) => call.model === model && turns.some(({ key }) => key === call.turn));
+  const only = (model: string): boolean => providerOf(model) !== shared && !failedHere(model);
+
+  for (const moved of [second, first]) {
+    const { seat, round } = moved;
+    try {
+      const again = await debate.untilConcluded(() =>
+        debate.ask(seat, round, { ...task, about: `${task.about}/apart` }, { only }),
+      );
+      if (!again) break;
+      debate.seating.note({
+        seat,
+        round,
+        cause: 'independence',
+        model: again.model,
+        reason: `the other judge is on ${shared}`,
+      });
+      return turns.map((turn) => (turn === moved ? again : turn));
+    } catch (error) {
+      if (!(error instanceof SeatUnfilled)) throw error;
+    }
+  }
+  debate.warn(`Both judges ran on the provider ${shared}, so their scores are not independent.`);
+  return turns;
+}
+
+/** What to ask a person about the scores, if anything. */
+export function scoresQuestion(
+  debate: Debate,
+  { round, cases, scores, disputes }: Judged,
+): Omit<Question, 'decisions'> | undefined {
+  const subjects = cases.map(({ seat }) => seat);
+  const names = (some: Dispute[]): string => some.map(({ subject }) => seatName(subject, debate.settings)).join(', ');
+  const asked = { key: `scores/${round}`, subjects, disputes };
+  const [apart, lone] = [
+    disputes.filter(({ scores }) => scores.length > 1),
+    disputes.filter(({ scores }) => scores.length < 2),
+  ];
+  const question = [
+    apart.length > 0 && `The judges are more than ${debate.settings.review.gap} apart on: ${names(apart)}.`,
+    lone.length > 0 && `Fewer than two judges scored: ${names(lone)}.`,
+  ];
+  if (disputes.length > 0) {
+    return {
+      ...asked,
+      reason: apart.length > 0 ? 'judges_disagree' : 'judge_absent',
+      question: question.filter(Boolean).join(' '),
+    };
+  }
+  if (round > 2 || draw(debate.record.id, 'sample') >= debate.settings.review.sample) return undefined;
+  // Shown like disputes, so that the reviewer has both judges' scores and reasons.
+  const all = findDisputes(subjects, scores, -1);
+  return {
+    ...asked,
+    disputes: all,
+    reason: 'sampled',
+    question: 'The judges agree. This debate was drawn for a spot check.',
+  };
+}
