@@ -10,7 +10,7 @@ export function readMarkdown(text: string): MarkedText {
   const marks: Mark[] = [];
   const body = /^---\n[^]{0,5000}?\n---\n/.exec(text)?.[0].length ?? 0;
   const lines =
-    /^ {0,3}(?:(?<fence>`{3,}|~{3,})|#{1,6}[ \t](?<heading>.+)|(?<=^\n|\n\n|(?<![^]))(?<title>.+)\n(?:=+|-{2,}) *$)/gm;
+    /^ {0,3}(?:(?<fence>`{3,}|~{3,})|#{1,6}[ \t\u00a0](?<heading>.+)|(?<=^\n|\n\n|(?<![^]))(?<title>.+)\n(?:=+|-{2,}) *$)/gm;
   let openFence: string | undefined;
   for (const { index, groups: { fence, heading, title } = {} } of text.slice(body).matchAll(lines)) {
     if (fence && !openFence) openFence = fence;

@@ -5,7 +5,9 @@ import { asAttribute } from '../render';
 const LOCATION = /[,;:#([§]| [-–—] | (?:pp?\.? ?\d|(?:pages?|sheet|section|rows?|lines?|location)\b)/g;
 
 export function citedUrl(cited: string): URL | undefined {
-  const text = /\bhttps?:\/\/[^\s<>"]+|^www\.[^\s<>"/]+\/[^\s<>"]*/i.exec(cited.trim())?.[0].replace(/[.,;:)\]]{1,5}$/, '');
+  const text = /\bhttps?:\/\/[^\s<>"]+|^www\.[^\s<>"/]+\/[^\s<>"]*/i
+    .exec(cited.trim())?.[0]
+    .replace(/[.,;:)\]]{1,5}$/, '');
   const address = text?.replace(/^www\./i, 'https://$&');
   return address && URL.canParse(address) ? new URL(address) : undefined;
 }

@@ -25,6 +25,7 @@ const INSIDE_FIGURE = new RegExp(
   [
     String.raw`(?<=(?<![\d.,])\d{1,3})[ \u00a0\u202f'’]\d{3}(?!\d)|(?<=(?<![\d.,])\d{1,3}[ \u00a0\u202f'’])\d{3}(?!\d)`,
     String.raw`(?<=(?:(?<![^\s(\[=:|*_"“‘'\p{Sc}])[-‐‑‒–]|(?:[−<≤≥]|(?<!^)>)=? ?|minus )\p{Sc}?)\p{Sc}?\.?\d`,
+    String.raw`(?<=\d[.,]\d\d)-`,
     String.raw`(?<=\(\p{Sc}?)\p{Sc}?\d[\d.,]{0,20}(?:%|[kKmM]|bn)?\)`,
     String.raw`(?<=\d)(?:[ \u00a0\u202f]?[%‰]|[¼½¾²³⁴-⁹^]|\s(?:per ?cent|bn)\b)`,
     String.raw`(?<=\d|one|two|three|four|five|six|seven|eight|nine|ten|ty|hundred)\s(?:hundred|thousand|[mb]illion|trillion|milliard)`,

@@ -8,8 +8,8 @@ const TOKEN = new RegExp(
     String.raw`(?<number>(?:(?<![^\s(\p{Sc}=<>-])\.)?\p{Nd}{1,100}(?:[.,:/]\p{Nd}{1,100}){0,100})`,
     String.raw`[${UNSPACED}]`,
     String.raw`(?:(?![${UNSPACED}ʼ])[\p{L}\p{M}]){1,200}`,
-    String.raw`(?<minus>(?<![^\s(\[=:|*_"“‘'\p{Sc}])[-‐‑‒–](?=${AMOUNT})|−)`,
-    // Accounts write a loss in brackets.
+    String.raw`(?<minus>(?<![^\s(\[=:|*_"“‘'\p{Sc}])[-‐‑‒–](?=${AMOUNT})|−|(?<=\d[.,]\d\d)-(?![\p{L}\d\p{Sc}]|\s+[\d\p{Sc}]))`,
+    // Accounts write a loss in brackets or, just above, with the minus after it.
     String.raw`\((?=${AMOUNT}[\d.,]{0,20}(?:%|[kKmM]|bn)?\))`,
     String.raw`[<>](?==? ?-?${AMOUNT})(?<!^>(?= ))`,
     String.raw`[%‰≤≥≠±≈\p{Sc}\p{No}]|(?<=\S)\+|!(?==)`,

@@ -47,6 +47,8 @@ test.each([
   ['a start inside a number word', 'We have twenty-five large clients.', 'five large clients'],
   ['a dropped minus', 'The margin was -3% in May.', 'the margin was 3% in May'],
   ['a start after a minus', 'It was -$3M in the last year.', '$3M in the last year'],
+  ['a dropped trailing minus', 'Balance: 3.25- | Note: late', 'Balance: 3.25 | Note: late'],
+  ['a stop before a trailing minus', 'Balance: 3.25- | Note: late', 'Balance: 3.25'],
   ['dropped brackets', 'Net income was (3.2) in May.', 'net income was 3.2 in May'],
   ['a turned comparison', 'The churn is <5% a year.', 'the churn is >5% a year'],
   ['another currency', 'The price is €10 a seat.', 'the price is $10 a seat'],

@@ -77,7 +77,7 @@ describe('HTML', () => {
 });
 
 test('Markdown is marked at headings, but not in code or front matter', async () => {
-  const text = '---\n# note\n---\n# One #\n\n```sh\n# comment\n```\n\nTwo\n===\n\n## **Three**\n\nText\n\n---\n';
+  const text = '---\n# note\n---\n#\u00a0One #\n\n```sh\n# comment\n```\n\nTwo\n===\n\n## **Three**\n\nText\n\n---\n';
   expect((await read('a.md', text)).labels).toEqual(['One', 'Two', 'Three']);
 });
 
