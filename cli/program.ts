@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
+import { declareAudit } from './declare/audit';
 import { declareEngine } from './declare/engine';
 import { declareSetup } from './declare/setup';
 
@@ -14,5 +15,6 @@ export function createProgram(): Command {
 
   declareSetup(program);
   declareEngine(program);
+  declareAudit(program);
   return program;
 }

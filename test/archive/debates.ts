@@ -9,7 +9,7 @@ import { settingsSchema } from '../../domain/settings';
 import type { LoadedSource } from '../../domain/source';
 import { checkQuote } from '../../sources/quotes';
 
-export const AT = '2026-03-01T12:00:00.000Z';
+export const AT = '2025-03-01T12:00:00.000Z';
 export const settings = settingsSchema.parse({});
 
 export function source(name: string, text: string): LoadedSource {

@@ -1,0 +1,54 @@
+import { addFiles, listContext, removeContext, setFact, type ContextListing } from '../../client/context';
+import { MAX_FILE_BYTES } from '../../config/text-file';
+import { InputError } from '../../domain/errors';
+import { oneLine } from '../../domain/printable';
+import { columns, printResult, say } from '../output';
+import { withSession } from '../session';
+
+interface Options {
+  config?: string;
+  json?: boolean;
+  reveal?: boolean;
+  all?: boolean;
+}
+
+function render(listings: ContextListing[]): string {
+  const rows = listings.flatMap(({ client, facts, files }) => [
+    ...facts.map(({ name, value }) => [client, 'fact', name, value ?? '']),
+    ...files.map(({ name }) => [client, 'file', name]),
+  ]);
+  if (rows.length === 0) return 'No context is stored.';
+  return columns([['CLIENT', 'KIND', 'NAME', ''], ...rows.map((row) => row.map((cell) => oneLine(cell)))]);
+}
+
+async function readValue(): Promise<string> {
+  if (process.stdin.isTTY) say('Type the value, then press Enter and Ctrl-D.');
+  let value = '';
+  for await (const text of process.stdin.setEncoding('utf8')) {
+    value += text as string;
+    if (value.length > MAX_FILE_BYTES) throw new InputError('That is too long for a fact: use `moot context add`.');
+  }
+  return value;
+}
+
+export async function set(client: string, name: string, value: string | undefined, options: Options): Promise<void> {
+  const text = value === undefined || value === '-' ? await readValue() : value;
+  const listing = await withSession(options, (session) => setFact(session, client, name, text));
+  printResult(options, listing, () => render([listing]));
+}
+
+export async function add(client: string, paths: string[], options: Options): Promise<void> {
+  const listing = await withSession(options, (session) => addFiles(session, client, paths));
+  printResult(options, listing, () => render([listing]));
+}
+
+export async function list(client: string | undefined, options: Options): Promise<void> {
+  const listings = await withSession(options, (session) => listContext(session, { client, reveal: options.reveal }));
+  printResult(options, listings, () => render(listings));
+}
+
+export async function remove(client: string, names: string[], options: Options): Promise<void> {
+  if (names.length > 0 === Boolean(options.all)) throw new InputError('Give either the names to remove or --all.');
+  const listing = await withSession(options, (session) => removeContext(session, client, options.all ? 'all' : names));
+  printResult(options, listing, () => render([listing]));
+}
