@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { declareAudit } from './declare/audit';
+import { declareDebates } from './declare/debates';
 import { declareEngine } from './declare/engine';
 import { declareSetup } from './declare/setup';
 
@@ -13,6 +14,7 @@ export function createProgram(): Command {
     .showHelpAfterError('Add --help to see the options.')
     .exitOverride();
 
+  declareDebates(program);
   declareSetup(program);
   declareEngine(program);
   declareAudit(program);

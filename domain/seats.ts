@@ -49,7 +49,7 @@ export function hasModels(settings: Settings): boolean {
 export type SeatOptions = CallOptions & Required<Pick<CallOptions, keyof typeof DEFAULT_OPTIONS>>;
 
 export function optionsOf(seat: string, modelId: string, { defaults, models, seats }: Settings): SeatOptions {
-  const { tier, good_at, price, ...forModel } = models[modelId] ?? {};
+  const { tier, good_at, price, caveat, ...forModel } = models[modelId] ?? {};
   const { model, ...forSeat } = { ...seats.default, ...seats[seat] };
   return { ...DEFAULT_OPTIONS, ...defaults, ...forModel, ...forSeat };
 }

@@ -52,6 +52,11 @@ const modelSchema = z.strictObject({
     })
     .optional()
     .describe('USD per million tokens.'),
+  caveat: z
+    .string()
+    .max(500)
+    .optional()
+    .describe('A caution at the top of every result that this model had a part in.'),
   ...callOptions,
 });
 export type ModelInfo = z.infer<typeof modelSchema>;

@@ -1,0 +1,14 @@
+import { examine } from '../../client/doctor';
+import { checkOptions } from '../../client/request';
+import type { CommonFlags } from '../flags';
+import { columns, EXIT, printResult } from '../output';
+import { withSession } from '../session';
+
+export async function doctor(flags: CommonFlags & { model?: string[]; call?: boolean }): Promise<void> {
+  checkOptions({ models: flags.model });
+  const report = await withSession(flags, (session) => examine(session, { models: flags.model, call: flags.call }));
+  printResult(flags, report, () =>
+    columns(report.checks.map(({ name, ok, detail }) => [ok ? 'ok' : 'FAILED', name, detail])),
+  );
+  if (!report.ok) process.exitCode = EXIT.failed;
+}

@@ -1,0 +1,87 @@
+import { readRecord, reviewQueue } from '../../client/read';
+import { renderReview } from '../../client/render/review';
+import { submitReview, type ReviewRequest } from '../../client/review';
+import type { Session } from '../../client/session';
+import { ConflictError, InputError } from '../../domain/errors';
+import { oneLine } from '../../domain/printable';
+import { decisionSchema, type Decision, type Winner } from '../../domain/review';
+import { DIMENSIONS, type Override } from '../../domain/score';
+import { userName, type PrintFlags } from '../flags';
+import { interview } from '../interview';
+import { columns, EXIT, printResult, say } from '../output';
+import { checkOutput, followAndPrint } from '../result';
+import { withSession } from '../session';
+
+interface ReviewFlags extends PrintFlags, Partial<Record<Decision, boolean>> {
+  reviewer?: string;
+  comment?: string;
+  score?: string[];
+  winner?: Winner;
+  source?: string[];
+  reviewId?: string;
+  detach?: boolean;
+}
+
+export async function review(id: string | undefined, flags: ReviewFlags): Promise<void> {
+  const [decision, second] = decisionSchema.options.filter((name) => flags[name]);
+  if (second) throw new InputError(`Choose one of --${decision} and --${second}.`);
+  if (decision && id === undefined) throw new InputError(`Say which debate: moot review ID --${decision}`);
+  checkOutput(flags);
+  const { reviewer = userName(), comment, winner, source: sources } = flags;
+  const given = { reviewer, comment, winner, sources, scores: flags.score?.map(overrideOf) };
+
+  await withSession(flags, async (session) => {
+    if (id === undefined) return printQueue(session, flags);
+    return answer(session, await session.resolveId(id), decision, given, flags);
+  });
+}
+
+async function answer(
+  session: Session,
+  id: string,
+  decision: Decision | undefined,
+  given: Omit<ReviewRequest, 'decision'>,
+  flags: ReviewFlags,
+): Promise<void> {
+  const record = await readRecord(session, id);
+  const open = record.reviews.find(({ state }) => state === 'open');
+  if (!open) throw new ConflictError(`No review is open: ${id} is ${record.status}.`);
+
+  const asks = process.stdin.isTTY && !flags.json;
+  if (!decision && !asks) {
+    printResult(flags, open, () => renderReview(record, open));
+    say(`Answer with: moot review ${id} ${open.decisions.map((name) => `--${name}`).join(' | ')}`);
+    process.exitCode = EXIT.waitingForReview;
+    return;
+  }
+  if (!decision) say(`${renderReview(record, open)}\n`);
+  const request = decision ? { ...given, decision } : await interview(open, given);
+
+  const from = (await session.archive.head(id))?.next_seq;
+  const answered = await submitReview(session, id, { ...request, review_id: flags.reviewId ?? open.id });
+  say(`Recorded: ${request.decision}, by ${request.reviewer}.`);
+  if (flags.detach) return printResult(flags, answered, () => `${answered.id} of ${id} is answered.`);
+  await followAndPrint(session, id, flags, from);
+}
+
+async function printQueue(session: Session, flags: ReviewFlags): Promise<void> {
+  const queue = await reviewQueue(session);
+  const rows = queue.map(({ id, review, client, question }) => [
+    id,
+    review.opened_at.slice(0, 16).replace('T', ' '),
+    review.reason,
+    oneLine(client ?? '', 20),
+    oneLine(question, 60),
+  ]);
+  printResult(flags, queue, () =>
+    rows.length > 0
+      ? columns([['ID', 'WAITING SINCE', 'REASON', 'CLIENT', 'QUESTION'], ...rows])
+      : 'No review is waiting.',
+  );
+}
+
+function overrideOf(flag: string): Override {
+  const [, subject, dimension, points] = new RegExp(`^(.+)[.:](${DIMENSIONS.join('|')})=([1-5])$`).exec(flag) ?? [];
+  if (subject && dimension) return { subject, [dimension]: Number(points) };
+  throw new InputError(`--score ${flag}: give ROLE.DIMENSION=N, with ${DIMENSIONS.join(', ')} and N from 1 to 5.`);
+}

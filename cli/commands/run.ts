@@ -1,0 +1,37 @@
+import { count, dollars } from '../../client/render/markdown';
+import { startDebate } from '../../client/start';
+import { InputError } from '../../domain/errors';
+import type { Amounts, Estimate } from '../../domain/estimate';
+import { briefOf, type BriefFlags } from '../flags';
+import { columns, printResult } from '../output';
+import { afterStart, checkOutput } from '../result';
+import { withSession } from '../session';
+
+export async function run(question: string | undefined, flags: BriefFlags & { estimate?: boolean }): Promise<void> {
+  if ((question === undefined) === (flags.file === undefined)) {
+    throw new InputError('Give either a question, as in moot run "Should we…?", or a brief with -f FILE.');
+  }
+  checkOutput(flags);
+  const { fields, request: rest } = await briefOf(flags);
+  const request = { ...rest, brief: { question: question ?? '', ...fields } };
+
+  await withSession(flags, async (session) => {
+    if (!flags.estimate) return afterStart(session, await startDebate(session, request), flags);
+    const estimate = await (await import('../../client/estimate')).estimateRequest(session, request);
+    printResult(flags, estimate, () => renderEstimate(estimate));
+  });
+}
+
+function renderEstimate(estimate: Estimate): string {
+  const cells = ({ calls, input_tokens, output_tokens, cost_usd }: Amounts): string[] => [
+    count(calls, 'call'),
+    count(input_tokens + output_tokens, 'token'),
+    cost_usd === null ? 'no price set' : dollars(cost_usd),
+  ];
+  const rows = [
+    ...Object.entries(estimate.by_seat).map(([seat, amounts]) => [seat, amounts.model, ...cells(amounts)]),
+    ['expected', '', ...cells(estimate)],
+    ['at the caps', '', ...cells(estimate.at_caps)],
+  ];
+  return `${columns(rows)}\n\nRetries, reasoning and revised rounds come on top. Set budget.max_cost for a hard limit.`;
+}

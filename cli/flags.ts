@@ -1,0 +1,86 @@
+import { userInfo } from 'node:os';
+import { resolve } from 'node:path';
+import type { BriefRequest, DebateRequest, SeatingOptions } from '../client/request';
+import { readBriefFile } from '../config/brief-file';
+import type { Protocol } from '../domain/brief';
+import { InputError } from '../domain/errors';
+
+export interface CommonFlags {
+  config?: string;
+  json?: boolean;
+}
+
+export interface PrintFlags extends CommonFlags {
+  output?: string;
+  verbose?: boolean;
+}
+
+export interface SeatingFlags extends PrintFlags {
+  model?: string[];
+  local?: boolean;
+  review?: 'wait' | 'flag';
+  detach?: boolean;
+}
+
+export interface BriefFlags extends SeatingFlags {
+  file?: string;
+  protocol?: Protocol;
+  option?: string[];
+  constraint?: string[];
+  source?: string[];
+  client?: string;
+  id?: string;
+  startedBy?: string;
+}
+
+export function userName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run as a user that has no name.
+    return process.env.USER || 'unknown';
+  }
+}
+
+export function seatingOf({ model, local, review }: SeatingFlags): SeatingOptions {
+  return { models: model, local, review };
+}
+
+/** The brief file's fields with the flags over them. Only what was given is set. */
+export async function briefOf(
+  flags: BriefFlags,
+): Promise<{ fields: Partial<BriefRequest>; request: Omit<DebateRequest, 'brief'> }> {
+  const cwd = process.cwd();
+  const { brief, baseDir } =
+    flags.file === undefined ? { brief: undefined, baseDir: cwd } : await readBriefFile(flags.file, cwd);
+  const added = (flags.source ?? []).map((source) =>
+    source.includes('://') || baseDir === cwd ? source : resolve(source),
+  );
+  const given = {
+    ...brief,
+    options: flags.option ?? brief?.options,
+    constraints: withConstraints(brief?.constraints, flags.constraint),
+    sources: [...(brief?.sources ?? []), ...added],
+    client: flags.client ?? brief?.client,
+  };
+  const isSet = (value: unknown): boolean => value !== undefined && !(Array.isArray(value) && value.length === 0);
+  const { protocol, id, startedBy = userName() } = flags;
+  return {
+    fields: Object.fromEntries(Object.entries(given).filter(([, value]) => isSet(value))),
+    request: { ...seatingOf(flags), protocol, id, baseDir, startedBy },
+  };
+}
+
+function withConstraints(
+  written: string[] | Record<string, string> = [],
+  flags: string[] = [],
+): BriefRequest['constraints'] {
+  const pairs = flags.map((flag) => {
+    const [, name, value] = /^([^=:]+)[=:](.+)$/s.exec(flag) ?? [];
+    if (!name || !value) throw new InputError(`--constraint ${flag}: give NAME=VALUE, such as 'budget=$8M'.`);
+    return [name.trim(), value.trim()] as const;
+  });
+  if (pairs.length === 0) return written;
+  if (Array.isArray(written) && written.length > 0) return [...written, ...pairs.map((pair) => pair.join(': '))];
+  return { ...(written as Record<string, string>), ...Object.fromEntries(pairs) };
+}

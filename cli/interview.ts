@@ -1,0 +1,62 @@
+import { createInterface } from 'node:readline/promises';
+import type { ReviewRequest } from '../client/review';
+import { MootError } from '../domain/errors';
+import { winnerSchema, type Decision, type Review } from '../domain/review';
+import type { Override } from '../domain/score';
+import { say } from './output';
+
+const MEANINGS: Record<Decision, string> = {
+  approve: 'carry on as things stand',
+  override: 'put your own scores, or winner, in place',
+  revise: 'one more round, on your comment',
+  conclude: 'no more argument',
+  reject: 'end the debate as rejected',
+};
+
+type Ask = (question: string) => Promise<string>;
+
+/** Asks the person at the terminal for their answer to a review. */
+export async function interview(review: Review, given: Omit<ReviewRequest, 'decision'>): Promise<ReviewRequest> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const left = new AbortController();
+  terminal.on('close', () => left.abort());
+  const ask: Ask = async (question) => (await terminal.question(question, { signal: left.signal })).trim();
+  try {
+    for (const decision of review.decisions) say(`  ${decision.padEnd(9)} ${MEANINGS[decision]}`);
+    const decision = await choose(ask, 'Decision', review.decisions);
+    const overridden = decision === 'override' ? await askOverride(ask, review) : {};
+    let comment = given.comment ?? (await ask('Comment: '));
+    while (decision === 'revise' && !comment) comment = await ask('What should the round be about? ');
+    const reviewer = (await ask(`Your name [${given.reviewer}]: `)) || given.reviewer;
+    return { ...given, ...overridden, decision, comment, reviewer };
+  } catch (error) {
+    throw left.signal.aborted ? new MootError('No answer was sent. The review is still open.') : error;
+  } finally {
+    terminal.close();
+  }
+}
+
+async function choose<Choice extends string>(ask: Ask, label: string, choices: readonly Choice[]): Promise<Choice> {
+  for (;;) {
+    const typed = (await ask(`${label} (${choices.join(', ')}): `)).toLowerCase();
+    const [match, other] = choices.filter((choice) => typed && choice.startsWith(typed));
+    if (match && !other) return match;
+  }
+}
+
+async function askOverride(
+  ask: Ask,
+  { subjects, disputes }: Review,
+): Promise<Pick<ReviewRequest, 'scores' | 'winner'>> {
+  if (subjects.length === 0) return { winner: await choose(ask, 'Winner', winnerSchema.options) };
+  const scores: Override[] = [];
+  for (const { subject, dimensions, scores: judged } of disputes) {
+    for (const dimension of dimensions) {
+      const question = `${subject} ${dimension}, judged ${judged.map((score) => score[dimension]).join(' and ') || 'by nobody'} (1 to 5, Enter to leave): `;
+      let typed = await ask(question);
+      while (!/^[1-5]?$/.test(typed)) typed = await ask(question);
+      if (typed) scores.push({ subject, [dimension]: Number(typed) });
+    }
+  }
+  return { scores };
+}

@@ -1,0 +1,120 @@
+import type { Retrying } from '../client/follow';
+import { describeFault } from '../domain/call';
+import type { Called, DebateEvent } from '../domain/events';
+import { oneLine } from '../domain/printable';
+import { seatName } from '../domain/seats';
+import { settingsSchema, type Settings } from '../domain/settings';
+import { say } from './output';
+
+const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+const REDRAW_MS = 100;
+
+interface Speaking {
+  label: string;
+  model: string;
+  since: number;
+  note: string;
+}
+
+/** A line for each thing that has happened. On a terminal, the seats that are speaking now stay in view below. */
+export class Progress {
+  private readonly live = process.stderr.isTTY && process.env.TERM !== 'dumb';
+  private readonly timer = this.live ? setInterval(() => this.draw(), REDRAW_MS).unref() : undefined;
+  private readonly speaking = new Map<string, Speaking>();
+  private settings: Settings = settingsSchema.parse({});
+  private drawn = 0;
+
+  constructor(private readonly verbose = false) {}
+
+  onEvent = (event: DebateEvent): void => {
+    switch (event.type) {
+      case 'started':
+      case 'resumed':
+        this.settings = event.settings;
+        return this.speaking.clear();
+      case 'asking': {
+        const label = [
+          seatName(event.seat, this.settings),
+          event.round > 0 && `round ${event.round}`,
+          event.kind.replaceAll('_', ' '),
+        ];
+        const speaking = {
+          label: label.filter(Boolean).join(' · '),
+          model: event.model,
+          since: Date.parse(event.at),
+          note: '',
+        };
+        this.speaking.set(event.call, speaking);
+        return this.verbose && !this.live ? this.print(`… ${speaking.label} · ${event.model}`) : undefined;
+      }
+      case 'call':
+        return this.onCall(event);
+      case 'routed': {
+        const { seat, cause, model, reason } = event.routing;
+        const notable = this.verbose || (cause !== 'auto' && cause !== 'independence');
+        return notable
+          ? this.print(`→ ${seatName(seat, this.settings)}: ${cause} to ${model}${this.verbose ? ` (${reason})` : ''}`)
+          : undefined;
+      }
+      case 'absent':
+        return this.print(`✗ ${seatName(event.seat, this.settings)} is absent`);
+      case 'red_flag':
+        return this.print(`! ${event.red_flag.action}`);
+      case 'warning':
+        return this.print(`! ${event.warning}`);
+      default:
+    }
+  };
+
+  onRetry = ({ call, attempt, fault }: Retrying): void => {
+    const speaking = this.speaking.get(call);
+    const note = `try ${attempt}, after: ${fault.replaceAll('_', ' ')}`;
+    if (!speaking || speaking.note === note) return;
+    speaking.note = note;
+    if (!this.live) this.print(`↻ ${speaking.label} · ${speaking.model}: ${note}`);
+  };
+
+  stop(): void {
+    clearInterval(this.timer);
+    this.speaking.clear();
+    this.draw();
+  }
+
+  private onCall({ call }: Called): void {
+    const label = this.speaking.get(call.id)?.label ?? seatName(call.seat, this.settings);
+    this.speaking.delete(call.id);
+    const last = call.attempts.at(-1);
+    if (!last) return;
+    if (last.fault) return this.print(`✗ ${label} · ${describeFault(call.model, last.fault)}`);
+    const tokens = `${last.tokens.input ?? '?'} in, ${last.tokens.output ?? '?'} out`;
+    const detail = this.verbose ? [`${(last.ms / 1000).toFixed(1)}s`, tokens, ...last.adjustments] : [];
+    this.print(`✓ ${[label, call.model, ...detail].join(' · ')}`);
+  }
+
+  private print(line: string): void {
+    this.erase();
+    say(oneLine(line, 400));
+  }
+
+  private erase(): void {
+    if (this.drawn > 0) process.stderr.write(`\x1b[${this.drawn}A\x1b[J`);
+    this.drawn = 0;
+  }
+
+  private draw(): void {
+    if (!this.live) return;
+    const frame = SPINNER[Math.floor(Date.now() / REDRAW_MS) % SPINNER.length];
+    const lines = [...this.speaking.values()]
+      .slice(0, Math.max(1, (process.stderr.rows || 24) - 2))
+      .map(({ label, model, since, note }) => {
+        const seconds = `${Math.max(0, Math.round((Date.now() - since) / 1000))}s`;
+        return oneLine(
+          `${frame} ${[label, model, seconds, note].filter(Boolean).join(' · ')}`,
+          (process.stderr.columns || 80) - 1,
+        );
+      });
+    this.erase();
+    process.stderr.write(lines.map((line) => `${line}\n`).join(''));
+    this.drawn = lines.length;
+  }
+}

@@ -1,0 +1,102 @@
+import { discoverModels, NO_MODEL_HELP } from '../config/discover';
+import { describeFault } from '../domain/call';
+import { messageOf } from '../domain/errors';
+import { hasModels } from '../domain/seats';
+import { AUTO, splitModelId } from '../domain/settings';
+import { unknownProvider } from '../domain/unknown-provider';
+import type { Models } from '../providers/model';
+import type { Session } from './session';
+
+export interface Check {
+  name: string;
+  ok: boolean;
+  detail: string;
+}
+
+export interface DoctorOptions {
+  /** Check these in place of the config's. */
+  models?: string[];
+  /** Also ask each model for a few tokens. Only that shows an empty balance, and at some providers a bad key. */
+  call?: boolean;
+}
+
+const PROBE = { max_tokens: 16, silenceMs: 60_000 };
+
+export async function examine(
+  session: Session,
+  options: DoctorOptions = {},
+): Promise<{ ok: boolean; checks: Check[] }> {
+  const { config, archive, env } = session;
+  const models = (await import('../providers/models')).createModels(env);
+  try {
+    const ids = options.models?.length ? options.models : await seatedModels(session);
+    const checks: Check[] = [
+      { name: 'config', ok: true, detail: config.path ?? 'none; the defaults apply' },
+      {
+        name: 'archive',
+        ok: true,
+        detail: `${env.MOOT_DATABASE_URL ? 'PostgreSQL' : 'SQLite'}, ${archive.encrypted ? '' : 'not '}encrypted`,
+      },
+      ...(await checkTemporal(session)),
+      ...(await Promise.all(ids.map((id) => checkModel(session, models, id, options.call ?? false)))),
+      ...(ids.length === 0 ? [{ name: 'models', ok: false, detail: NO_MODEL_HELP }] : []),
+    ];
+    return { ok: checks.every(({ ok }) => ok), checks };
+  } finally {
+    await models.close();
+  }
+}
+
+async function seatedModels({ config }: Session): Promise<string[]> {
+  const { settings } = config;
+  if (!hasModels(settings)) return discoverModels(config);
+  const named = Object.values(settings.seats).flatMap(({ model = [] }) => model);
+  const routed = named.includes(AUTO) || !settings.seats.default?.model || settings.budget.on_exceed === 'downgrade';
+  return [...new Set([...named, ...(routed ? Object.keys(settings.models) : [])])].filter((id) => id !== AUTO);
+}
+
+async function checkTemporal(session: Session): Promise<Check[]> {
+  const { hasWorker, NoWorkerError } = await import('./temporal');
+  try {
+    const { client, target } = await session.link();
+    const worker = !session.external || (await hasWorker(client));
+    return [
+      {
+        name: 'temporal',
+        ok: true,
+        detail: `${target.address}, namespace ${target.namespace}${session.external ? '' : ', embedded'}`,
+      },
+      { name: 'worker', ok: worker, detail: worker ? 'taking work' : new NoWorkerError().message },
+    ];
+  } catch (error) {
+    return [{ name: 'temporal', ok: false, detail: messageOf(error) }];
+  }
+}
+
+async function checkModel({ config }: Session, models: Models, id: string, call: boolean): Promise<Check> {
+  const { provider: name, model } = splitModelId(id);
+  const provider = Object.hasOwn(config.providers, name) ? config.providers[name] : undefined;
+  const found = provider
+    ? await models.check(provider, model)
+    : { ok: false, fault: unknownProvider(name, Object.keys(config.providers)) };
+  let fault = 'fault' in found ? found.fault : undefined;
+  if (provider && !fault && call) {
+    const { max_tokens, silenceMs } = PROBE;
+    const messages = [{ role: 'user' as const, content: 'Say OK.' }];
+    const result = await models.complete(provider, {
+      model,
+      messages,
+      options: { max_tokens },
+      silenceMs,
+      signal: new AbortController().signal,
+    });
+    // A model that has more to say than the probe allows is working.
+    if (!result.ok && result.fault.kind !== 'cut_off' && result.fault.kind !== 'thought_too_long') fault = result.fault;
+  }
+  if (fault) return { name: id, ok: false, detail: `${describeFault('', fault).trim()} ${fault.mend}` };
+  return {
+    name: id,
+    ok: true,
+    detail: call ? 'answered' : `no fault found at ${new URL(provider?.base_url ?? '').host}`,
+  };
+}

@@ -1,0 +1,24 @@
+export { Moot } from './moot';
+export { renderResult } from './render/result';
+export { renderTranscript } from './render/transcript';
+export { ForbiddenError } from './review';
+export { ConflictError, InputError, MootError, NotFoundError } from '../domain/errors';
+export { recordQuery, reviewSignal, submitReviewUpdate, TASK_QUEUE, WORKFLOW_TYPE } from '../workflows/definitions';
+
+export type { ListFilter } from '../archive/archive';
+export type { Brief, Protocol } from '../domain/brief';
+export type { Citation } from '../domain/citation';
+export type { Estimate } from '../domain/estimate';
+export type { DebateEvent } from '../domain/events';
+export type { DebateInput } from '../domain/input';
+export type { Memo, Ruling } from '../domain/memo';
+export type { DebateRecord, DebateSummary, Status, Turn } from '../domain/record';
+export type { Review } from '../domain/review';
+export type { Check, DoctorOptions } from './doctor';
+export type { FollowOptions } from './follow';
+export type { Comparison, ForkRequest } from './fork';
+export type { OpenReview } from './read';
+export type { BriefRequest, DebateRequest, SeatingOptions, SourceSpec } from './request';
+export type { ReviewRequest } from './review';
+export type { SessionOptions } from './session';
+export type { Started } from './start';

@@ -1,0 +1,79 @@
+import type { ListFilter } from '../archive/archive';
+import type { Estimate } from '../domain/estimate';
+import type { DebateRecord, DebateSummary } from '../domain/record';
+import type { Review } from '../domain/review';
+import { examine, type Check, type DoctorOptions } from './doctor';
+import { estimateRequest } from './estimate';
+import { followDebate, type FollowOptions } from './follow';
+import { compareDebates, forkDebate, type Comparison, type ForkRequest } from './fork';
+import { cancelDebate, listDebates, readRecord, reviewQueue, type OpenReview } from './read';
+import type { DebateRequest, SeatingOptions } from './request';
+import { submitReview, type ReviewRequest } from './review';
+import { openSession, type Session, type SessionOptions } from './session';
+import { retryDebate, startDebate, type Started } from './start';
+
+/** What the commands do, for a program. An `id` may be a unique prefix, or `last`. Call `close` when done. */
+export class Moot {
+  private constructor(private readonly session: Session) {}
+
+  static async connect(options?: SessionOptions): Promise<Moot> {
+    return new Moot(await openSession(options));
+  }
+
+  /** Starts a debate and resolves when it ends or waits for a review. A failed debate is a record too. */
+  async run(request: DebateRequest, follow?: FollowOptions): Promise<DebateRecord> {
+    return followDebate(this.session, (await this.start(request)).id, follow);
+  }
+
+  start(request: DebateRequest): Promise<Started> {
+    return startDebate(this.session, request);
+  }
+
+  estimate(request: DebateRequest): Promise<Estimate> {
+    return estimateRequest(this.session, request);
+  }
+
+  async show(id: string): Promise<DebateRecord> {
+    return readRecord(this.session, await this.session.resolveId(id));
+  }
+
+  async watch(id: string, options?: FollowOptions): Promise<DebateRecord> {
+    return followDebate(this.session, await this.session.resolveId(id), options);
+  }
+
+  list(filter?: ListFilter): Promise<DebateSummary[]> {
+    return listDebates(this.session, filter);
+  }
+
+  reviews(filter?: Pick<ListFilter, 'client' | 'limit' | 'offset'>): Promise<OpenReview[]> {
+    return reviewQueue(this.session, filter);
+  }
+
+  async review(id: string, answer: ReviewRequest): Promise<Review> {
+    return submitReview(this.session, await this.session.resolveId(id), answer);
+  }
+
+  async cancel(id: string): Promise<DebateRecord> {
+    return cancelDebate(this.session, await this.session.resolveId(id));
+  }
+
+  async retry(id: string, options?: SeatingOptions): Promise<Started> {
+    return retryDebate(this.session, await this.session.resolveId(id), options);
+  }
+
+  async fork(id: string, request: ForkRequest = {}): Promise<Started> {
+    return forkDebate(this.session, await this.session.resolveId(id), request);
+  }
+
+  async compare(earlier: string, later: string): Promise<Comparison> {
+    return compareDebates(await this.show(earlier), await this.show(later));
+  }
+
+  doctor(options?: DoctorOptions): Promise<{ ok: boolean; checks: Check[] }> {
+    return examine(this.session, options);
+  }
+
+  close(): Promise<void> {
+    return this.session.close();
+  }
+}

@@ -1,0 +1,67 @@
+import type { ListFilter } from '../archive/archive';
+import { ConflictError, MootError, NotFoundError } from '../domain/errors';
+import { isOpen, type DebateRecord, type DebateSummary } from '../domain/record';
+import type { Review } from '../domain/review';
+import { recordQuery } from '../workflows/definitions';
+import type { Session } from './session';
+
+export interface OpenReview extends DebateSummary {
+  review: Review;
+}
+
+/** A finished debate comes from the archive, without Temporal. An open one comes from its workflow. */
+export async function readRecord(session: Session, id: string): Promise<DebateRecord> {
+  const { archive } = session;
+  const head = await archive.head(id);
+  if (head?.purged) throw new NotFoundError(`The debate ${id} was purged from the archive.`);
+  if (head && !isOpen(head.status)) return (await archive.record(id)) as DebateRecord;
+
+  const described = await session.describe(id);
+  if (!described) {
+    const archived = await archive.record(id);
+    if (!archived) throw new NotFoundError(`There is no debate called ${id}.`);
+    return {
+      ...archived,
+      warnings: [
+        ...archived.warnings,
+        "This Temporal has no history of the debate, so this is the archive's last copy.",
+      ],
+    };
+  }
+  const stopped = described.status.name === 'TERMINATED' || described.status.name === 'TIMED_OUT';
+  if (stopped && head) {
+    await (await import('./catch-up')).catchUp(await session.temporal(), archive, id);
+    return (await archive.record(id)) as DebateRecord;
+  }
+  const record = await session.ask(id, (handle) => handle.query(recordQuery));
+  return stopped && isOpen(record.status)
+    ? { ...record, status: 'failed', error: 'Temporal stopped the workflow.' }
+    : record;
+}
+
+export function listDebates(session: Session, filter: ListFilter = {}): Promise<DebateSummary[]> {
+  return session.archive.list(filter);
+}
+
+/** The reviews that wait for a person, oldest first. */
+export async function reviewQueue(
+  session: Session,
+  filter: Pick<ListFilter, 'client' | 'limit' | 'offset'> = {},
+): Promise<OpenReview[]> {
+  const queue: OpenReview[] = [];
+  for (const summary of await session.archive.list({ ...filter, status: 'waiting_for_review' })) {
+    const review = (await session.archive.record(summary.id))?.reviews.find(({ state }) => state === 'open');
+    if (review) queue.push({ ...summary, review });
+  }
+  return queue.sort((a, b) => a.review.opened_at.localeCompare(b.review.opened_at));
+}
+
+/** Closes the requests in flight, and resolves when the debate has ended. */
+export async function cancelDebate(session: Session, id: string): Promise<DebateRecord> {
+  const { status } = await readRecord(session, id);
+  if (!isOpen(status)) throw new ConflictError(`${id} has already ended: it is ${status}.`);
+  if (!(await session.describe(id)))
+    throw new MootError(`This Temporal has no workflow ${id}. Check TEMPORAL_ADDRESS.`);
+  await (await session.temporal()).workflow.getHandle(id).cancel();
+  return (await import('./follow')).followDebate(session, id, { until: 'end' });
+}

@@ -1,0 +1,66 @@
+import { oneLine, printable } from '../../domain/printable';
+
+export type Block = string | false | null | undefined;
+
+/** A user's or a model's words on one line, escaped so that they stay words. */
+export function text(words: string, most?: number): string {
+  return oneLine(words, most)
+    .replace(/[\\`*[\]|~]|<(?=[^\s\d=])|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&')
+    .replace(/^[#>+=-]/, '\\$&')
+    .replace(/^(\d+)([.)] )/, '$1\\$2');
+}
+
+export function paragraphs(words: string): string {
+  return blocks(...words.split(/\n\s*\n/).map((paragraph) => text(paragraph)));
+}
+
+/** Markdown that a model was asked to write. It keeps its form, but can hold no HTML and load no image. */
+export function modelMarkdown(markdown: string): string {
+  const defused = (prose: string): string => prose.replace(/\\*(<(?=[^\s\d=])|(?<=!)\[)/g, '\\$1');
+  let fence: string | undefined;
+  const lines = printable(markdown)
+    .trim()
+    .split('\n')
+    .map((line) => {
+      if (fence) {
+        if (new RegExp(`^ {0,3}${fence}+ *$`).test(line)) fence = undefined;
+        return line;
+      }
+      fence = /^(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
+      return defused(line);
+    });
+  return [...lines, ...(fence ? [fence] : [])].join('\n');
+}
+
+export function blocks(...parts: Block[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}
+
+export function section(title: string, ...parts: Block[]): string {
+  const body = blocks(...parts);
+  return body && `## ${title}\n\n${body}`;
+}
+
+export function bullets(items: Block[]): string {
+  return items
+    .filter(Boolean)
+    .map((item) => `- ${item}`)
+    .join('\n');
+}
+
+export function table(head: string[], rows: string[][]): string {
+  const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
+  return rows.length === 0 ? '' : [head, head.map(() => '---'), ...rows].map(line).join('\n');
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+export function dollars(amount: number): string {
+  return `$${amount >= 0.1 || amount === 0 ? amount.toFixed(2) : Number(amount.toPrecision(2)).toFixed(amount < 0.001 ? 6 : 4)}`;
+}
+
+export function percent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}

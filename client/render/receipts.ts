@@ -1,0 +1,66 @@
+import type { Citation } from '../../domain/citation';
+import type { DebateRecord } from '../../domain/record';
+import { blocks, bullets, count, section, text } from './markdown';
+
+const MOST_FROM_THE_DEBATE = { verified: 8, unverified: 4 };
+
+const WHY_UNVERIFIED = {
+  unknown_source: 'no such source',
+  not_allowed: 'the source is not allowed',
+  quote_not_found: 'the quote is not in the source',
+  unsupported: 'the quote does not bear it out',
+  unchecked: 'not checked',
+};
+
+export function verdictText({ verdict, source }: Citation): string {
+  return verdict === 'verified'
+    ? 'verified'
+    : `unverified: ${WHY_UNVERIFIED[verdict]}${source && ` (${text(source, 80)})`}`;
+}
+
+/** The citations that a result shows: all the memo's own, then some of the debate's. */
+export function shownCitations({ citations, memo, turns }: DebateRecord): Citation[] {
+  const drafts = new Set(turns.filter(({ kind, key }) => kind === 'memo' && key !== memo?.turn).map(({ key }) => key));
+  const standing = citations.filter(({ removed, turn }) => !removed && !drafts.has(turn));
+  const own = standing.filter(({ turn }) => turn === memo?.turn);
+  const fresh = standing.filter((citation, index) =>
+    [...own, ...standing.slice(0, index)].every(
+      ({ claim, verdict }) => claim !== citation.claim || verdict !== citation.verdict,
+    ),
+  );
+  return [
+    ...own,
+    ...fresh.filter(({ verdict }) => verdict === 'verified').slice(0, MOST_FROM_THE_DEBATE.verified),
+    ...fresh.filter(({ verdict, check }) => check && verdict !== 'verified').slice(0, MOST_FROM_THE_DEBATE.unverified),
+  ];
+}
+
+/** Each claim with the number of its receipt or a plain mark, and then the receipts: file, page, quote. */
+export function evidenceSection(record: DebateRecord): string {
+  const { brief, citations } = record;
+  const shown = shownCitations(record);
+  if (brief.sources.length === 0) {
+    const claims = bullets([...new Set(shown.map(({ claim }) => `${text(claim)} *(unverified)*`))]);
+    return section('Evidence', 'No sources were given, so **nothing was verified**.', claims);
+  }
+
+  const receiptOf = ({ check, quote }: Citation): string =>
+    `${text([check?.span?.source, check?.span?.location].filter(Boolean).join(', '))}: “${text(quote)}”`;
+  const receipts = [...new Set(shown.filter(({ verdict }) => verdict === 'verified').map(receiptOf))];
+  const claims = shown.map((citation) => {
+    const mark =
+      citation.verdict === 'verified'
+        ? `[${receipts.indexOf(receiptOf(citation)) + 1}]`
+        : `*(${verdictText(citation)})*`;
+    return `${text(citation.claim)} ${mark}`;
+  });
+  const verified = citations.filter(({ verdict }) => verdict === 'verified').length;
+  const removed = citations.filter((citation) => citation.removed).length;
+  const tally =
+    `${verified} of ${count(citations.length, 'citation')} in the debate passed every check${removed > 0 ? `, and ${removed} were removed` : ''}. ` +
+    'Only a claim with a receipt number was verified; the rest of this page is judgement.';
+  return blocks(
+    section('Evidence', bullets([...new Set(claims)]), tally),
+    section('Receipts', receipts.map((receipt, index) => `${index + 1}. ${receipt}`).join('\n')),
+  );
+}

@@ -1,0 +1,39 @@
+import { ConflictError, InputError, NotFoundError } from '../domain/errors';
+import { rootMessage } from '../domain/failure';
+import { isOpen } from '../domain/record';
+import type { Review, ReviewAnswer } from '../domain/review';
+import { submitReviewUpdate } from '../workflows/definitions';
+import { readSources, type SourceSpec } from './request';
+import type { Session } from './session';
+
+export type ReviewRequest = Omit<ReviewAnswer, 'sources'> & { sources?: SourceSpec[] };
+
+/** The reviewer is not allowed to answer this review. */
+export class ForbiddenError extends InputError {
+  override name = 'ForbiddenError';
+}
+
+const REFUSALS = { malformed: InputError, conflict: ConflictError, forbidden: ForbiddenError };
+
+/** Resolves to the answered review once the workflow has accepted it, and rejects with the reason if it has not. */
+export async function submitReview(
+  session: Session,
+  id: string,
+  { sources, ...answer }: ReviewRequest,
+): Promise<Review> {
+  const ended = new ConflictError(`The review was refused: ${id} has ended, so no review is open.`);
+  const head = await session.archive.head(id);
+  if (head && !isOpen(head.status)) throw ended;
+
+  const { refs, loaded } = await readSources(session, sources ?? []);
+  await session.archive.putSnapshots(loaded.map(({ snapshot }) => snapshot));
+  const body = refs.length > 0 ? { ...answer, sources: refs } : answer;
+  try {
+    return await session.ask(id, (handle) => handle.executeUpdate(submitReviewUpdate, { args: [body] }));
+  } catch (error) {
+    const type = (error as { cause?: { type?: string } }).cause?.type ?? '';
+    if (type in REFUSALS)
+      throw new REFUSALS[type as keyof typeof REFUSALS](`The review was refused: ${rootMessage(error)}.`);
+    throw error instanceof NotFoundError && (head || (await session.describe(id))) ? ended : error;
+  }
+}

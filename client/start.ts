@@ -1,0 +1,139 @@
+import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { Brief, Protocol } from '../domain/brief';
+import { ConflictError, InputError, MootError } from '../domain/errors';
+import { rootMessage } from '../domain/failure';
+import type { DebateInput } from '../domain/input';
+import type { Settings } from '../domain/settings';
+import { eventsQuery, TASK_QUEUE, WORKFLOW_TYPE } from '../workflows/definitions';
+import { readRecord } from './read';
+import { checkOptions, readRequest, type DebateRequest, type SeatingOptions } from './request';
+import { settingsFor } from './seating';
+import type { Session } from './session';
+
+export interface Started {
+  id: string;
+  /** A debate with this ID and brief was there already. */
+  attached: boolean;
+}
+
+const POLL_MS = 40;
+const POLLS_BETWEEN_QUERIES = 25;
+
+/** Resolves once the worker has checked the seats and opened the debate. */
+export async function startDebate(
+  session: Session,
+  request: DebateRequest,
+  parent?: { id: string; settings: Settings },
+): Promise<Started> {
+  const { brief, protocol, loaded } = await readRequest(session, request);
+  const id =
+    request.id ?? `${new Date().toISOString().slice(0, 10).replaceAll('-', '')}-${randomBytes(4).toString('hex')}`;
+  if (await session.archive.head(id)) return attach(session, id, brief, protocol);
+
+  const settings = await settingsFor(session, protocol ?? 'decision', request, parent?.settings);
+  await session.archive.putSnapshots(loaded.map(({ snapshot }) => snapshot));
+  const input = {
+    brief,
+    protocol,
+    settings,
+    review: request.review,
+    started_by: request.startedBy,
+    parent: parent?.id,
+  };
+  return (await launch(session, id, input)) ? { id, attached: false } : attach(session, id, brief, protocol);
+}
+
+/** Carries on a failed or cancelled debate under the config as it is now. No finished turn is asked for again. */
+export async function retryDebate(session: Session, id: string, options: SeatingOptions = {}): Promise<Started> {
+  checkOptions(options);
+  const { status, brief, protocol, settings: earlier } = await readRecord(session, id);
+  if (status !== 'failed' && status !== 'cancelled') {
+    throw new ConflictError(
+      `${id} is ${status.replaceAll('_', ' ')}. Only a failed or cancelled debate can be retried.`,
+    );
+  }
+  const settings = await settingsFor(session, protocol, options, earlier);
+  const review = options.review ?? (earlier.review.mode === 'flag' ? 'flag' : undefined);
+  // The record says that it has ended a moment before the workflow closes.
+  await (
+    await session.temporal()
+  ).workflow
+    .getHandle(id)
+    .result()
+    .catch(() => undefined);
+  const launched = await launch(session, id, {
+    brief: { question: brief.question },
+    protocol,
+    settings,
+    review,
+    resume: true,
+  });
+  return { id, attached: !launched };
+}
+
+async function attach(session: Session, id: string, brief: Brief, protocol: Protocol | undefined): Promise<Started> {
+  const earlier = await readRecord(session, id);
+  const essence = ({ sources, ...rest }: Brief): unknown =>
+    JSON.parse(JSON.stringify([rest, sources.filter(({ origin }) => !origin).map(({ hash }) => hash)]));
+  if (
+    isDeepStrictEqual(essence(earlier.brief), essence(brief)) &&
+    (protocol ?? earlier.protocol) === earlier.protocol
+  ) {
+    return { id, attached: true };
+  }
+  throw new ConflictError(`The ID ${id} belongs to a debate with another brief or protocol. Choose another ID.`);
+}
+
+/** False when a debate of this ID was there already. */
+async function launch(session: Session, id: string, input: DebateInput): Promise<boolean> {
+  const { client, profile } = await session.link();
+  const { hasWorker, NoWorkerError } = await import('./temporal');
+  const { WorkflowExecutionAlreadyStartedError } = await import('@temporalio/client');
+  if (session.external && !(await hasWorker(client))) throw new NoWorkerError();
+  try {
+    const { firstExecutionRunId } = await client.workflow.start(WORKFLOW_TYPE, {
+      workflowId: id,
+      taskQueue: TASK_QUEUE,
+      args: [{ ...input, profile }],
+      // A debate that was refused at the start left nothing behind, so its ID is free again.
+      workflowIdReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY',
+    });
+    await untilOpened(session, id, firstExecutionRunId);
+    return true;
+  } catch (error) {
+    if (error instanceof NoWorkerError) throw new MootError(`${error.message} This one is ${id}.`);
+    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+    await untilOpened(session, id);
+    return false;
+  }
+}
+
+async function untilOpened(session: Session, id: string, runId?: string): Promise<void> {
+  const client = await session.temporal();
+  const waiting = new AbortController();
+  let closed: { error?: unknown } | undefined;
+  client
+    .withAbortSignal(waiting.signal, () => client.workflow.getHandle(id, runId).result())
+    .then(
+      () => (closed = {}),
+      (error: unknown) => (closed = { error }),
+    );
+  try {
+    for (let polls = 1; ; polls++) {
+      const ended = closed;
+      const head = await session.archive.head(id);
+      if (head && (runId === undefined || head.run_id === runId)) return;
+      // Workers elsewhere may keep another archive. An input that was refused outright leaves no query to answer.
+      if (ended || polls % POLLS_BETWEEN_QUERIES === 0) {
+        const asked = session.ask(id, (handle) => handle.query(eventsQuery, Number.MAX_SAFE_INTEGER));
+        if ((await (ended ? asked.catch(() => undefined) : asked))?.next) return;
+      }
+      if (ended) throw new InputError(rootMessage(ended.error));
+      await sleep(POLL_MS);
+    }
+  } finally {
+    waiting.abort();
+  }
+}
