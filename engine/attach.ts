@@ -48,7 +48,7 @@ async function attachOrLaunch({ home, env, say }: Caller, request: Attach): Prom
   if (typeof found === 'object') return found;
 
   const replaces = found === 'outdated' ? readRecord(home, 'worker') : undefined;
-  if (replaces) say("Replacing the worker: moot's build, encryption key, database or proxy has changed.");
+  if (replaces) say("Replacing the worker: moot's build, encryption key, archive or proxy has changed.");
   await launchWorker({ home, attach: request, replaces }, env, say);
   const started = await greet(home, request);
   if (typeof started === 'object') return started;

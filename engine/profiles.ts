@@ -43,9 +43,13 @@ export class ProfileStore implements Profiles {
   }
 
   async get(id?: string): Promise<Profile> {
-    if (id === undefined) return seatDiscovered(await this.get(this.own ?? ''));
+    if (id === undefined) return seatDiscovered(await this.latest());
     if (!this.held.has(id)) await this.restore(id);
     return { id, config: this.held.get(id) as Config };
+  }
+
+  latest(): Promise<Profile> {
+    return this.get(this.own ?? '');
   }
 
   idOf(config: Config): string | undefined {

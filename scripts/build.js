@@ -1,17 +1,32 @@
 const { execFileSync } = require('node:child_process');
 const { createHash } = require('node:crypto');
-const { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } = require('node:fs');
+const { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 
 const root = join(__dirname, '..');
 const dist = join(root, 'dist');
 
+/** The SDK needs a source map, but not the sources in it, nor the paths of the machine that built it. */
+function portable(config) {
+  const devtoolModuleFilenameTemplate = ({ absoluteResourcePath: path }) =>
+    path.includes('node_modules') ? path.slice(path.indexOf('node_modules')) : path.replace(root, 'moot');
+  return {
+    ...config,
+    context: root,
+    devtool: 'inline-nosources-cheap-module-source-map',
+    output: { ...config.output, pathinfo: false, devtoolModuleFilenameTemplate },
+  };
+}
+
 /** A worker starts several times faster from a bundle than when it runs webpack itself. */
 async function bundleWorkflows() {
   const workflowsPath = join(dist, 'workflows/index.js');
-  if (!existsSync(workflowsPath)) return;
   const { bundleWorkflowCode, DefaultLogger } = require('@temporalio/worker');
-  const { code } = await bundleWorkflowCode({ workflowsPath, logger: new DefaultLogger('WARN') });
+  const { code } = await bundleWorkflowCode({
+    workflowsPath,
+    webpackConfigHook: portable,
+    logger: new DefaultLogger('WARN'),
+  });
   writeFileSync(join(dist, 'workflow-bundle.js'), code);
 }
 

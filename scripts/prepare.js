@@ -22,7 +22,8 @@ function installTools() {
 
 /**
  * For `npm install -g GIT_URL`, npm runs `npm install` in a temporary clone, and passes `--global` on by mistake. That
- * puts a link to the clone in place of the folder that the real install is about to fill.
+ * puts a link to the clone in place of the folder that the real install is about to fill. Dependencies that
+ * npm was unpacking there would be lost, so package.json bundles one: npm unpacks such a package before any other.
  */
 function undoLinkToClone() {
   if (!env._PACOTE_NO_PREPARE_ || !env.npm_config_global_prefix) return;

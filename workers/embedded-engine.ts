@@ -16,14 +16,16 @@ import type { startWorker } from './worker';
 const TICK_MS = 1000;
 /** However short the idle wait, the command that started the engine gets this long to attach. */
 const FIRST_ATTACH_MS = 10_000;
-/** A replaced worker is in nobody's way, so it may finish the calls that it has begun. */
-const DRAIN_MS = { stopped: 5000, idle: 5000, failed: 1000, replaced: 10 * 60_000 };
+/** How long model calls may go on in a worker that is stopping. A replaced one is in nobody's way. */
+const DRAIN_MS = { stopped: 5000, idle: 5000, failed: 1000, replaced: 2 * 60_000 };
 type Ending = keyof typeof DRAIN_MS;
 
 interface Running {
   worker: Awaited<ReturnType<typeof startWorker>>;
   profiles: ProfileStore;
   address: string;
+  /** The archive's settings, as JSON. A worker reads them once. */
+  archive: string;
 }
 
 export class EmbeddedEngine {
@@ -58,10 +60,18 @@ export class EmbeddedEngine {
     handOver?.socket.destroy();
     const profiles = new ProfileStore(home, process.env, handOver?.answer.profiles);
     profiles.hold(attach.config);
+    const archive = JSON.stringify((await profiles.latest()).config.archive);
 
-    const worker = await startWorker({ temporal, home, env: process.env, profiles, logger });
+    const worker = await startWorker({
+      temporal,
+      home,
+      env: process.env,
+      profiles,
+      logger,
+      drainMs: DRAIN_MS.replaced,
+    });
     if (this.ending) return;
-    const running = (this.running = { worker, profiles, address: temporal.address });
+    const running = (this.running = { worker, profiles, address: temporal.address, archive });
     worker.done.then(
       () => this.end('failed', new Error('The worker stopped polling.')),
       (error: unknown) => this.end('failed', error),
@@ -126,7 +136,8 @@ export class EmbeddedEngine {
     if (request.type === 'hand-over') return { profiles: profiles.all() };
     await this.ensureServer(running);
     const { fingerprint, config, stay, idleMs } = request;
-    if (fingerprint && fingerprint !== this.launch.attach.fingerprint) return { outdated: true };
+    const archiveDiffers = config.path !== undefined && JSON.stringify(config.archive) !== running.archive;
+    if (fingerprint && (fingerprint !== this.launch.attach.fingerprint || archiveDiffers)) return { outdated: true };
 
     // A command that only reconnects has an older word on keys and settings than the commands since.
     const known = fingerprint ? undefined : profiles.idOf(config);

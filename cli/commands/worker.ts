@@ -7,6 +7,9 @@ import { singleProfile } from '../../engine/own-profile';
 import { externalTemporal } from '../../engine/target';
 import { EXIT } from '../output';
 
+/** Under the two minutes that docker-compose.yml allows. */
+const DRAIN_MS = 100_000;
+
 export async function worker(options: { config?: string }): Promise<void> {
   const cwd = process.cwd();
   const env = withDotEnv(process.env, cwd);
@@ -23,7 +26,7 @@ export async function worker(options: { config?: string }): Promise<void> {
 
   const logger = pino(pino.destination({ fd: 2, sync: true }));
   const { startWorker } = await import('../../workers/worker');
-  const running = await startWorker({ temporal, home, env, profiles, logger });
+  const running = await startWorker({ temporal, home, env, profiles, logger, drainMs: DRAIN_MS });
 
   let draining: Promise<void> | undefined;
   const drain = (): void => {

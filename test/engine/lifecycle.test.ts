@@ -162,8 +162,8 @@ it('outlasts idleness after up, even in a deep folder, but not the deletion of i
   expect(existsSync(socketFolder)).toBe(false);
 });
 
-it('replaces the worker for another build or proxy, and hands over the keys in its memory', async () => {
-  const { home, up, processOf } = await project();
+it('replaces the worker for another build, proxy or archive setting, and hands over the keys in its memory', async () => {
+  const { cwd, home, up, processOf } = await project();
   const first = await up({ OPENAI_API_KEY: 'only-in-memory' });
   const firstWorker = processOf('worker');
 
@@ -173,8 +173,10 @@ it('replaces the worker for another build or proxy, and hands over the keys in i
   symlinkSync(join(ROOT, 'node_modules'), join(otherBuild, 'node_modules'));
   writeFileSync(join(otherBuild, 'dist/build-id'), 'another');
   const third = await up({ NO_PROXY: 'changed.example' }, otherBuild);
+  writeFileSync(join(cwd, 'moot.yaml'), 'archive: { retention: 1y }');
+  const fourth = await up({ NO_PROXY: 'changed.example' }, otherBuild);
 
-  expect(new Set([first, second, third].map(({ pids }) => pids.worker)).size).toBe(3);
+  expect(new Set([first, second, third, fourth].map(({ pids }) => pids.worker)).size).toBe(4);
   expect(third.pids.server).toBe(first.pids.server);
   await eventually(() => !isAlive(firstWorker));
   const { answer, socket } = (await ask(readRecord(home, 'worker')!.socket!, { type: 'hand-over' }))!;
