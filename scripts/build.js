@@ -13,6 +13,8 @@ function portable(config) {
   return {
     ...config,
     context: root,
+    // zod's messages in other languages would be loaded afresh for every debate.
+    resolve: { ...config.resolve, alias: { ...config.resolve.alias, [require.resolve('zod/v4/locales')]: false } },
     devtool: 'inline-nosources-cheap-module-source-map',
     output: { ...config.output, pathinfo: false, devtoolModuleFilenameTemplate },
   };

@@ -23,6 +23,7 @@ import { identify, isAlive, stopProcess } from '../../engine/processes';
 import { startServer } from '../../engine/server';
 import { readRecord, writeRecord } from '../../engine/state';
 import { findTemporal } from '../../engine/temporal-binary';
+import { startModelServer } from '../support/model-server';
 import { afterTest, eventually, scratch, serveNothing, writeProgram } from './support';
 
 const ROOT = join(__dirname, '../..');
@@ -256,4 +257,38 @@ it('refuses a bad MOOT_IDLE_TIMEOUT, and knows its version', async () => {
   expect((await moot('--version')).stdout.trim()).toBe(
     JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).version,
   );
+});
+
+it("finishes a plain Temporal client's debate after down and up, on its first URL and with its key", async () => {
+  const { cwd, moot, up } = await project();
+  let answering = false;
+  const models = await startModelServer(() => (answering ? undefined : { delayMs: 600_000 }));
+  afterTest(() => models.close());
+  models.key = 'from-dot-env';
+  const configure = (base_url: string) => {
+    const providers = { gateway: { base_url, api_key_env: 'GATEWAY_KEY' } };
+    writeFileSync(
+      join(cwd, 'moot.yaml'),
+      JSON.stringify({ providers, seats: { default: 'gateway/m' }, review: { mode: 'flag' } }),
+    );
+  };
+  configure(models.openaiUrl);
+  writeFileSync(join(cwd, '.env'), `GATEWAY_KEY=${models.key}`);
+
+  const { address } = await up();
+  const args = [{ brief: { question: 'Should we move the warehouse?' }, protocol: 'decision' }];
+  await withClient(address, (client) =>
+    client.workflow.start('debate', { workflowId: 'plain', taskQueue: 'moot', args }),
+  );
+  await eventually(() => models.requests.length > 0);
+  await moot('down');
+  answering = true;
+  configure(await serveNothing());
+  await up();
+
+  const record = await withClient(address, async (client) => {
+    await client.workflow.getHandle('plain').result();
+    return client.workflow.getHandle('plain').query('record');
+  });
+  expect(record).toMatchObject({ status: 'completed', absent: [] });
 });
