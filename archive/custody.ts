@@ -1,5 +1,6 @@
 import type { ArchiveConfig } from '../domain/config';
 import { toMillis } from '../domain/duration';
+import { messageOf, MootError } from '../domain/errors';
 import { changeContext, readContext, readContexts, type ClientContext, type ContextChange } from './context';
 import { exportDebate, type Exported } from './export';
 import { parseMasterKey, type Keyring } from './keyring';
@@ -53,7 +54,9 @@ export function createCustody({ access, store, keyring, signer, config }: Parts)
   /** Temporal's history could not bring these changes back after a power cut. */
   const writeDurably: Access['write'] = async (action) => {
     const result = await access.write(action);
-    await store.flush();
+    await store.flush().catch((error: unknown) => {
+      throw new MootError(`the change is made, but might not survive a power cut yet: ${messageOf(error)}`);
+    });
     return result;
   };
   return {

@@ -40,8 +40,11 @@ export async function exportTrail(session: Session, given: string, path: string,
   const id = await session.resolveId(given);
   const existing = statOf(path);
   if (existing?.isDirectory()) throw new InputError(`${path} is a folder: name a file`);
+  const refuse = (error: unknown): never => {
+    throw error instanceof MootError ? error : new InputError(`Cannot write ${path}: ${messageOf(error)}`);
+  };
   const writeTo = (file: FileHandle): Promise<Exported> =>
-    session.archive.custody.export(id, (text) => file.appendFile(text)).finally(() => file.close());
+    session.archive.custody.export(id, (text) => file.appendFile(text).catch(refuse)).finally(() => file.close());
   let draft: string | undefined;
   try {
     // A pipe or a device is written to, never replaced.
@@ -56,7 +59,7 @@ export async function exportTrail(session: Session, given: string, path: string,
     return exported;
   } catch (error) {
     if (draft) await rm(draft, { force: true }).catch(() => undefined);
-    throw error instanceof MootError ? error : new InputError(`Cannot write ${path}: ${messageOf(error)}`);
+    return refuse(error);
   }
 }
 

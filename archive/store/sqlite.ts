@@ -88,6 +88,12 @@ class SqliteDriver implements Driver, DatabaseConnection {
   async destroy(): Promise<void> {
     await this.acquireConnection();
     this.statements.clear();
+    try {
+      // libsql closes the file only when its statements are collected, so it would leave the newest commits in the log.
+      this.database.exec('pragma wal_checkpoint(passive)');
+    } catch {
+      // They are safe there, and the next process to open the archive finds them.
+    }
     this.database.close();
     this.release();
   }

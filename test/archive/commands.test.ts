@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { commandsIn } from './command-line';
 import { failed, numbered, REPORT, reviewedDebate, started } from './debates';
@@ -62,6 +62,12 @@ test('an export replaces an earlier export and no other file', async () => {
   expect((await moot('audit', 'export', 'last', '-o', '-')).out).toMatch(/^{"format":"moot-audit"/);
   expect(await moot('audit', 'export', 'last', '-o', 'no/such/folder')).toMatchObject({ code: 2 });
   expect(readdirSync(cwd)).toEqual(['notes.txt']);
+});
+
+(existsSync('/dev/full') ? test : test.skip)('an export to a full disk blames the file, not the archive', async () => {
+  const { fill, moot } = await project();
+  await fill();
+  expect((await moot('audit', 'export', 'last', '-o', '/dev/full')).err).toMatch(/^Cannot write \/dev\/full: ENOSPC/);
 });
 
 test('an outcome joins the record, and can make a completed debate a golden', async () => {

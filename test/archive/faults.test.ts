@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { ArchiveUnavailableError } from '../../archive/archive';
+import { ArchiveUnavailableError, openArchive } from '../../archive/archive';
 import { Store } from '../../archive/store/store';
 import { sql } from 'kysely';
 import { Client } from 'pg';
@@ -23,6 +23,15 @@ describe('SQLite', () => {
       'archive.db-shm': 0o600,
       'archive.db-wal': 0o600,
     });
+  });
+
+  test('once it is closed, the main file alone holds everything', async () => {
+    const [place, copy] = [new Place(), new Place()];
+    const archive = await openArchive({ home: place.home, env: {} });
+    await archive.append('a', debate('a'));
+    await archive.close();
+    copyFileSync(join(place.home, 'archive.db'), join(copy.home, 'archive.db'));
+    expect(await (await copy.open()).list()).toHaveLength(1);
   });
 
   test('a purge erases the bytes, while a worker has the archive open', async () => {
