@@ -17,6 +17,7 @@ export type { Review } from '../domain/review';
 export type { Check, DoctorOptions } from './doctor';
 export type { FollowOptions } from './follow';
 export type { Comparison, ForkRequest } from './fork';
+export type { Figures, Metrics, MetricsFilter } from './metrics';
 export type { OpenReview } from './read';
 export type { BriefRequest, DebateRequest, SeatingOptions, SourceSpec } from './request';
 export type { ReviewRequest } from './review';

@@ -6,6 +6,7 @@ import { examine, type Check, type DoctorOptions } from './doctor';
 import { estimateRequest } from './estimate';
 import { followDebate, type FollowOptions } from './follow';
 import { compareDebates, forkDebate, type Comparison, type ForkRequest } from './fork';
+import { readMetrics, type Metrics, type MetricsFilter } from './metrics';
 import { cancelDebate, listDebates, readRecord, reviewQueue, type OpenReview } from './read';
 import type { DebateRequest, SeatingOptions } from './request';
 import { submitReview, type ReviewRequest } from './review';
@@ -67,6 +68,10 @@ export class Moot {
 
   async compare(earlier: string, later: string): Promise<Comparison> {
     return compareDebates(await this.show(earlier), await this.show(later));
+  }
+
+  metrics(filter?: MetricsFilter): Promise<Metrics> {
+    return readMetrics(this.session, filter);
   }
 
   doctor(options?: DoctorOptions): Promise<{ ok: boolean; checks: Check[] }> {

@@ -1,0 +1,32 @@
+import type { DebateEvent } from '../events';
+import type { DebateRecord } from '../record';
+import { mean, type Dimension } from '../score';
+import type { Period } from './schema';
+
+/** The mean over a debate's arguments, with a reviewer's score where there is one. Null when none was scored. */
+export function scoreOf({ memo, scores }: DebateRecord, dimension: Dimension): number | null {
+  return mean((memo?.scores ?? scores).flatMap((score) => score[dimension] ?? []));
+}
+
+/** The time that the debate ran. The clock stops for an open review, and between a failure and its retry. */
+export function workingSeconds(events: DebateEvent[]): number {
+  let total = 0;
+  let since: number | undefined;
+  for (const event of events) {
+    const at = Date.parse(event.at);
+    if (event.type === 'started' || event.type === 'resumed' || event.type === 'review_closed') since ??= at;
+    if (event.type === 'finished' || (event.type === 'review_opened' && event.review.state === 'open')) {
+      total += Math.max(0, at - (since ?? at));
+      since = undefined;
+    }
+  }
+  return total / 1000;
+}
+
+/** The first day of the period that holds this instant, in UTC. */
+export function periodStart(instant: string, period: Period): string {
+  const date = new Date(instant);
+  if (period === 'month') date.setUTCDate(1);
+  if (period === 'week') date.setUTCDate(date.getUTCDate() - ((date.getUTCDay() + 6) % 7));
+  return date.toISOString().slice(0, 10);
+}
