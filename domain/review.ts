@@ -73,7 +73,7 @@ export interface ReviewState {
 
 /** The one rule for whether an answer counts, whether it comes as a signal, an update or over HTTP. */
 export function checkAnswer(body: unknown, { reviews, barred }: ReviewState): { answer: ReviewAnswer } | Refusal {
-  const parsed = reviewAnswerSchema.safeParse(body);
+  const parsed = reviewAnswerSchema.safeParse(withoutBlanks(body));
   if (!parsed.success) return { kind: 'malformed', reason: describeProblems(parsed.error) };
   const answer = parsed.data;
 
@@ -90,6 +90,12 @@ export function checkAnswer(body: unknown, { reviews, barred }: ReviewState): { 
   }
   const misfit = findMisfit(answer, open);
   return misfit ? { kind: 'malformed', reason: misfit } : { answer };
+}
+
+/** Other languages send null, or an empty string, for a field that was not set. */
+function withoutBlanks(body: unknown): unknown {
+  if (typeof body !== 'object' || body === null || Array.isArray(body)) return body;
+  return Object.fromEntries(Object.entries(body).filter(([, value]) => value !== null && value !== ''));
 }
 
 function findMisfit({ decision, comment, scores = [], winner, sources = [] }: ReviewAnswer, open: Review): string {

@@ -6,7 +6,7 @@ export const AUTO = 'auto';
 export const modelIdSchema = z
   .string()
   .max(300)
-  .regex(/^[\w.-]+\/\S+$/, 'expected PROVIDER/MODEL, such as openai/gpt-4.1 or ollama/qwen3:8b');
+  .regex(/^[\w.-]+\/\S+$/, 'expected PROVIDER/MODEL, such as openai/gpt-5.4 or ollama/qwen3:8b');
 
 export function splitModelId(id: string): { provider: string; model: string } {
   const slash = id.indexOf('/');
