@@ -20,8 +20,19 @@ export function repeatsAny(text: string, claims: string[]): boolean {
   return claims.flatMap(sentencesOf).some((claim) => stemsOf(claim).size > 1 && coverage(claim, text) >= REPEATS);
 }
 
-/** Fields that hold a choice or a source's own words, and no claim. */
-const NOT_PROSE = new Set(['stance', 'first', 'last', 'recommendation', 'quote', 'source', 'seat', 'turn', 'subject']);
+/** Fields that hold a choice, a source's own words, or a claim that has a check of its own. */
+const NOT_PROSE = new Set([
+  'stance',
+  'first',
+  'last',
+  'recommendation',
+  'claim',
+  'quote',
+  'source',
+  'seat',
+  'turn',
+  'subject',
+]);
 
 /** Drops the evidence for removed claims, and blanks each sentence that repeats one, anywhere in `value`. */
 export function withoutClaims<Value>(value: Value, claims: string[]): Value {

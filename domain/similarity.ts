@@ -15,6 +15,7 @@ export function stemsOf(text: string): Set<string> {
       if (/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(word)) {
         return [...word].map((_, index) => word.slice(index, index + 2));
       }
+      if (/\d/.test(word)) return [word];
       return word.length < 3 || STOP_WORDS.has(word)
         ? []
         : [word.replace(/(ing|ed|es|e|s)$/, '').slice(0, STEM_LENGTH)];

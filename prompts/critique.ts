@@ -5,7 +5,7 @@ import { leadingStance } from '../domain/diversity';
 import type { Turn } from '../domain/record';
 import type { FinalScore } from '../domain/score';
 import { block, linesOf, passages } from './blocks';
-import { confidence, evidenceItem, list, words } from './fields';
+import { confidence, evidenceFrom, list, sourceNames, words } from './fields';
 import { opening, type Position } from './position';
 import type { Role } from './roles';
 import { scoresBlock } from './score';
@@ -44,15 +44,18 @@ export const PRESS_HARDER: Wording = {
   text: 'The opening positions are too much alike, which suggests a shared blind spot. Press harder: make the strongest case for an option that the panel passed over, and name the fact that would prove them all wrong.',
 };
 
-export const critiqueReply: ReplyType<{ others: string[]; stances: string[]; challenges: boolean }, Critique> = {
+export const critiqueReply: ReplyType<
+  { others: string[]; stances: string[]; sources: string[]; challenges: boolean },
+  Critique
+> = {
   name: 'critique',
-  schema: ({ others, stances, challenges }) =>
+  schema: ({ others, stances, challenges, sources }) =>
     z.object({
       critiques: z.object(Object.fromEntries(others.map((seat) => [seat, words('its weakest point')]))),
       ...(challenges && { challenge: words('why the consensus is wrong or premature') }),
-      evidence: list(evidenceItem, 0, 3),
-      position: words('where you stand now and why'),
+      evidence: list(evidenceFrom(sources), 0, 3),
       stance: z.enum(stances),
+      position: words('a sentence or two on why that is your stance now'),
       confidence,
     }) as z.ZodType<Critique>,
 };
@@ -70,7 +73,12 @@ export function critique({ brief, role, positions, pressHarder, revision }: Inpu
   const challenges = role.duty === 'challenger';
   const consensus = leadingStance(others.map(({ content }) => content.stance));
   const disputed = [revision?.comment, ...others.map(({ content }) => content.position)].join(' ');
-  const params = { others: others.map(({ seat }) => seat), stances: stancesOf(brief), challenges };
+  const params = {
+    others: others.map(({ seat }) => seat),
+    stances: stancesOf(brief),
+    sources: sourceNames(brief),
+    challenges,
+  };
 
   return structuredTask(critiqueReply, params, {
     compose(say) {

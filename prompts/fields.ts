@@ -1,8 +1,17 @@
 import { z } from 'zod';
+import type { Brief } from '../domain/brief';
+import type { Evidence } from '../domain/citation';
+
+const MOST_LISTED_SOURCES = 40;
 
 /** No length bound goes on the wire: a constrained decoder would meet it by stopping in mid-word. */
 export function words(hint: string): z.ZodString {
-  return z.string().trim().min(1).describe(hint);
+  return z
+    .string()
+    .trim()
+    .min(1)
+    .refine((text) => text.toLowerCase() !== hint.toLowerCase(), 'this repeats the instruction: write your own answer')
+    .describe(hint);
 }
 
 export function list<Item extends z.ZodType>(item: Item, least: number, most: number): z.ZodArray<Item> {
@@ -11,8 +20,25 @@ export function list<Item extends z.ZodType>(item: Item, least: number, most: nu
 
 export const confidence = z.number().min(0).max(1);
 
-export const evidenceItem = z.object({
-  claim: words('one fact'),
-  source: z.string().describe("the source's name"),
-  quote: z.string().describe('its exact words'),
-});
+export function sourceNames({ sources }: Brief): string[] {
+  return sources.length <= MOST_LISTED_SOURCES ? sources.map(({ name }) => name) : [];
+}
+
+/**
+ * The names guide a constrained decoder, but any name is accepted: a wrong one is for the citation check to find.
+ * The quote comes first so that the claim is drawn from it, and not the other way round.
+ */
+export function evidenceFrom(sources: string[]): z.ZodType<Evidence> {
+  if (sources.length === 0) {
+    return z.object({
+      claim: words('one fact'),
+      source: z.string().describe('where it is from'),
+      quote: z.string().describe('its exact words, or empty'),
+    });
+  }
+  return z.object({
+    source: z.string().meta({ description: "the source's name", enum: [...new Set([...sources, 'none'])] }),
+    quote: z.string().describe('one sentence copied from it exactly'),
+    claim: words('the fact that the quote shows'),
+  });
+}

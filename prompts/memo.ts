@@ -5,7 +5,7 @@ import { shortHash } from '../domain/hash';
 import { levelSchema, type Memo } from '../domain/memo';
 import type { FinalScore } from '../domain/score';
 import { block, briefBlock, EVIDENCE_RULES } from './blocks';
-import { confidence, evidenceItem, list, words } from './fields';
+import { confidence, evidenceFrom, list, sourceNames, words } from './fields';
 import { argumentBlock, scoresBlock, type Argument } from './score';
 import { structuredTask, type ReplyType, type Task, type Wording } from './task';
 
@@ -19,13 +19,13 @@ export const MEMO: Wording = {
   text: `You write the decision memo after a panel's debate, for an executive with two minutes. Recommend one option and say why in plain words. Give most weight to the arguments that scored best. Use only what the panel said: add no fact of your own. List under evidence each fact that the memo rests on, with its source and quote copied from the argument, and prefer the verified ones.`,
 };
 
-export const memoReply: ReplyType<{ stances: string[] }, Synthesis> = {
+export const memoReply: ReplyType<{ stances: string[]; sources: string[] }, Synthesis> = {
   name: 'memo',
-  schema: ({ stances }) =>
+  schema: ({ stances, sources }) =>
     z.object({
       recommendation: z.enum(stances),
       summary: words('the decision and the reasons for it, in three or four sentences'),
-      evidence: list(evidenceItem, 0, 6),
+      evidence: list(evidenceFrom(sources), 0, 6),
       risks: list(
         z.object({
           risk: words('what could go wrong'),
@@ -66,7 +66,7 @@ export function synthesize({ brief, cases, scores, citations, comment }: Input):
   ];
   return structuredTask(
     memoReply,
-    { stances: stancesOf(brief) },
+    { stances: stancesOf(brief), sources: sourceNames(brief) },
     {
       about: shortHash(material).slice(0, 8),
       closing: true,

@@ -3,7 +3,7 @@ import { stancesOf, type Brief } from '../domain/brief';
 import type { Evidence } from '../domain/citation';
 import type { Lookup } from '../domain/prompt';
 import { briefBlock, EVIDENCE_RULES, passages } from './blocks';
-import { confidence, evidenceItem, list, words } from './fields';
+import { confidence, evidenceFrom, list, sourceNames, words } from './fields';
 import { DUTIES, type Role } from './roles';
 import { structuredTask, type ReplyType, type Say, type Task, type Wording } from './task';
 
@@ -27,15 +27,15 @@ export const POSITION: Wording = {
   text: 'Give your own opening position on the brief. You have not heard the other members.',
 };
 
-export const positionReply: ReplyType<{ duty: Role['duty']; stances: string[] }, Position> = {
+export const positionReply: ReplyType<{ duty: Role['duty']; stances: string[]; sources: string[] }, Position> = {
   name: 'position',
-  schema: ({ duty, stances }) =>
+  schema: ({ duty, stances, sources }) =>
     z.object({
       ...DUTIES[duty],
-      evidence: list(evidenceItem, 1, 4),
+      evidence: list(evidenceFrom(sources), 1, 4),
       assumptions: list(words('what you take for granted'), 1, 4),
-      position: words('what you recommend and why, in two or three sentences'),
       stance: z.enum(stances),
+      position: words('two or three sentences on why you take that stance'),
       next_step: words('who should do what, by when'),
       confidence,
     }),
@@ -52,7 +52,7 @@ export function opening(brief: Brief, role: Role, say: Say): { system: string; u
 export function takePosition({ brief, role }: { brief: Brief; role: Role }): Task<Position> {
   return structuredTask(
     positionReply,
-    { duty: role.duty, stances: stancesOf(brief) },
+    { duty: role.duty, stances: stancesOf(brief), sources: sourceNames(brief) },
     {
       compose(say) {
         const { system, user } = opening(brief, role, say);

@@ -4,7 +4,7 @@ import type { Evidence } from '../domain/citation';
 import type { Turn } from '../domain/record';
 import type { Side } from '../domain/seats';
 import { block, briefBlock, EVIDENCE_RULES, linesOf, passages } from './blocks';
-import { confidence, evidenceItem, list, words } from './fields';
+import { confidence, evidenceFrom, list, sourceNames, words } from './fields';
 import { structuredTask, type ReplyType, type Task, type Wording } from './task';
 
 export interface Case {
@@ -34,12 +34,12 @@ export const NO_ATTACKS: Wording = {
   text: `This round is being held again, because a speaker attacked the other side instead of its argument. Address only the argument.`,
 };
 
-export const caseReply: ReplyType<{ leastEvidence: number }, Case> = {
+export const caseReply: ReplyType<{ leastEvidence: number; sources: string[] }, Case> = {
   name: 'case',
-  schema: ({ leastEvidence }) =>
+  schema: ({ leastEvidence, sources }) =>
     z.object({
       position: words('your argument, in one paragraph'),
-      evidence: list(evidenceItem, leastEvidence, 4),
+      evidence: list(evidenceFrom(sources), leastEvidence, 4),
       assumptions: list(words('what you take for granted'), 0, 3),
       confidence,
     }),
@@ -64,7 +64,7 @@ function argue(side: Side, floor: Floor, proposal?: Turn<Case>): Task<Case> {
   const interests = side === 'proposer' ? 'benefit advantage growth success' : 'risk cost failure problem';
   return structuredTask(
     caseReply,
-    { leastEvidence: needsEvidence ? 1 : 0 },
+    { leastEvidence: needsEvidence ? 1 : 0, sources: sourceNames(brief) },
     {
       about: resets > 0 ? `reset ${resets}` : undefined,
       compose: (say) => ({

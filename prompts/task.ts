@@ -57,7 +57,7 @@ export function structuredTask<Params, Reply>(
   draft: Draft,
 ): Task<Reply> {
   const form = (): string =>
-    `Reply with one JSON object and nothing else, in this form:\n${describeShape(z.toJSONSchema(type.schema(params)))}`;
+    `Reply with one JSON object and nothing else. Its keys are:\n${describeShape(z.toJSONSchema(type.schema(params)))}`;
   return {
     ...draft,
     kind: type.name,

@@ -4,7 +4,15 @@ import type { Reply, Script, SeenRequest } from '../support/model-server';
 
 const h = useHarness();
 const question = 'Should we move to one database?';
-const TOPICS = ['latency budgets', 'licence fees', 'hiring pipelines', 'vendor outages', 'schema drift', 'audit duties', 'backup windows'];
+const TOPICS = [
+  'latency budgets',
+  'licence fees',
+  'hiring pipelines',
+  'vendor outages',
+  'schema drift',
+  'audit duties',
+  'backup windows',
+];
 
 interface Play {
   /** The judge's nth assessment, from 1. */
@@ -29,16 +37,34 @@ const agreeAt = (round: number) => (nth: number) => ({ sides_agree: nth >= round
 const firstReadWins = ({ text }: SeenRequest): Reply => ({ json: { winner: /<case by="(\w+)/.exec(text)![1] } });
 
 test("rounds of propose, oppose and judge follow the judge's question, and end on agreement", async () => {
-  const { record } = await adversarial({ assess: agreeAt(2) }, { brief: { question, success_criteria: ['no downtime'] } });
+  const { record } = await adversarial(
+    { assess: agreeAt(2) },
+    { brief: { question, success_criteria: ['no downtime'] } },
+  );
 
-  expect(h.requests().map(({ model }) => model)).toEqual(['proposer', 'opponent', 'judge', 'proposer', 'opponent', 'judge', 'judge', 'judge']);
+  expect(h.requests().map(({ model }) => model)).toEqual([
+    'proposer',
+    'opponent',
+    'judge',
+    'proposer',
+    'opponent',
+    'judge',
+    'judge',
+    'judge',
+  ]);
   const [proposal, objection, assessment, second] = h.requests().map(({ text }) => text);
   expect(proposal).toContain('Success criteria: no downtime');
   expect(objection).toContain('proposer on licence fees.');
   expect(assessment).toMatch(/proposer on licence fees[^]*opponent on licence fees/);
   expect(second).toMatch(/opponent on licence fees[^]*Question 2\?/);
   expect(record).toMatchObject({ status: 'completed', warnings: [], red_flags: [], reviews: [] });
-  expect(record.ruling).toMatchObject({ winner: 'proposer', confidence: 0.7, consensus: true, minority_report: '', provisional: false });
+  expect(record.ruling).toMatchObject({
+    winner: 'proposer',
+    confidence: 0.7,
+    consensus: true,
+    minority_report: '',
+    provisional: false,
+  });
 });
 
 test('persistent disagreement asks a person, who can name the winner', async () => {
@@ -48,7 +74,11 @@ test('persistent disagreement asks a person, who can name the winner', async () 
 
   await expect(moot.review(record.id, { reviewer: 'R', decision: 'override' })).rejects.toThrow('needs a winner');
   await moot.review(record.id, { reviewer: 'R', decision: 'override', winner: 'opponent' });
-  expect((await moot.watch(record.id)).ruling).toMatchObject({ winner: 'opponent', decided_by: 'reviewer R', minority_report: expect.stringContaining('The proposer holds') });
+  expect((await moot.watch(record.id)).ruling).toMatchObject({
+    winner: 'opponent',
+    decided_by: 'reviewer R',
+    minority_report: expect.stringContaining('The proposer holds'),
+  });
 });
 
 test('or call one more round', async () => {
@@ -61,7 +91,11 @@ test('or call one more round', async () => {
 test('the time limit ends it with a ruling', async () => {
   const { record } = await adversarial({}, { brief: { question, time_limit: '1ms' }, review: 'flag' });
   expect(h.requests('assessment')).toHaveLength(1);
-  expect(record).toMatchObject({ status: 'completed', ruling: { winner: 'proposer' }, warnings: [expect.stringContaining('time limit')] });
+  expect(record).toMatchObject({
+    status: 'completed',
+    ruling: { winner: 'proposer' },
+    warnings: [expect.stringContaining('time limit')],
+  });
 });
 
 test.each(['novel_domain', 'ethical_question'])('%s asks a person, once', async (reason) => {
@@ -73,7 +107,10 @@ test.each(['novel_domain', 'ethical_question'])('%s asks a person, once', async 
 
 test('the cost threshold asks a person, and conclude gets a ruling on the rounds so far', async () => {
   const script: Script = async (request) => ({ ...(await playing({})(request)), usage: { input: 500, output: 1000 } });
-  const { moot, record } = await adversarial({}, { script, config: { budget: { max_tokens: 7500, on_exceed: 'review' } } } as never);
+  const { moot, record } = await adversarial({}, {
+    script,
+    config: { budget: { max_tokens: 7500, on_exceed: 'review' } },
+  } as never);
   expect(record.reviews).toMatchObject([{ reason: 'over_budget' }]);
   await moot.review(record.id, { reviewer: 'R', decision: 'conclude' });
   expect(await moot.watch(record.id)).toMatchObject({ status: 'completed', ruling: { consensus: false } });
@@ -82,22 +119,39 @@ test('the cost threshold asks a person, and conclude gets a ruling on the rounds
 
 describe('red flags', () => {
   test('ad hominem resets the round, and the struck words reach no later turn', async () => {
-    const { record } = await adversarial({ assess: (nth) => ({ personal_attack_by: nth === 1 ? 'opponent' : 'nobody', sides_agree: nth === 3 }) });
+    const { record } = await adversarial({
+      assess: (nth) => ({ personal_attack_by: nth === 1 ? 'opponent' : 'nobody', sides_agree: nth === 3 }),
+    });
     expect(record.red_flags).toMatchObject([{ flag: 'ad_hominem', round: 1 }]);
     for (const { text } of h.requests().slice(3)) expect(text).not.toContain('licence fees');
   });
 
   test('but only twice', async () => {
-    const { record } = await adversarial({ assess: () => ({ personal_attack_by: 'proposer' }) }, { brief: { question, max_rounds: 1 }, review: 'flag' });
+    const { record } = await adversarial(
+      { assess: () => ({ personal_attack_by: 'proposer' }) },
+      { brief: { question, max_rounds: 1 }, review: 'flag' },
+    );
     expect([record.status, h.requests('assessment').length]).toEqual(['completed', 3]);
   });
 
   test.each([
     ['by the judge', { assess: () => ({ repeats_earlier_rounds: true }) }],
-    ['by its words', { argue: () => ({ position: 'One database is simpler to run.', evidence: [{ claim: 'Fewer moving parts.', source: '', quote: '' }] }) }],
+    [
+      'by its words',
+      {
+        argue: () => ({
+          position: 'One database is simpler to run.',
+          evidence: [{ claim: 'Fewer moving parts.', source: '', quote: '' }],
+        }),
+      },
+    ],
   ])('a circular round, seen %s, ends the debate', async (_, play) => {
     const { record } = await adversarial(play, { brief: { question, max_rounds: 5 } });
-    expect(record).toMatchObject({ status: 'completed', red_flags: [{ flag: 'circular', round: 2 }], ruling: { minority_report: expect.stringContaining('opponent') } });
+    expect(record).toMatchObject({
+      status: 'completed',
+      red_flags: [{ flag: 'circular', round: 2 }],
+      ruling: { minority_report: expect.stringContaining('opponent') },
+    });
   });
 
   test('agreement in round 1 brings a fresh challenge', async () => {
@@ -107,32 +161,57 @@ describe('red flags', () => {
   });
 
   test('a judge that follows the order is rotated out', async () => {
-    const rule = (request: SeenRequest) => (request.model === 'judge' ? firstReadWins(request) : { json: { winner: 'opponent' } });
-    const { record } = await adversarial({ assess: agreeAt(2), rule }, { config: { seats: { judge: ['a/judge', 'b/fair'] } } });
-    expect(record).toMatchObject({ red_flags: [{ flag: 'judge_bias' }], ruling: { winner: 'opponent', consistent: true } });
+    const rule = (request: SeenRequest) =>
+      request.model === 'judge' ? firstReadWins(request) : { json: { winner: 'opponent' } };
+    const { record } = await adversarial(
+      { assess: agreeAt(2), rule },
+      { config: { seats: { judge: ['a/judge', 'b/fair'] } } },
+    );
+    expect(record).toMatchObject({
+      red_flags: [{ flag: 'judge_bias' }],
+      ruling: { winner: 'opponent', consistent: true },
+    });
     expect(record.routing).toContainEqual(expect.objectContaining({ cause: 'rotation', model: 'b/fair' }));
   });
 
   test('with no other judge a person decides', async () => {
     const { record } = await adversarial({ assess: agreeAt(2), rule: firstReadWins });
-    expect(record).toMatchObject({ reviews: [{ reason: 'biased_judge' }], ruling: { winner: 'tie', consistent: false } });
+    expect(record).toMatchObject({
+      reviews: [{ reason: 'biased_judge' }],
+      ruling: { winner: 'tie', consistent: false },
+    });
   });
 });
 
 test('a case whose quotes are not in the sources is kept from the judge', async () => {
   const sources = [{ name: 'notes.txt', text: 'Failover took nine minutes last spring.' }];
-  const argue = ({ model }: SeenRequest) => ({ evidence: [{ claim: 'Slow.', source: 'notes.txt', quote: model === 'opponent' ? 'Failover took nine minutes' : 'Failover is instant and free' }] });
+  const argue = ({ model }: SeenRequest) => ({
+    evidence: [
+      {
+        claim: 'Slow.',
+        source: 'notes.txt',
+        quote: model === 'opponent' ? 'Failover took nine minutes' : 'Failover is instant and free',
+      },
+    ],
+  });
   const { record } = await adversarial({ argue }, { brief: { question, sources, max_rounds: 1 }, review: 'flag' });
 
-  for (const { text } of h.requests(undefined, 'judge')) expect([text.includes('proposer on'), text.includes('opponent on')]).toEqual([false, true]);
+  for (const { text } of h.requests(undefined, 'judge'))
+    expect([text.includes('proposer on'), text.includes('opponent on')]).toEqual([false, true]);
   expect(record.warnings).toContainEqual(expect.stringContaining("Proposer's round 1 case did not count"));
 });
 
 test('one model in several seats is warned of, and auto seats them by strength', async () => {
   const play = { assess: agreeAt(2) };
-  expect((await adversarial(play, { models: ['a/only'] })).record.warnings).toEqual([expect.stringContaining('sat as proposer and opponent and judge')]);
+  expect((await adversarial(play, { models: ['a/only'] })).record.warnings).toEqual([
+    expect.stringContaining('sat as proposer and opponent and judge'),
+  ]);
 
-  const models = { 'a/fair': { good_at: ['evaluative'] }, 'a/sharp': { good_at: ['critical'] }, 'a/bold': { good_at: ['creative'] } };
+  const models = {
+    'a/fair': { good_at: ['evaluative'] },
+    'a/sharp': { good_at: ['critical'] },
+    'a/bold': { good_at: ['creative'] },
+  };
   const { record } = await adversarial(play, { config: { models, seats: { default: 'auto' } } });
   expect(record.turns.slice(0, 3).map(({ model }) => model)).toEqual(['a/bold', 'a/sharp', 'a/fair']);
 });
@@ -143,13 +222,25 @@ describe('a duel', () => {
   test('is two rounds, then a ruling in both orders, and one model may fill every seat', async () => {
     const { record } = await duel({}, ['a/only']);
     expect(h.requests().map(kindOf)).toEqual(['case', 'case', 'case', 'case', 'ruling', 'ruling']);
-    expect(h.requests('ruling').map(({ text }) => /<case by="(\w+)/.exec(text)![1]).sort()).toEqual(['opponent', 'proposer']);
+    expect(
+      h
+        .requests('ruling')
+        .map(({ text }) => /<case by="(\w+)/.exec(text)![1])
+        .sort(),
+    ).toEqual(['opponent', 'proposer']);
     expect(h.requests('case')[2]!.text).toMatch(/proposer, round 1[^]*opponent, round 1/);
-    expect(record).toMatchObject({ status: 'completed', warnings: [], ruling: { winner: 'proposer', reasons: expect.any(String) } });
+    expect(record).toMatchObject({
+      status: 'completed',
+      warnings: [],
+      ruling: { winner: 'proposer', reasons: expect.any(String) },
+    });
   });
 
-  test.each([{ text: 'The proposer wins, I think.' }, { json: { winner: 'both' } }, { fault: 'cut_off' as const }])('fails on the unreadable ruling %j', async (reply) => {
-    const { record } = await duel({ rule: () => reply });
-    expect(record).toMatchObject({ status: 'failed', ruling: null, error: expect.stringContaining('a/judge') });
-  });
+  test.each([{ text: 'The proposer wins, I think.' }, { json: { winner: 'both' } }, { fault: 'cut_off' as const }])(
+    'fails on the unreadable ruling %j',
+    async (reply) => {
+      const { record } = await duel({ rule: () => reply });
+      expect(record).toMatchObject({ status: 'failed', ruling: null, error: expect.stringContaining('a/judge') });
+    },
+  );
 });

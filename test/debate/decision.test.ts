@@ -85,6 +85,12 @@ test('a reply that shirks its duty is regenerated with the validation errors', a
   expect(JSON.stringify(record)).not.toContain('BROKEN');
 });
 
+test("a reply that only echoes the prompt's instruction is no answer", async () => {
+  const script: Script = ({ model }) =>
+    model === 'optimist' ? { json: { next_step: 'Who should do what, by when' } } : undefined;
+  expect((await h.run({ script })).record.absent[0]!.error).toContain('next_step: this repeats the instruction');
+});
+
 test('regeneration is bounded, and the memo opens with the absence', async () => {
   const { record } = await h.run({
     script: ({ model }) => (model === 'optimist' ? { json: { upsides: [] } } : undefined),

@@ -3,15 +3,28 @@ import { BRIEF, kindOf, until, useHarness } from '../support/harness';
 import { FAULTS, type FaultName, type Script } from '../support/model-server';
 
 const h = useHarness();
-const failing = (model: string, fault: FaultName): Script => (request) => (request.model === model ? { fault } : undefined);
+const failing =
+  (model: string, fault: FaultName): Script =>
+  (request) =>
+    request.model === model ? { fault } : undefined;
 const withSpare = { seats: { optimist: ['a/optimist', 'b/spare'] }, defaults: { attempts: 2, timeout: '1s' } };
 
 test.each(FAULTS)('after %s the fallback answers, and no broken reply is in the record', async (fault) => {
-  const { record } = await h.run({ script: failing('optimist', fault), config: { ...withSpare, defaults: { attempts: 1, timeout: '2s' } } });
+  const { record } = await h.run({
+    script: failing('optimist', fault),
+    config: { ...withSpare, defaults: { attempts: 1, timeout: '2s' } },
+  });
 
   expect(record).toMatchObject({ status: 'completed', absent: [] });
-  expect(record.turns.filter(({ seat }) => seat === 'optimist').map(({ model }) => model)).toEqual(['b/spare', 'b/spare']);
-  expect(record.routing[0]).toMatchObject({ seat: 'optimist', cause: 'fallback', reason: expect.stringContaining('a/optimist') });
+  expect(record.turns.filter(({ seat }) => seat === 'optimist').map(({ model }) => model)).toEqual([
+    'b/spare',
+    'b/spare',
+  ]);
+  expect(record.routing[0]).toMatchObject({
+    seat: 'optimist',
+    cause: 'fallback',
+    reason: expect.stringContaining('a/optimist'),
+  });
   expect(JSON.stringify(record)).not.toContain('BROKEN');
 });
 
@@ -19,17 +32,30 @@ test('attempts: 2 is two requests, both on record, and later turns do not wait o
   const { record } = await h.run({ script: failing('optimist', 'overload'), config: withSpare });
 
   expect(h.requests(undefined, 'optimist')).toHaveLength(2);
-  expect(record.calls.find(({ model }) => model === 'a/optimist')!.attempts.map(({ fault }) => fault!.kind)).toEqual(['overloaded', 'overloaded']);
+  expect(record.calls.find(({ model }) => model === 'a/optimist')!.attempts.map(({ fault }) => fault!.kind)).toEqual([
+    'overloaded',
+    'overloaded',
+  ]);
   expect(record.usage).toMatchObject({ calls: 23, failed_calls: 2 });
 });
 
-test.each(['no_money', 'bad_key', 'retired_model', 'content_filter'] as FaultName[])('%s is not retried', async (fault) => {
-  await h.run({ script: failing('spent', fault), config: { seats: { optimist: ['c/spent', 'b/spare'] } } });
-  expect(h.requests('position', 'spent')).toHaveLength(1);
+test.each(['no_money', 'bad_key', 'retired_model', 'content_filter'] as FaultName[])(
+  '%s is not retried',
+  async (fault) => {
+    await h.run({ script: failing('spent', fault), config: { seats: { optimist: ['c/spent', 'b/spare'] } } });
+    expect(h.requests('position', 'spent')).toHaveLength(1);
+  },
+);
+
+test('after no money, seats that have another provider leave that one', async () => {
+  const script: Script = ({ model }) => (model === 'optimist' ? { fault: 'no_money' } : undefined);
+  await h.run({ script, config: { seats: { synthesizer: ['a/synthesizer', 'b/spare'] } } });
+  expect(h.requests('memo').map(({ model }) => model)).toEqual(['spare']);
 });
 
 test('Retry-After is obeyed', async () => {
-  const script: Script = ({ model }) => (model === 'optimist' && h.requests(undefined, 'optimist').length === 1 ? { fault: 'rate_limit' } : undefined);
+  const script: Script = ({ model }) =>
+    model === 'optimist' && h.requests(undefined, 'optimist').length === 1 ? { fault: 'rate_limit' } : undefined;
   const { record } = await h.run({ script });
 
   const [first, second] = h.requests(undefined, 'optimist');
@@ -55,7 +81,11 @@ test('options are set by seat over model over defaults', async () => {
     seats: { challenger: { model: 'o/local', temperature: 1.1 } },
   };
   await h.run({ config });
-  expect(h.requests('position', 'local')[0]!.body).toMatchObject({ think: false, keep_alive: '1h', options: { temperature: 1.1, top_p: 0.5, seed: 2, num_ctx: 8000 } });
+  expect(h.requests('position', 'local')[0]!.body).toMatchObject({
+    think: false,
+    keep_alive: '1h',
+    options: { temperature: 1.1, top_p: 0.5, seed: 2, num_ctx: 8000 },
+  });
 });
 
 test('a first byte later than the heartbeat timeout is still one request', async () => {
@@ -64,7 +94,8 @@ test('a first byte later than the heartbeat timeout is still one request', async
 });
 
 describe("the judges' independence", () => {
-  const providersOf = (scores: { subject: string; model: string }[]) => scores.filter(({ subject }) => subject === 'optimist').map(({ model }) => model[0]);
+  const providersOf = (scores: { subject: string; model: string }[]) =>
+    scores.filter(({ subject }) => subject === 'optimist').map(({ model }) => model[0]);
 
   test('one list seats them on different providers', async () => {
     const { record } = await h.run({ config: { seats: { default: ['a/one', 'a/two', 'b/three'] } } });
@@ -80,26 +111,40 @@ describe("the judges' independence", () => {
   });
 
   test('where it cannot, the memo says so', async () => {
-    const { record } = await h.run({ script: failing('down', 'retired_model'), config: { seats: { judge_a: ['a/down', 'b/one'] } } });
+    const { record } = await h.run({
+      script: failing('down', 'retired_model'),
+      config: { seats: { judge_a: ['a/down', 'b/one'] } },
+    });
     expect(renderResult(record)).toContain('Both judges ran on the provider b');
   });
 });
 
 test('with one judge it goes to review, and with none no score is made up', async () => {
   const one = (await h.run({ script: failing('judge_b', 'bad_key') })).record;
-  expect(one).toMatchObject({ status: 'waiting_for_review', reviews: [{ reason: 'judge_absent' }], absent: [{ seat: 'judge_b' }] });
+  expect(one).toMatchObject({
+    status: 'waiting_for_review',
+    reviews: [{ reason: 'judge_absent' }],
+    absent: [{ seat: 'judge_b' }],
+  });
 
-  const none = (await h.run({ script: (request) => (kindOf(request) === 'score' ? { fault: 'refusal' } : undefined), review: 'flag' })).record;
+  const none = (
+    await h.run({
+      script: (request) => (kindOf(request) === 'score' ? { fault: 'refusal' } : undefined),
+      review: 'flag',
+    })
+  ).record;
   expect(none.scores).toEqual([]);
   expect(none.memo!.scores[0]).toMatchObject({ grounding: null, risk_disclosure: null, actionability: null });
 });
 
 test('with fewer than three roles the debate fails, and says why for each', async () => {
-  const script: Script = ({ model }) => (['optimist', 'challenger'].includes(model) ? undefined : { fault: 'retired_model' });
+  const script: Script = ({ model }) =>
+    ['optimist', 'challenger'].includes(model) ? undefined : { fault: 'retired_model' };
   const { record } = await h.run({ script });
 
   expect(record).toMatchObject({ status: 'failed', memo: null });
-  for (const seat of ['risk_officer', 'operator', 'customer_voice']) expect(record.error).toContain(`a/${seat} (model missing, HTTP 404)`);
+  for (const seat of ['risk_officer', 'operator', 'customer_voice'])
+    expect(record.error).toContain(`a/${seat} (model missing, HTTP 404)`);
   expect(h.requests()).toHaveLength(5);
 });
 
@@ -115,7 +160,12 @@ test('the last seat fails with its real error, and retry under a mended config r
   const retried = await mended.watch(record.id);
 
   expect(retried).toMatchObject({ status: 'completed', error: null, usage: { calls: 23, failed_calls: 2 } });
-  expect(h.requests().slice(21).map(({ model }) => model)).toEqual(['synthesizer', 'mended']);
+  expect(
+    h
+      .requests()
+      .slice(21)
+      .map(({ model }) => model),
+  ).toEqual(['synthesizer', 'mended']);
   expect(retried.turns).toHaveLength(21);
   await expect(mended.retry(record.id)).rejects.toThrow('Only a failed or cancelled');
 });
@@ -142,7 +192,11 @@ test('a terminated debate is archived from its history, and can be retried', asy
   await until(() => h.requests('memo').length);
   await h.client.workflow.getHandle(id).terminate();
 
-  expect(await moot.show(id)).toMatchObject({ status: 'failed', error: expect.stringContaining('terminated'), turns: { length: 20 } });
+  expect(await moot.show(id)).toMatchObject({
+    status: 'failed',
+    error: expect.stringContaining('terminated'),
+    turns: { length: 20 },
+  });
   expect(await moot.list({ status: 'failed' })).toContainEqual(expect.objectContaining({ id }));
   h.models.script = undefined;
   await moot.retry(id);
@@ -153,7 +207,9 @@ test('a terminated debate is archived from its history, and can be retried', asy
 describe('before anything is spent', () => {
   test('an unpulled model is caught, and the ID stays free', async () => {
     h.models.models = ['pulled'];
-    await expect(h.run({ id: 'free', config: { seats: { default: 'o/pulled', synthesizer: 'o/unpulled' } } })).rejects.toThrow(/synthesizer.*ollama pull unpulled/);
+    await expect(
+      h.run({ id: 'free', config: { seats: { default: 'o/pulled', synthesizer: 'o/unpulled' } } }),
+    ).rejects.toThrow(/synthesizer.*ollama pull unpulled/);
     expect(h.requests()).toEqual([]);
     expect((await h.run({ id: 'free', config: { seats: { default: 'o/pulled' } } })).record.status).toBe('completed');
   });
@@ -169,7 +225,8 @@ describe('before anything is spent', () => {
     h.models.models = ['good', 'broke'];
     h.models.script = failing('broke', 'no_money');
     const moot = await h.connect({ seats: { default: ['a/good', 'o/gone', 'openai/any', 'b/broke'] } });
-    const failed = async (call: boolean) => (await moot.doctor({ call })).checks.filter(({ ok }) => !ok).map(({ name }) => name);
+    const failed = async (call: boolean) =>
+      (await moot.doctor({ call })).checks.filter(({ ok }) => !ok).map(({ name }) => name);
 
     expect(await failed(false)).toEqual(['o/gone', 'openai/any']);
     expect(h.requests()).toEqual([]);

@@ -4,16 +4,31 @@ import { BRIEF, kindOf, useHarness } from '../support/harness';
 import type { Script } from '../support/model-server';
 
 const h = useHarness();
-const brief = { ...BRIEF, client: 'acme', constraints: { budget: '$10M', timeline: 'Q2' }, sources: [{ name: 'notes.txt', text: 'The asking price is $9M.' }] };
+const brief = {
+  ...BRIEF,
+  client: 'acme',
+  constraints: { budget: '$10M', timeline: 'Q2' },
+  sources: [{ name: 'notes.txt', text: 'The asking price is $9M.' }],
+};
 const script: Script = (request) =>
-  kindOf(request) === 'memo' ? { json: { recommendation: request.text.includes('$5M') ? 'walk away' : 'acquire', summary: 'The price decides it.' } } : undefined;
+  kindOf(request) === 'memo'
+    ? {
+        json: {
+          recommendation: request.text.includes('$5M') ? 'walk away' : 'acquire',
+          summary: 'The price decides it.',
+        },
+      }
+    : undefined;
 
 test('a fork with a changed constraint keeps the rest, and shows that the conclusion changed', async () => {
   const { moot, record } = await h.run({ brief, script });
   const { id } = await moot.fork(record.id, { changes: { constraints: { budget: '$5M' } }, models: ['b/other'] });
   const fork = await moot.watch(id);
 
-  expect(fork).toMatchObject({ parent: record.id, brief: { constraints: { budget: '$5M', timeline: 'Q2' }, sources: record.brief.sources } });
+  expect(fork).toMatchObject({
+    parent: record.id,
+    brief: { constraints: { budget: '$5M', timeline: 'Q2' }, sources: record.brief.sources },
+  });
   const shown = renderComparison(await moot.compare(record.id, id));
   expect(shown).toContain('**The conclusion changed** from “acquire” to “walk away”');
   expect(shown).toMatch(/Constraints: was budget: \$10M, now budget: \$5M[^]*now b\/other/);
@@ -23,7 +38,9 @@ test('a follow-up hears the earlier conclusion, and stays with its client', asyn
   const { moot, record } = await h.run({ brief, script });
   await moot.watch((await moot.fork(record.id, { followUp: 'Who should lead the integration?' })).id);
 
-  expect(h.requests('position').at(-1)!.text).toMatch(/Who should lead[^]*It concluded: acquire\. The price decides it\./);
+  expect(h.requests('position').at(-1)!.text).toMatch(
+    /Who should lead[^]*It concluded: acquire\. The price decides it\./,
+  );
   await expect(moot.fork(record.id, { changes: { client: 'rival' } })).rejects.toThrow('stays with the client acme');
 });
 
@@ -32,10 +49,19 @@ test("recall brings the client's own related decisions and outcomes, never anoth
   const own = (await h.run({ brief: { question, client: 'north' } })).record;
   await h.run({ brief: { question, client: 'south' } });
   const session = await openSession({ env: h.env, cwd: h.home });
-  const outcome = { result: 'bad' as const, note: 'The roof leaked.', risks: [], golden: false, recorded_by: 'R', at: new Date().toISOString() };
+  const outcome = {
+    result: 'bad' as const,
+    note: 'The roof leaked.',
+    risks: [],
+    golden: false,
+    recorded_by: 'R',
+    at: new Date().toISOString(),
+  };
   await session.archive.addOutcome(own.id, outcome).finally(() => session.close());
 
-  const { record } = await h.run({ brief: { question: 'Should we lease a second warehouse?', client: 'north', recall: true } });
+  const { record } = await h.run({
+    brief: { question: 'Should we lease a second warehouse?', client: 'north', recall: true },
+  });
   expect(record.brief.sources).toMatchObject([{ name: `past-decision-${own.id}`, origin: 'memory' }]);
   expect(h.requests('position').at(-1)!.text).toContain('The outcome was bad. The roof leaked.');
   await expect(h.run({ brief: { question, recall: true } })).rejects.toThrow('recall needs a client');

@@ -9,7 +9,12 @@ const h = useHarness();
 const disagreeing: Script = (request) => {
   const disputed = kindOf(request) === 'score' && /<argument by="(optimist|operator)"/.test(request.text);
   if (!disputed) return undefined;
-  return { json: request.model === 'judge_a' ? { grounding: 5, reasons: 'Well sourced.' } : { grounding: 2, reasons: 'Hand-waving.' } };
+  return {
+    json:
+      request.model === 'judge_a'
+        ? { grounding: 5, reasons: 'Well sourced.' }
+        : { grounding: 2, reasons: 'Hand-waving.' },
+  };
 };
 
 async function waiting(review: object = {}, startedBy?: string) {
@@ -19,14 +24,18 @@ async function waiting(review: object = {}, startedBy?: string) {
 }
 
 const finish = (moot: Moot, id: string) => moot.watch(id, { until: 'end' });
-const scoreOf = (record: Awaited<ReturnType<typeof finish>>, subject: string) => record.memo!.scores.find((score) => score.subject === subject);
+const scoreOf = (record: Awaited<ReturnType<typeof finish>>, subject: string) =>
+  record.memo!.scores.find((score) => score.subject === subject);
 
 test('a gap opens a review with just the disputed scores, beside a provisional memo', async () => {
   const { moot, record } = await waiting();
 
   expect(record).toMatchObject({ status: 'waiting_for_review', memo: { provisional: true } });
   expect(record.reviews).toMatchObject([{ id: 'review-1', reason: 'judges_disagree', resolution: null }]);
-  expect(record.reviews[0]!.disputes.map(({ subject, dimensions }) => [subject, dimensions])).toEqual([['optimist', ['grounding']], ['operator', ['grounding']]]);
+  expect(record.reviews[0]!.disputes.map(({ subject, dimensions }) => [subject, dimensions])).toEqual([
+    ['optimist', ['grounding']],
+    ['operator', ['grounding']],
+  ]);
   const shown = renderReview(record, record.reviews[0]!);
   expect(shown).toContain('**Judge A**, grounding 5: Well sourced.');
   expect(shown).toContain('**Judge B**, grounding 2: Hand-waving.');
@@ -45,14 +54,24 @@ test.each(['approve', 'conclude'])('%s by signal takes the mean and pays for no 
   const record = await finish(moot, id);
 
   expect(record).toMatchObject({ status: 'completed', memo: { provisional: false } });
-  expect(record.reviews[0]!.resolution).toMatchObject({ reviewer: 'Reviewer One', decision, comment: '', at: expect.any(String) });
+  expect(record.reviews[0]!.resolution).toMatchObject({
+    reviewer: 'Reviewer One',
+    decision,
+    comment: '',
+    at: expect.any(String),
+  });
   expect(scoreOf(record, 'optimist')!.grounding).toBe(3.5);
   expect(h.requests('memo')).toHaveLength(1);
 });
 
 test('override replaces some scores, leaves the rest, and has the memo written again', async () => {
   const { moot, id } = await waiting();
-  await moot.review(id, { reviewer: 'R', decision: 'override', comment: 'No source.', scores: [{ subject: 'optimist', grounding: 1 }] });
+  await moot.review(id, {
+    reviewer: 'R',
+    decision: 'override',
+    comment: 'No source.',
+    scores: [{ subject: 'optimist', grounding: 1 }],
+  });
   const record = await finish(moot, id);
 
   expect(scoreOf(record, 'optimist')).toMatchObject({ grounding: 1, overridden: ['grounding'] });
@@ -92,7 +111,14 @@ test('reject ends the debate, and its memo stays provisional', async () => {
 
 test('malformed signals are noted, and change and stall nothing', async () => {
   const { moot, id, signal } = await waiting();
-  const bodies = [null, 'approve', [], { decision: 'approve' }, { reviewer: 'R', decision: 'yes' }, { reviewer: 'R', decision: 'override' }];
+  const bodies = [
+    null,
+    'approve',
+    [],
+    { decision: 'approve' },
+    { reviewer: 'R', decision: 'yes' },
+    { reviewer: 'R', decision: 'override' },
+  ];
   for (const body of bodies) await signal(body);
   await h.client.workflow.getHandle(id).signal('review');
 
@@ -107,7 +133,13 @@ test('a signal that comes before the review does not answer it', async () => {
   h.workerConfig = { seats: h.config().seats };
   h.models.script = disagreeing;
   const args = [{ brief: { question: 'Early?' } }];
-  await h.client.workflow.signalWithStart('debate', { workflowId: 'early', taskQueue: 'moot', args, signal: 'review', signalArgs: [{ reviewer: 'R', decision: 'approve' }] });
+  await h.client.workflow.signalWithStart('debate', {
+    workflowId: 'early',
+    taskQueue: 'moot',
+    args,
+    signal: 'review',
+    signalArgs: [{ reviewer: 'R', decision: 'approve' }],
+  });
 
   const record = await (await h.connect()).watch('early');
   expect(record.status).toBe('waiting_for_review');
@@ -127,7 +159,9 @@ test.each([
 
 test('of two answers at once, one counts', async () => {
   const { moot, id } = await waiting();
-  const results = await Promise.allSettled(['A', 'B'].map((reviewer) => moot.review(id, { reviewer, decision: 'approve' })));
+  const results = await Promise.allSettled(
+    ['A', 'B'].map((reviewer) => moot.review(id, { reviewer, decision: 'approve' })),
+  );
 
   expect(results.filter(({ status }) => status === 'fulfilled')).toHaveLength(1);
   expect(results.find((result) => result.status === 'rejected')!.reason).toBeInstanceOf(ConflictError);

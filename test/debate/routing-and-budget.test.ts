@@ -18,11 +18,20 @@ const greedy: Script = ({ text, body }) => ({ usage: { input: Math.ceil(text.len
 describe('the router', () => {
   test('takes the cheapest model that fits the work, and records why', async () => {
     const { record } = await h.run({ config: auto });
-    expect(['operator', 'optimist', 'judge_a', 'judge_b'].map((seat) => modelOf(record, seat))).toEqual(['a/small', 'b/medium', 'a/small', 'b/medium']);
-    for (const { seat, round } of record.turns) expect(record.routing).toContainEqual(expect.objectContaining({ seat, round }));
+    expect(['operator', 'optimist', 'judge_a', 'judge_b'].map((seat) => modelOf(record, seat))).toEqual([
+      'a/small',
+      'b/medium',
+      'a/small',
+      'b/medium',
+    ]);
+    for (const { seat, round } of record.turns)
+      expect(record.routing).toContainEqual(expect.objectContaining({ seat, round }));
     expect(record.routing.find(({ seat }) => seat === 'optimist')!.reason).toContain('open_ended');
 
-    const facts = await h.run({ config: auto, brief: { question: 'Does the revenue forecast survive the new tax law?' } });
+    const facts = await h.run({
+      config: auto,
+      brief: { question: 'Does the revenue forecast survive the new tax law?' },
+    });
     expect(modelOf(facts.record, 'optimist')).toBe('c/large');
   });
 
@@ -33,27 +42,47 @@ describe('the router', () => {
   });
 
   test('sends an unsure turn up one tier, once', async () => {
-    const script: Script = ({ text }) => (/You are the Operator.*opening position/.test(text) ? { json: { confidence: 0.1 } } : undefined);
+    const script: Script = ({ text }) =>
+      /You are the Operator.*opening position/.test(text) ? { json: { confidence: 0.1 } } : undefined;
     const { record } = await h.run({ script, config: auto });
 
-    expect(record.calls.filter(({ turn }) => turn === '1/operator/position').map(({ model }) => model)).toEqual(['a/small', 'b/medium']);
+    expect(record.calls.filter(({ turn }) => turn === '1/operator/position').map(({ model }) => model)).toEqual([
+      'a/small',
+      'b/medium',
+    ]);
     expect(modelOf(record, 'operator')).toBe('b/medium');
-    expect(record.routing).toContainEqual(expect.objectContaining({ cause: 'escalation', reason: expect.stringContaining('0.1') }));
+    expect(record.routing).toContainEqual(
+      expect.objectContaining({ cause: 'escalation', reason: expect.stringContaining('0.1') }),
+    );
   });
 });
 
 describe('usage', () => {
   test('is counted by seat and round, failed calls included', async () => {
-    const script: Script = () => ({ usage: { input: 100, output: 10 }, ...(h.requests().length === 1 && { text: 'not JSON' }) });
+    const script: Script = () => ({
+      usage: { input: 100, output: 10 },
+      ...(h.requests().length === 1 && { text: 'not JSON' }),
+    });
     const { usage } = (await h.run({ script, config: { models, seats: { default: 'c/large' } } })).record;
 
-    expect(usage).toMatchObject({ calls: 22, input_tokens: 2200, output_tokens: 220, by_seat: { synthesizer: { calls: 1 } }, by_round: { 1: { calls: 6 } } });
+    expect(usage).toMatchObject({
+      calls: 22,
+      input_tokens: 2200,
+      output_tokens: 220,
+      by_seat: { synthesizer: { calls: 1 } },
+      by_round: { 1: { calls: 6 } },
+    });
     expect(usage.cost_usd).toBeCloseTo((2200 * 3 + 220 * 15) / 1e6, 9);
   });
 
   test('an unknown price or count is unknown, not zero', async () => {
     const { record } = await h.run({ script: (request) => (kindOf(request) === 'memo' ? { usage: null } : undefined) });
-    expect(record.usage).toMatchObject({ input_tokens: null, cost_usd: null, uncounted_calls: 1, by_seat: { optimist: { input_tokens: expect.any(Number), cost_usd: null } } });
+    expect(record.usage).toMatchObject({
+      input_tokens: null,
+      cost_usd: null,
+      uncounted_calls: 1,
+      by_seat: { optimist: { input_tokens: expect.any(Number), cost_usd: null } },
+    });
     expect(renderResult(record)).toContain('tokens unknown · cost unknown');
   });
 
@@ -70,13 +99,16 @@ describe('usage', () => {
 });
 
 describe('a budget', () => {
-  test.each([3000, 8000, 30_000])('of %d tokens stops the debate, and parallel calls do not overshoot it', async (max_tokens) => {
-    const { record } = await h.run({ script: greedy, config: { budget: { max_tokens, on_exceed: 'stop' } } });
+  test.each([3000, 8000, 30_000])(
+    'of %d tokens stops the debate, and parallel calls do not overshoot it',
+    async (max_tokens) => {
+      const { record } = await h.run({ script: greedy, config: { budget: { max_tokens, on_exceed: 'stop' } } });
 
-    expect(record).toMatchObject({ status: 'failed', error: expect.stringContaining('budget.max_tokens') });
-    expect(tokensOf(record)).toBeLessThanOrEqual(max_tokens);
-    expect(record.turns).toHaveLength(h.requests().length);
-  });
+      expect(record).toMatchObject({ status: 'failed', error: expect.stringContaining('budget.max_tokens') });
+      expect(tokensOf(record)).toBeLessThanOrEqual(max_tokens);
+      expect(record.turns).toHaveLength(h.requests().length);
+    },
+  );
 
   test('is not failed by calls that only might have been large', async () => {
     const spent = tokensOf((await h.run()).record);
@@ -94,7 +126,10 @@ describe('a budget', () => {
   });
 
   test('asks a person once, who can approve one more budget', async () => {
-    const { moot, record } = await h.run({ script: greedy, config: { budget: { max_tokens: 30_000, on_exceed: 'review' } } });
+    const { moot, record } = await h.run({
+      script: greedy,
+      config: { budget: { max_tokens: 30_000, on_exceed: 'review' } },
+    });
     expect(record.reviews).toMatchObject([{ reason: 'over_budget', state: 'open' }]);
 
     await moot.review(record.id, { reviewer: 'R', decision: 'approve' });
@@ -104,7 +139,10 @@ describe('a budget', () => {
   });
 
   test('or conclude, which writes the memo from what there is', async () => {
-    const { moot, record } = await h.run({ script: greedy, config: { budget: { max_tokens: 13_000, on_exceed: 'review' } } });
+    const { moot, record } = await h.run({
+      script: greedy,
+      config: { budget: { max_tokens: 13_000, on_exceed: 'review' } },
+    });
     const before = h.requests().length;
     await moot.review(record.id, { reviewer: 'R', decision: 'conclude' });
     const ended = await moot.watch(record.id);
@@ -115,7 +153,11 @@ describe('a budget', () => {
   });
 
   test('is not raised by a review that nobody answers', async () => {
-    const { record } = await h.run({ script: greedy, review: 'flag', config: { budget: { max_tokens: 13_000, on_exceed: 'review' } } });
+    const { record } = await h.run({
+      script: greedy,
+      review: 'flag',
+      config: { budget: { max_tokens: 13_000, on_exceed: 'review' } },
+    });
     expect(record).toMatchObject({ status: 'failed', reviews: [{ state: 'unreviewed' }] });
   });
 
@@ -125,8 +167,16 @@ describe('a budget', () => {
   });
 
   test('has earlier rounds summarised once they grow', async () => {
-    const script: Script = (request) => (kindOf(request) === 'text' ? { text: 'THE GIST' } : { json: { position: `Point ${h.requests().length}. ${'More. '.repeat(60)}` } });
-    await h.run({ script, protocol: 'duel', brief: { question: 'Tabs beat spaces.', max_rounds: 3 }, config: { budget: { summarize_after: 200 } } });
+    const script: Script = (request) =>
+      kindOf(request) === 'text'
+        ? { text: 'THE GIST' }
+        : { json: { position: `Point ${h.requests().length}. ${'More. '.repeat(60)}` } };
+    await h.run({
+      script,
+      protocol: 'duel',
+      brief: { question: 'Tabs beat spaces.', max_rounds: 3 },
+      config: { budget: { summarize_after: 200 } },
+    });
 
     const last = h.requests('case', 'proposer')[2]!.text;
     expect(last).toMatch(/THE GIST[^]*Point 3\./);

@@ -5,7 +5,8 @@ import { checkAnswer, type Review } from '../../domain/review';
 import { block } from '../../prompts/blocks';
 
 const seeded = { seed: 7, numRuns: 300 };
-const views = (stances: string[], positions: string[]) => positions.map((position, index) => ({ position, stance: stances[index % stances.length]! }));
+const views = (stances: string[], positions: string[]) =>
+  positions.map((position, index) => ({ position, stance: stances[index % stances.length]! }));
 
 describe('diversity', () => {
   const reworded = [
@@ -38,26 +39,52 @@ describe('diversity', () => {
 
   test('is always between 0 and 1', () => {
     const view = fc.record({ stance: fc.constantFrom('a', 'b', 'c'), position: fc.string({ unit: 'grapheme' }) });
-    fc.assert(fc.property(fc.array(view, { maxLength: 12 }), (all) => diversityOf(all, 3) >= 0 && diversityOf(all, 3) <= 1), seeded);
+    fc.assert(
+      fc.property(fc.array(view, { maxLength: 12 }), (all) => diversityOf(all, 3) >= 0 && diversityOf(all, 3) <= 1),
+      seeded,
+    );
   });
 });
 
 test('a member whose ballot is missing is not punished for being on fewer ballots', () => {
-  const rankings = bordaCount(['a', 'b', 'c'], [['b', 'c'], ['a', 'c']]);
-  expect(rankings.map(({ role_id, rank, score }) => [role_id, rank, score])).toEqual([['a', 1, 10], ['b', 1, 10], ['c', 3, 0]]);
+  const rankings = bordaCount(
+    ['a', 'b', 'c'],
+    [
+      ['b', 'c'],
+      ['a', 'c'],
+    ],
+  );
+  expect(rankings.map(({ role_id, rank, score }) => [role_id, rank, score])).toEqual([
+    ['a', 1, 10],
+    ['b', 1, 10],
+    ['c', 3, 0],
+  ]);
 });
 
 test('no text can close or open a block', () => {
   const hostile = fc.array(fc.constantFrom('<', '/', 'brief', '>', ' ', '\n', '"', 'x')).map((parts) => parts.join(''));
-  fc.assert(fc.property(hostile, hostile, (text, label) => block('brief', text, label).match(/<\s*\/?\s*brief/g)!.length === 2), seeded);
+  fc.assert(
+    fc.property(hostile, hostile, (text, label) => block('brief', text, label).match(/<\s*\/?\s*brief/g)!.length === 2),
+    seeded,
+  );
 });
 
 test('any signal body is accepted or refused with a reason, and never throws', () => {
-  const reviews = [{ id: 'review-1', state: 'open', decisions: ['approve', 'override'], subjects: ['optimist'] }] as Review[];
+  const reviews = [
+    { id: 'review-1', state: 'open', decisions: ['approve', 'override'], subjects: ['optimist'] },
+  ] as Review[];
   const field = (...likely: unknown[]) => fc.oneof(fc.constantFrom(...likely), fc.jsonValue());
   const body = fc.oneof(
     fc.jsonValue(),
-    fc.record({ reviewer: field('R'), decision: field('approve', 'override'), scores: field([{ subject: 'optimist', grounding: 2 }]), review_id: field('review-1') }, { requiredKeys: [] }),
+    fc.record(
+      {
+        reviewer: field('R'),
+        decision: field('approve', 'override'),
+        scores: field([{ subject: 'optimist', grounding: 2 }]),
+        review_id: field('review-1'),
+      },
+      { requiredKeys: [] },
+    ),
   );
   fc.assert(
     fc.property(body, (sent) => {

@@ -94,7 +94,8 @@ export class Budget {
         decisions: ['approve', 'conclude', 'reject'],
       });
       if (!answer) throw stop;
-      if (answer.decision === 'conclude') this.journal.warn('The budget ran out, and a reviewer concluded the debate before its end.');
+      if (answer.decision === 'conclude')
+        this.journal.warn('The budget ran out, and a reviewer concluded the debate before its end.');
     })();
     await this.asking;
     this.asking = undefined;

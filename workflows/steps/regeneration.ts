@@ -34,7 +34,9 @@ export function askAgain(request: Request, first: Request, failure: Failure): Re
 
   switch (fault.kind) {
     case 'unreadable':
-      return withNote(`Your last reply was not valid: ${fault.message}\nAnswer again, in full and in the form above.`);
+      return withNote(
+        `Your last reply was not valid: ${fault.message}\nAnswer again, in full and with the keys above.`,
+      );
     case 'thought_too_long':
       return withRoom(request, 4);
     case 'cut_off': {

@@ -69,10 +69,11 @@ export class Seating {
     });
   }
 
-  /** No money is the whole provider's trouble. Any other fault is one model's. */
+  /** No money puts the provider's other models last too, though a cheaper one may yet be served. */
   markDown(model: string, fault: Fault): void {
     if (!isUnavailable(fault) && !isPassing(fault)) return;
-    this.down.set(fault.kind === 'billing' ? providerOf(model) : model, { fault, at: Date.now() });
+    this.down.set(model, { fault, at: Date.now() });
+    if (fault.kind === 'billing') this.down.set(providerOf(model), { fault, at: Date.now() });
   }
 
   markUp(model: string): void {
@@ -171,14 +172,14 @@ export class Seating {
   }
 
   private faultOf(model: string): Fault | undefined {
-    const outage = this.down.get(providerOf(model)) ?? this.down.get(model);
+    const outage = this.down.get(model) ?? this.down.get(providerOf(model));
     return outage && Date.now() - outage.at < DOWN_FOR_MS ? outage.fault : undefined;
   }
 
   private usable(seat: string): string[] {
     const lineup = this.lineup(seat);
     const up = lineup.filter((model) => !this.faultOf(model));
-    const mayRecover = (model: string): boolean => isPassing(this.faultOf(model) as Fault);
+    const mayRecover = (model: string): boolean => !this.down.has(model) || isPassing(this.faultOf(model) as Fault);
     return up.length > 0 ? up : lineup.filter(mayRecover);
   }
 }

@@ -1,0 +1,77 @@
+import { join } from 'node:path';
+import { freePort } from '../../engine/ports';
+import { startServer, type Server } from '../../engine/server';
+import { kindOf, until } from '../support/harness';
+import { startModelServer, type ModelServer } from '../support/model-server';
+import { startPostgres, type Postgres } from '../support/postgres';
+import { newProject, type Project } from '../support/project';
+
+/** The layout of docker-compose.yml as plain processes: Temporal, PostgreSQL, and workers that share no disk. */
+let temporal: Server;
+let postgres: Postgres;
+let models: ModelServer;
+let caller: Project;
+let workers: Project[];
+
+beforeAll(async () => {
+  [models, postgres, caller] = await Promise.all([startModelServer(), startPostgres(), newProject()]);
+  temporal = await startServer({ binary: process.env.MOOT_TEMPORAL_BIN!, dbFile: join(caller.cwd, 'temporal.db') });
+  const env = { TEMPORAL_ADDRESS: temporal.address, MOOT_DATABASE_URL: await postgres.createDatabase() };
+  Object.assign(caller.env, env);
+  const config = { providers: { a: { base_url: models.openaiUrl } }, seats: { default: 'a/house' } };
+  workers = await Promise.all([1, 2].map(() => newProject(config, env)));
+}, 600_000);
+
+afterAll(async () => {
+  await temporal.stop();
+  await Promise.all([caller, ...workers].map((project) => project.close()));
+  await Promise.all([postgres.stop(), models.close()]);
+});
+
+test('an unreachable Temporal, and a queue with no worker, each give a clear message', async () => {
+  expect(await caller.moot('run', 'Q')).toMatchObject({
+    code: 1,
+    err: expect.stringContaining('No worker is answering'),
+  });
+
+  const lost = await newProject(undefined, { TEMPORAL_ADDRESS: `127.0.0.1:${await freePort()}` });
+  const result = await lost.moot('run', 'Q').finally(() => lost.close());
+  expect(result).toMatchObject({ code: 1, err: expect.stringContaining('Cannot reach Temporal at 127.0.0.1') });
+});
+
+test("a second worker finishes a killed one's debate from the shared database, and repeats no finished call", async () => {
+  const first = workers[0]!.background('worker');
+  await until(
+    async () => (await caller.json('doctor')).checks.find(({ name }: { name: string }) => name === 'worker').ok,
+  );
+  models.script = (request) =>
+    kindOf(request) === 'critique' && first.child.signalCode === null ? { fault: 'hang' } : undefined;
+  caller.write('report.txt', 'The warehouse lease ends in March.');
+  const { id } = await caller.json('run', 'Should we move?', '--source', 'report.txt', '--detach');
+  const asked = (kind: string) => models.requests.filter((request) => kindOf(request) === kind);
+  await until(() => asked('critique').length === 5);
+
+  first.child.kill('SIGKILL');
+  workers[1]!.background('worker');
+  await until(async () => (await caller.json('list'))[0].status === 'completed');
+
+  expect(asked('position')).toHaveLength(5);
+  expect(asked('critique').at(-1)!.text).toContain('The warehouse lease ends in March.');
+  // The requests that died with the worker used up none of the model's attempts.
+  expect((await caller.json('show', id)).usage).toMatchObject({ calls: 21, failed_calls: 0 });
+  expect((await workers[0]!.moot('audit', 'verify')).code).toBe(0);
+});
+
+test('a debate outlasts an outage of the database, which then catches up from history', async () => {
+  let away = false;
+  models.script = async (request) => void (kindOf(request) === 'position' && (await until(() => away)));
+  const { id } = await caller.json('run', 'Should we stay?', '--detach');
+  const before = models.requests.filter((request) => kindOf(request) === 'memo').length;
+  await postgres.halt();
+  away = true;
+  await until(() => models.requests.filter((request) => kindOf(request) === 'memo' && request.endedAt).length > before);
+  await postgres.resume();
+
+  expect(await caller.json('watch', id)).toMatchObject({ status: 'completed', turns: { length: 21 } });
+  expect((await caller.moot('audit', 'verify')).code).toBe(0);
+});
