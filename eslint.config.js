@@ -17,7 +17,7 @@ const layers = {
   workers: ['domain', 'prompts', 'providers', 'archive', 'sources', 'config', 'engine', 'activities', 'workflows', 'client'],
   client: ['domain', 'prompts', 'providers', 'sources', 'archive', 'config', 'engine', 'workflows/definitions'],
   server: ['domain', 'client'],
-  experiments: ['domain', 'prompts', 'providers', 'sources', 'client', 'workflows/definitions'],
+  experiments: ['domain', 'prompts', 'providers', 'sources', 'config', 'client', 'workflows/definitions'],
 };
 
 const onlyZod = { regex: '^(?!\\.|zod$)', message: 'This folder is pure: zod is its only package.' };
