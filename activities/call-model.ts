@@ -82,8 +82,8 @@ async function send(services: Services, request: CallRequest, log: CallLog): Pro
 
   const { messages, passages } = await withPassages(services, provider, request);
   log.passages = passages;
-  const { timeout, attempts, ...options } = request.options;
-  const format = request.reply && { ...formatOf(request.reply), unconstrained: request.unconstrained };
+  const { timeout, attempts, short_lists, ...options } = request.options;
+  const format = request.reply && { ...formatOf(request.reply, short_lists), unconstrained: request.unconstrained };
   const signal = Context.current().cancellationSignal;
   const result = await services.models.complete(provider, {
     model,
@@ -102,9 +102,13 @@ async function send(services: Services, request: CallRequest, log: CallLog): Pro
   return { ...result, ok: false, fault };
 }
 
-function formatOf(reply: ReplySpec): ReplyFormat {
+function formatOf(reply: ReplySpec, shortLists = false): ReplyFormat {
   const schema = schemaOf(reply);
-  const { $schema, ...json } = z.toJSONSchema(schema);
+  const { $schema, ...json } = z.toJSONSchema(schema, {
+    override({ jsonSchema }) {
+      if (shortLists && jsonSchema.type === 'array') jsonSchema.maxItems = Math.max(1, jsonSchema.minItems ?? 0);
+    },
+  });
   return {
     name: reply.name,
     schema: json,

@@ -9,7 +9,7 @@ import type { Session } from './session';
 const MOST_DISCOVERED = 3;
 
 /** A very weak model rambles when it is given room, and a CPU reads slowly. */
-const WEAK_MODEL = { options: { temperature: 0.4, max_tokens: 900 }, passageTokens: 1000 };
+const WEAK_MODEL = { options: { temperature: 0.4, max_tokens: 700, short_lists: true }, passageTokens: 1000 };
 const LOCAL_TIMEOUT = '10m';
 
 /**

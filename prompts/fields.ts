@@ -10,6 +10,7 @@ export function words(hint: string): z.ZodString {
     .string()
     .trim()
     .min(1)
+    .refine((text) => /[\p{L}\p{N}]|^$/u.test(text), 'this has no words in it')
     .refine((text) => text.toLowerCase() !== hint.toLowerCase(), 'this repeats the instruction: write your own answer')
     .describe(hint);
 }
