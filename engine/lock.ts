@@ -2,13 +2,13 @@ import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-export type Unlock = () => void;
+type Unlock = () => void;
 
 /** Keeps each held lock from the garbage collector, which would close its file. */
 const held = new Set<object>();
 
 /** Node has no flock, but SQLite takes one: the system drops it when its holder dies, so it is never stale. */
-export async function tryLock(file: string): Promise<Unlock | undefined> {
+async function tryLock(file: string): Promise<Unlock | undefined> {
   const { default: Database } = await import('libsql');
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   // Only when it is missing: closing any descriptor of a file drops the process's locks on it.
