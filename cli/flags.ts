@@ -1,6 +1,6 @@
-import { userInfo } from 'node:os';
 import { resolve } from 'node:path';
 import type { BriefRequest, DebateRequest, SeatingOptions } from '../client/request';
+import { currentUser } from '../client/user';
 import { readBriefFile } from '../config/brief-file';
 import type { Protocol } from '../domain/brief';
 import { InputError } from '../domain/errors';
@@ -33,15 +33,6 @@ export interface BriefFlags extends SeatingFlags {
   startedBy?: string;
 }
 
-export function userName(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container may run as a user that has no name.
-    return process.env.USER || 'unknown';
-  }
-}
-
 export function seatingOf({ model, local, review }: SeatingFlags): SeatingOptions {
   return { models: model, local, review };
 }
@@ -64,7 +55,7 @@ export async function briefOf(
     client: flags.client ?? brief?.client,
   };
   const isSet = (value: unknown): boolean => value !== undefined && !(Array.isArray(value) && value.length === 0);
-  const { protocol, id, startedBy = userName() } = flags;
+  const { protocol, id, startedBy = currentUser() } = flags;
   return {
     fields: Object.fromEntries(Object.entries(given).filter(([, value]) => isSet(value))),
     request: { ...seatingOf(flags), protocol, id, baseDir, startedBy },

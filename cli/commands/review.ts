@@ -2,11 +2,12 @@ import { readRecord, reviewQueue } from '../../client/read';
 import { renderReview } from '../../client/render/review';
 import { submitReview, type ReviewRequest } from '../../client/review';
 import type { Session } from '../../client/session';
+import { currentUser } from '../../client/user';
 import { ConflictError, InputError } from '../../domain/errors';
 import { oneLine } from '../../domain/printable';
 import { decisionSchema, type Decision, type Winner } from '../../domain/review';
 import { DIMENSIONS, type Override } from '../../domain/score';
-import { userName, type PrintFlags } from '../flags';
+import type { PrintFlags } from '../flags';
 import { interview } from '../interview';
 import { columns, EXIT, printResult, say } from '../output';
 import { checkOutput, followAndPrint } from '../result';
@@ -27,7 +28,7 @@ export async function review(id: string | undefined, flags: ReviewFlags): Promis
   if (second) throw new InputError(`Choose one of --${decision} and --${second}.`);
   if (decision && id === undefined) throw new InputError(`Say which debate: moot review ID --${decision}`);
   checkOutput(flags);
-  const { reviewer = userName(), comment, winner, source: sources } = flags;
+  const { reviewer = currentUser(), comment, winner, source: sources } = flags;
   const given = { reviewer, comment, winner, sources, scores: flags.score?.map(overrideOf) };
 
   await withSession(flags, async (session) => {
