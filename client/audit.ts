@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { open, realpath, rename, rm, type FileHandle } from 'node:fs/promises';
-import { userInfo } from 'node:os';
 import { z } from 'zod';
 import type { Exported } from '../archive/export';
 import type { Attribution } from '../archive/ledger';
@@ -10,20 +9,12 @@ import { clientNameSchema } from '../domain/brief';
 import { InputError, messageOf, MootError } from '../domain/errors';
 import { parseInput } from '../domain/problems';
 import type { Session } from './session';
+import { currentUser } from './user';
 
 const attributionSchema = z.object({
   by: z.string().trim().min(1, 'give a name').max(200),
   reason: z.string('say why, for the record').trim().min(1, 'say why, for the record').max(2000),
 });
-
-export function currentUser(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container may run under a user ID that has no name.
-    return `uid ${process.getuid?.()}`;
-  }
-}
 
 export function attribute({ by = currentUser(), reason }: Partial<Attribution>, what: string): Attribution {
   return parseInput(attributionSchema, { by, reason }, what);

@@ -1,12 +1,18 @@
+import { resolve } from 'node:path';
 import type { ListFilter } from '../archive/archive';
+import type { Exported } from '../archive/export';
+import type { Verification } from '../archive/verify/report';
 import type { Estimate } from '../domain/estimate';
-import type { DebateRecord, DebateSummary } from '../domain/record';
+import type { DebateRecord, DebateSummary, Outcome } from '../domain/record';
 import type { Review } from '../domain/review';
+import { exportTrail } from './audit';
+import { verifyArchive, verifyTrail, type Expectations } from './audit-verify';
 import { examine, type Check, type DoctorOptions } from './doctor';
 import { estimateRequest } from './estimate';
 import { followDebate, type FollowOptions } from './follow';
 import { compareDebates, forkDebate, type Comparison, type ForkRequest } from './fork';
 import { readMetrics, type Metrics, type MetricsFilter } from './metrics';
+import { recordOutcome, type OutcomeInput } from './outcome';
 import { cancelDebate, listDebates, readRecord, reviewQueue, type OpenReview } from './read';
 import type { DebateRequest, SeatingOptions } from './request';
 import { submitReview, type ReviewRequest } from './review';
@@ -72,6 +78,20 @@ export class Moot {
 
   metrics(filter?: MetricsFilter): Promise<Metrics> {
     return readMetrics(this.session, filter);
+  }
+
+  outcome(id: string, outcome: OutcomeInput): Promise<Outcome & { id: string }> {
+    return recordOutcome(this.session, id, outcome);
+  }
+
+  exportTrail(id: string, path: string): Promise<Exported> {
+    return exportTrail(this.session, id, resolve(this.session.cwd, path));
+  }
+
+  /** Checks an exported trail, or with no path the whole archive. */
+  verify(path?: string, expectations?: Expectations): Promise<Verification> {
+    if (path === undefined) return verifyArchive(this.session, expectations);
+    return verifyTrail(resolve(this.session.cwd, path), expectations);
   }
 
   doctor(options?: DoctorOptions): Promise<{ ok: boolean; checks: Check[] }> {

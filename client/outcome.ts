@@ -2,8 +2,8 @@ import { stancesOf } from '../domain/brief';
 import { ConflictError, InputError, NotFoundError } from '../domain/errors';
 import { parseInput } from '../domain/problems';
 import { isOpen, outcomeSchema, type Outcome } from '../domain/record';
-import { currentUser } from './audit';
 import type { Session } from './session';
+import { currentUser } from './user';
 
 export type OutcomeInput = Pick<Outcome, 'result'> & Partial<Omit<Outcome, 'at'>>;
 

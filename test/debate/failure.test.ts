@@ -90,7 +90,10 @@ test('options are set by seat over model over defaults', async () => {
 
 test('short_lists asks for the fewest items that the duties allow', async () => {
   await h.run({ config: { defaults: { short_lists: true } } });
-  expect(h.requests('position', 'risk_officer')[0]!.schema!.properties).toMatchObject({ risks: { maxItems: 3 }, evidence: { maxItems: 1 } });
+  expect(h.requests('position', 'risk_officer')[0]!.schema!.properties).toMatchObject({
+    risks: { maxItems: 3 },
+    evidence: { maxItems: 1 },
+  });
 });
 
 test('a first byte later than the heartbeat timeout is still one request', async () => {

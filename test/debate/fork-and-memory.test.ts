@@ -1,5 +1,4 @@
 import { renderComparison } from '../../client/render/comparison';
-import { openSession } from '../../client/session';
 import { BRIEF, kindOf, useHarness } from '../support/harness';
 import type { Script } from '../support/model-server';
 
@@ -48,16 +47,7 @@ test("recall brings the client's own related decisions and outcomes, never anoth
   const question = 'Should we lease a warehouse in Leeds?';
   const own = (await h.run({ brief: { question, client: 'north' } })).record;
   await h.run({ brief: { question, client: 'south' } });
-  const session = await openSession({ env: h.env, cwd: h.home });
-  const outcome = {
-    result: 'bad' as const,
-    note: 'The roof leaked.',
-    risks: [],
-    golden: false,
-    recorded_by: 'R',
-    at: new Date().toISOString(),
-  };
-  await session.archive.addOutcome(own.id, outcome).finally(() => session.close());
+  await (await h.connect()).outcome(own.id, { result: 'bad', note: 'The roof leaked.' });
 
   const { record } = await h.run({
     brief: { question: 'Should we lease a second warehouse?', client: 'north', recall: true },
@@ -65,4 +55,11 @@ test("recall brings the client's own related decisions and outcomes, never anoth
   expect(record.brief.sources).toMatchObject([{ name: `past-decision-${own.id}`, origin: 'memory' }]);
   expect(h.requests('position').at(-1)!.text).toContain('The outcome was bad. The roof leaked.');
   await expect(h.run({ brief: { question, recall: true } })).rejects.toThrow('recall needs a client');
+});
+
+test('the library exports a trail that verifies, as does the whole archive', async () => {
+  const { moot, record } = await h.run({ brief });
+  await moot.exportTrail(record.id, 'trail.jsonl');
+  expect(await moot.verify('trail.jsonl')).toMatchObject({ ok: true, debates: 1 });
+  expect((await moot.verify()).ok).toBe(true);
 });
