@@ -10,6 +10,15 @@ export function shortHash(value: unknown): string {
   return [high ^ (high >>> 16), low].map((half) => (half >>> 0).toString(16).padStart(8, '0')).join('');
 }
 
+/** Like `shortHash`, whatever the order of an object's keys. */
+export function stableHash(value: unknown): string {
+  const sorted = (_key: string, part: unknown): unknown =>
+    typeof part === 'object' && part !== null && !Array.isArray(part)
+      ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : part;
+  return shortHash(JSON.stringify([value], sorted));
+}
+
 /** From 0 up to 1, and the same for the same seed, so that a retried debate makes the same draw. */
 export function draw(...seed: unknown[]): number {
   return parseInt(shortHash(seed).slice(0, 8), 16) / 2 ** 32;

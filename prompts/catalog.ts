@@ -1,6 +1,7 @@
 import type { z } from 'zod';
-import { shortHash } from '../domain/hash';
+import { shortHash, stableHash } from '../domain/hash';
 import type { Settings } from '../domain/settings';
+import { setupOf } from '../domain/setup';
 import { EVIDENCE_RULES } from './blocks';
 import { CHAIRMAN, RANKER, rankingReply } from './council';
 import { CHALLENGE, CRITIQUE, critiqueReply, PRESS_HARDER } from './critique';
@@ -35,8 +36,14 @@ export function schemaOf({ name, params }: ReplySpec): z.ZodType {
   return type.schema(params);
 }
 
-/** Changes whenever the wording in force, the routing or the seated models do. */
-export function fingerprintOf({ prompts, models, seats, defaults, routing, decision, council }: Settings): string {
-  const wording = WORDINGS.map(({ name, text }) => prompts[name] ?? text);
-  return shortHash([wording, models, seats, defaults, routing, decision, council]);
+/** A hash of each thing that the release gate guards, by name. It is the same whichever protocol runs. */
+export function fingerprintParts(settings: Settings): Record<string, string> {
+  const wording = WORDINGS.map(({ name, text }) => [`prompts.${name}`, settings.prompts[name] ?? text] as const);
+  const parts = [...wording, ...Object.entries(setupOf(settings))].sort(([a], [b]) => (a < b ? -1 : 1));
+  return Object.fromEntries(parts.map(([name, value]) => [name, stableHash(value)]));
+}
+
+/** Changes whenever the wording in force, the routing, the seated models or the rules of scoring do. */
+export function fingerprintOf(settings: Settings): string {
+  return shortHash(fingerprintParts(settings));
 }
