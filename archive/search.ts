@@ -1,5 +1,6 @@
 import { InputError } from '../domain/errors';
 import type { DebateRecord, DebateSummary, Status } from '../domain/record';
+import { isTrial } from '../domain/trials';
 import { isStorable, summaryPlace } from './debate-row';
 import { readRecord } from './reading';
 import type { Reader } from './scope';
@@ -126,14 +127,14 @@ export async function findRelated(
   const best = candidates
     .map(({ id, shared }) => ({ id, score: shared.reduce((sum, word) => sum + weight(word), 0) }))
     .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score)
-    .slice(0, count(limit, 'limit'));
+    .sort((a, b) => b.score - a.score);
 
   const records: DebateRecord[] = [];
   for (const { id } of best) {
+    if (records.length >= count(limit, 'limit')) break;
     const record = await readRecord(reader, id);
     // The trail has the last word on whose debate it is.
-    if (record?.brief.client === client) records.push(record);
+    if (record?.brief.client === client && !isTrial(record)) records.push(record);
   }
   return records;
 }
