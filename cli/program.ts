@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { declareAudit } from './declare/audit';
 import { declareDebates } from './declare/debates';
 import { declareEngine } from './declare/engine';
+import { declareQuality } from './declare/quality';
 import { declareSetup } from './declare/setup';
 
 /** Declarations only: each action imports its command from `commands/`, so that `--help` loads next to nothing. */
@@ -18,5 +19,6 @@ export function createProgram(): Command {
   declareSetup(program);
   declareEngine(program);
   declareAudit(program);
+  declareQuality(program);
   return program;
 }

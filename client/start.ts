@@ -87,16 +87,21 @@ async function attach(session: Session, id: string, brief: Brief, protocol: Prot
 }
 
 /** False when a debate of this ID was there already. */
-async function launch(session: Session, id: string, input: DebateInput): Promise<boolean> {
+export async function launch(
+  session: Session,
+  id: string,
+  input: DebateInput,
+  staged?: { type: string; script: unknown },
+): Promise<boolean> {
   const { client, profile } = await session.link();
   const { hasWorker, NoWorkerError } = await import('./temporal');
   const { WorkflowExecutionAlreadyStartedError } = await import('@temporalio/client');
   if (session.external && !(await hasWorker(client))) throw new NoWorkerError();
   try {
-    const { firstExecutionRunId } = await client.workflow.start(WORKFLOW_TYPE, {
+    const { firstExecutionRunId } = await client.workflow.start(staged?.type ?? WORKFLOW_TYPE, {
       workflowId: id,
       taskQueue: TASK_QUEUE,
-      args: [{ ...input, profile }],
+      args: [{ ...input, profile }, ...(staged ? [staged.script] : [])],
       // A debate that was refused at the start left nothing behind, so its ID is free again.
       workflowIdReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY',
     });

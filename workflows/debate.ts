@@ -26,6 +26,11 @@ import { Reviews } from './steps/reviews';
 const PROTOCOLS: Record<Protocol, (debate: Debate) => Promise<void>> = { decision, council, adversarial, duel };
 
 export async function debate(rawInput: unknown): Promise<DebateRecord> {
+  return conduct(rawInput, (running) => PROTOCOLS[running.record.protocol](running));
+}
+
+/** Opens a debate, lets `argue` run it, and closes it in the archive however that ends. */
+export async function conduct(rawInput: unknown, argue: (running: Debate) => Promise<void>): Promise<DebateRecord> {
   const input = debateInputSchema.safeParse(rawInput);
   if (!input.success) {
     throw ApplicationFailure.nonRetryable(`The debate's input is wrong: ${describeProblems(input.error)}`, BAD_INPUT);
@@ -37,7 +42,7 @@ export async function debate(rawInput: unknown): Promise<DebateRecord> {
 
   let ending: { status: FinalStatus; error: string | null } = { status: 'completed', error: null };
   try {
-    await PROTOCOLS[journal.record.protocol](running);
+    await argue(running);
   } catch (error) {
     ending = endingOf(error);
   }

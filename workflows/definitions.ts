@@ -4,6 +4,7 @@ import type { DebateRecord, Status } from '../domain/record';
 import type { Review } from '../domain/review';
 
 export const WORKFLOW_TYPE = 'debate';
+export const NEAR_MISSES_WORKFLOW_TYPE = 'nearMisses';
 export const TASK_QUEUE = 'moot';
 
 export const SEARCH_ATTRIBUTES = { client: 'MootClient', protocol: 'MootProtocol', status: 'MootStatus' } as const;

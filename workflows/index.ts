@@ -1,1 +1,2 @@
 export { debate } from './debate';
+export { nearMisses } from './near-misses';

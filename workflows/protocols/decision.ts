@@ -1,11 +1,10 @@
-import { stancesOf } from '../../domain/brief';
-import { diversityOf, LOW_DIVERSITY } from '../../domain/diversity';
 import type { Turn } from '../../domain/record';
 import { roundText } from '../../prompts/blocks';
 import { critique, type Critique, type Revision } from '../../prompts/critique';
 import { takePosition } from '../../prompts/position';
 import { rolesOf } from '../../prompts/roles';
 import type { Debate } from '../steps/debate';
+import { measureDiversity } from '../steps/diversity';
 import { draftMemo } from '../steps/memo';
 import { argumentsOf, judgeArguments } from '../steps/scoring';
 import { reviewMemo } from '../steps/sign-off';
@@ -16,15 +15,7 @@ export async function decision(debate: Debate): Promise<void> {
   const positions = await debate.askEach(roles, 1, (role) => takePosition({ brief: debate.brief, role }));
   debate.requireQuorum(positions, Math.min(3, roles.length));
   debate.citations.begin(positions);
-
-  const diversity = diversityOf(
-    positions.map(({ content }) => content),
-    stancesOf(debate.brief).length,
-  );
-  const pressHarder = diversity < LOW_DIVERSITY;
-  debate.note({ type: 'diversity', diversity });
-  if (pressHarder)
-    debate.warn(`Low diversity (${diversity}): the opening positions were much alike, and may share a blind spot.`);
+  const pressHarder = measureDiversity(debate, positions).low;
 
   const present = roles.filter((role) => positions.some(({ seat }) => seat === role.id));
   const rounds: Turn<Critique>[][] = [];

@@ -1,0 +1,177 @@
+import { z } from 'zod';
+import { checkOptions, type SeatingOptions } from '../../client/request';
+import { settingsFor } from '../../client/seating';
+import type { Session } from '../../client/session';
+import { InputError } from '../../domain/errors';
+import { stableHash } from '../../domain/hash';
+import { parseInput } from '../../domain/problems';
+import type { Settings } from '../../domain/settings';
+import { fingerprintOf, fingerprintParts } from '../../prompts/catalog';
+import { affectsJudging, changedParts, ledgerPath, readLedger, writeJson, type Ledger, type Pass } from './ledger';
+import { averageOf, compare, type Change } from './regression';
+import { loadGoldens, loadNearMisses, type Folders } from './suite';
+import { Trials, type GoldenResult, type NearMissResult } from './trials';
+import { dropUnsigned, findUnsigned, keepUnsigned } from './unsigned';
+
+export interface GateOptions extends Folders, Pick<SeatingOptions, 'models' | 'local'> {
+  repeats: number;
+  signOff?: string;
+  /** Runs one half, and records nothing. */
+  only?: 'near-misses' | 'goldens';
+  /** Accepts a fall in the goldens' figures, as when the judges are made stricter on purpose. */
+  rebaseline?: boolean;
+  signal?: AbortSignal;
+}
+
+export interface GateReport {
+  passed: boolean;
+  /** Why not. */
+  problems: string[];
+  fingerprint: string;
+  /** The last pass. Null on a first run. */
+  baseline: Pass | null;
+  changed: string[];
+  signed_off_by: string | null;
+  near_misses: NearMissResult[];
+  goldens: (GoldenResult & { compared: boolean })[];
+  /** Goldens of the baseline that are gone or were edited. */
+  goldens_missing: string[];
+  changes: Change[];
+  /** The file that holds this fingerprint as passed. */
+  recorded_in: string | null;
+}
+
+const optionsSchema = z.object({
+  '--repeats': z.int().min(1).max(20),
+  '--sign-off': z.string().trim().min(1, "give a person's name").max(200).optional(),
+});
+
+const same = (a: { name: string; hash: string }) => (b: typeof a) => a.name === b.name && a.hash === b.hash;
+
+export async function runGate(session: Session, options: GateOptions): Promise<GateReport> {
+  const { dir, only, repeats } = options;
+  const flags = { '--repeats': repeats, '--sign-off': options.signOff };
+  const signer = parseInput(optionsSchema, flags, 'bad option')['--sign-off'] ?? null;
+  if (options.rebaseline && !signer)
+    throw new InputError('--rebaseline needs a person behind it: add --sign-off NAME.');
+  checkOptions({ models: options.models });
+  const ledger = readLedger(dir);
+  const sets = only === 'goldens' ? [] : await loadNearMisses(session, options);
+  const goldens = only === 'near-misses' ? [] : await loadGoldens(session, options);
+  const trials = new Trials(session, await settingsFor(session, 'decision', options), options.signal);
+
+  if (sets.length > 0) session.say(`Checking ${sets.flatMap(({ cases }) => cases).length} near-misses and controls.`);
+  const near_misses = await trials.nearMisses(sets);
+  const problems = nearMissProblems(near_misses);
+
+  const runKey = stableHash([
+    trials.settings,
+    goldens.map(({ name, hash }) => [name, hash]),
+    repeats,
+    ledger,
+    trials.settings && fingerprintOf(trials.settings),
+  ]);
+  let results: GoldenResult[] = [];
+  // The goldens cost far more, and judges that cannot be trusted would be scoring them.
+  if (problems.length === 0 && goldens.length > 0) {
+    const read = signer && !only ? findUnsigned(session.home, runKey) : undefined;
+    session.say(
+      read
+        ? 'Signing off the goldens of the last run.'
+        : `Running ${goldens.length * repeats} debates on ${goldens.length} goldens.`,
+    );
+    results = read ?? (await trials.goldens(goldens, repeats));
+  }
+
+  const settings = trials.settings as Settings;
+  const [fingerprint, parts] = [fingerprintOf(settings), fingerprintParts(settings)];
+  const changed = ledger ? changedParts(ledger.parts, parts) : [];
+  const held = holdAgainst(ledger, results);
+  problems.push(...goldenProblems(results, options.rebaseline ? [] : held.changes));
+  const report = {
+    fingerprint,
+    baseline: ledger?.passes.at(-1) ?? null,
+    changed,
+    signed_off_by: signer,
+    near_misses,
+    ...held,
+  };
+  const verdict = (recorded_in: string | null): GateReport => ({
+    passed: problems.length === 0,
+    problems,
+    ...report,
+    recorded_in,
+  });
+
+  if (only === 'goldens' && held.changes.length === 0) problems.push('No golden has a baseline to be held against.');
+  if (only) return verdict(null);
+  const unsigned = signer ? undefined : whySignOff(ledger, changed, results.length > 0 && held.changes.length === 0);
+  if (unsigned && problems.length === 0) keepUnsigned(session.home, runKey, results);
+  else if (problems.length > 0) dropUnsigned(session.home);
+  if (unsigned) problems.push(`${unsigned} A person must sign it off: run again with --sign-off NAME.`);
+  if (problems.length > 0) return verdict(null);
+
+  const pass = {
+    fingerprint,
+    at: new Date().toISOString(),
+    signed_off_by: signer,
+    changed,
+    rebaselined: Boolean(options.rebaseline),
+  };
+  writeJson(ledgerPath(dir), withPass(ledger, pass, parts, results));
+  dropUnsigned(session.home);
+  return verdict(ledgerPath(dir));
+}
+
+function nearMissProblems(results: NearMissResult[]): string[] {
+  const tell = (count: number, what: string): string[] => (count > 0 ? [`${what}: ${count}.`] : []);
+  const wrong = results.filter(({ ok, verdict }) => !ok && verdict !== 'unanswered');
+  return [
+    ...tell(wrong.filter(({ sound }) => !sound).length, 'Near-misses that were not caught'),
+    ...tell(wrong.filter(({ sound }) => sound).length, 'Sound controls that were rejected'),
+    ...tell(results.filter(({ verdict }) => verdict === 'unanswered').length, 'Near-misses or controls with no answer'),
+  ];
+}
+
+function holdAgainst(
+  ledger: Ledger | undefined,
+  results: GoldenResult[],
+): Pick<GateReport, 'goldens' | 'goldens_missing' | 'changes'> {
+  const baseline = results.length > 0 ? (ledger?.goldens ?? []) : [];
+  const pairs = results.flatMap((result) => {
+    const before = baseline.find(same(result))?.measures;
+    return before ? [{ name: result.name, before, now: averageOf(result.runs) }] : [];
+  });
+  return {
+    goldens: results.map((result) => ({ ...result, compared: baseline.some(same(result)) })),
+    goldens_missing: baseline.filter((golden) => !results.some(same(golden))).map(({ name }) => name),
+    changes: compare(pairs),
+  };
+}
+
+function goldenProblems(results: GoldenResult[], changes: Change[]): string[] {
+  const broken = results.flatMap(({ name, runs }) =>
+    runs.flatMap(({ debate, error }) => (error ? [`${name} did not complete (${debate}): ${error}`] : [])),
+  );
+  return [...broken, ...changes.flatMap(({ measure, regression }) => (regression ? `${measure} ${regression}.` : []))];
+}
+
+function whySignOff(ledger: Ledger | undefined, changed: string[], nothingCompared: boolean): string | undefined {
+  // Or deleting the file would be a way round the gate.
+  if (!ledger) return 'This is the first run, and it sets the baseline.';
+  const judging = changed.filter(affectsJudging);
+  if (judging.length > 0) return `Scoring or synthesis has changed (${judging.join(', ')}).`;
+  return nothingCompared ? 'No golden is in the baseline, so this run sets a new one.' : undefined;
+}
+
+/** Passing again with nothing changed only adds new goldens, so that repeated runs cannot walk the baseline down. */
+function withPass(ledger: Ledger | undefined, pass: Pass, parts: Ledger['parts'], results: GoldenResult[]): Ledger {
+  const goldens = results.map(({ name, hash, runs }) => ({ name, hash, measures: averageOf(runs) }));
+  if (!ledger || pass.rebaselined || ledger.passes.at(-1)?.fingerprint !== pass.fingerprint) {
+    return { version: 1, passes: [...(ledger?.passes ?? []), pass], parts, goldens };
+  }
+  const added = goldens.filter((golden) => !ledger.goldens.some(same(golden)));
+  const kept = ledger.goldens.filter(({ name }) => !added.some((golden) => golden.name === name));
+  const signed = pass.signed_off_by !== null && added.length > 0;
+  return { ...ledger, passes: [...ledger.passes, ...(signed ? [pass] : [])], goldens: [...kept, ...added] };
+}

@@ -1,0 +1,36 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { writeJson } from './ledger';
+import { measuresSchema } from './regression';
+import type { GoldenResult } from './trials';
+
+const KEPT_MS = 24 * 3_600_000;
+
+const runSchema = z.object({ debate: z.string(), error: z.null(), measures: measuresSchema });
+const unsignedSchema = z.object({
+  key: z.string(),
+  at: z.number(),
+  results: z.array(z.object({ name: z.string(), hash: z.string(), runs: z.array(runSchema) })),
+});
+
+const pathIn = (home: string): string => join(home, 'gate-unsigned.json');
+
+/** Keeps a run that lacked only its sign-off, so that a person signs the figures that they read and pays once. */
+export function keepUnsigned(home: string, key: string, results: GoldenResult[]): void {
+  writeJson(pathIn(home), { key, at: Date.now(), results });
+}
+
+export function findUnsigned(home: string, key: string): GoldenResult[] | undefined {
+  try {
+    const kept = unsignedSchema.parse(JSON.parse(readFileSync(pathIn(home), 'utf8')));
+    return kept.key === key && Date.now() - kept.at < KEPT_MS ? kept.results : undefined;
+  } catch {
+    // With none to read, the goldens run again.
+    return undefined;
+  }
+}
+
+export function dropUnsigned(home: string): void {
+  rmSync(pathIn(home), { force: true });
+}
