@@ -16,6 +16,10 @@ export const providerEntrySchema = z.strictObject({
   max_concurrent: z.int().min(1).max(10_000).optional().describe('Requests in flight from one worker.'),
   trusted: z.boolean().optional().describe("May see a client's confidential context."),
   stream: z.boolean().optional().describe('Set false for a server that cannot stream.'),
+  lists_all_models: z
+    .boolean()
+    .optional()
+    .describe('Set false for a gateway that serves models which it does not list.'),
   require_parameters: z.boolean().optional().describe('OpenRouter only: use just upstreams that honour the schema.'),
 });
 export type ProviderEntry = z.infer<typeof providerEntrySchema>;

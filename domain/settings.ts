@@ -33,7 +33,10 @@ const callOptions = {
     .union([z.string().max(20), z.number()])
     .optional()
     .describe('Ollama only: how long the model stays loaded.'),
-  short_lists: z.boolean().optional().describe('Ask for the fewest items that a list allows, which suits a slow model.'),
+  short_lists: z
+    .boolean()
+    .optional()
+    .describe('Ask for the fewest items that a list allows, which suits a slow model.'),
   timeout: durationSchema.optional().describe('The longest silence from the model. Default 120s.'),
   attempts: z.int().min(1).max(10).optional().describe('Requests to one model before its fallback. Default 3.'),
 };

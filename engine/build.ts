@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Config } from '../domain/config';
 import { MootError } from '../domain/errors';
 
 /** Run from source, as under jest, moot still starts the compiled worker. */
@@ -18,10 +17,10 @@ const FIXED_AT_START = [
 ];
 
 /** Differs whenever a running worker would not behave as one that this command started. Never stored. */
-export function workerFingerprint(env: NodeJS.ProcessEnv, { archive }: Config): string {
+export function workerFingerprint(env: NodeJS.ProcessEnv): string {
   const settings = FIXED_AT_START.map((name) => env[name] ?? '');
   return createHash('sha256')
-    .update(JSON.stringify([buildId(), archive.signing_key, ...settings]))
+    .update(JSON.stringify([buildId(), ...settings]))
     .digest('hex');
 }
 

@@ -44,7 +44,7 @@ export interface EngineStatus {
 export async function ensureEngine(options: EngineOptions): Promise<Engine> {
   const { home, env, config, stay = false } = options;
   const idleMs = await idleTimeout(env);
-  const request: Attach = { type: 'attach', fingerprint: workerFingerprint(env, config), config, stay, idleMs };
+  const request: Attach = { type: 'attach', fingerprint: workerFingerprint(env), config, stay, idleMs };
   ensureHome(home);
   const attachment = await attach(options, request);
   const release = stayAttached(options, request, attachment);

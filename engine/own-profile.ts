@@ -1,10 +1,11 @@
 import { discoverModels } from '../config/discover';
 import type { Config, Profile, Profiles } from '../domain/config';
+import { hasModels } from '../domain/seats';
 
 /** A debate from a plain Temporal client names no models: where the config has none either, seat what can be found. */
 export async function seatDiscovered(profile: Profile): Promise<Profile> {
   const { config } = profile;
-  if (Object.values(config.settings.seats).some((seat) => seat.model)) return profile;
+  if (hasModels(config.settings)) return profile;
   const model = await discoverModels(config);
   if (model.length === 0) return profile;
   const seats = { ...config.settings.seats, default: { ...config.settings.seats.default, model } };

@@ -34,10 +34,20 @@ export async function checkOpenAi(to: Connection, model: string): Promise<{ cont
 
   // llama.cpp answers to any name, and a gateway may list a wildcard.
   const servesOthers = list.data.some(({ id, owned_by }) => owned_by === 'llamacpp' || id.includes('*'));
-  if (list.data.length === 0 || list.has_more || servesOthers || model.includes('@')) return {};
+  if (
+    list.data.length === 0 ||
+    list.has_more ||
+    provider.lists_all_models === false ||
+    servesOthers ||
+    model.includes('@')
+  )
+    return {};
   const alias = await lookUp(to, async (line) => (await openaiClient(provider, line).models.retrieve(model)).id);
   if (typeof alias === 'string') return {};
   const some = list.data.slice(0, 5).map(({ id }) => id);
   const more = list.data.length > some.length ? ` and ${list.data.length - some.length} more` : '';
-  throw new Failure('model_missing', `${provider.name} does not list "${model}". It lists ${some.join(', ')}${more}.`);
+  throw new Failure(
+    'model_missing',
+    `${provider.name} does not list "${model}". It lists ${some.join(', ')}${more}. If it serves more than it lists, give it lists_all_models: false.`,
+  );
 }

@@ -1,3 +1,5 @@
+import { randomBytes } from 'node:crypto';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { freePort } from '../../engine/ports';
 import { startServer, type Server } from '../../engine/server';
@@ -16,7 +18,11 @@ let workers: Project[];
 beforeAll(async () => {
   [models, postgres, caller] = await Promise.all([startModelServer(), startPostgres(), newProject()]);
   temporal = await startServer({ binary: process.env.MOOT_TEMPORAL_BIN!, dbFile: join(caller.cwd, 'temporal.db') });
-  const env = { TEMPORAL_ADDRESS: temporal.address, MOOT_DATABASE_URL: await postgres.createDatabase() };
+  const env = {
+    TEMPORAL_ADDRESS: temporal.address,
+    MOOT_DATABASE_URL: await postgres.createDatabase(),
+    MOOT_ENCRYPTION_KEY: randomBytes(32).toString('base64'),
+  };
   Object.assign(caller.env, env);
   const config = { providers: { a: { base_url: models.openaiUrl } }, seats: { default: 'a/house' } };
   workers = await Promise.all([1, 2].map(() => newProject(config, env)));
@@ -59,6 +65,7 @@ test("a second worker finishes a killed one's debate from the shared database, a
   expect(asked('critique').at(-1)!.text).toContain('The warehouse lease ends in March.');
   // The requests that died with the worker used up none of the model's attempts.
   expect((await caller.json('show', id)).usage).toMatchObject({ calls: 21, failed_calls: 0 });
+  expect(readdirSync(join(workers[1]!.cwd, '.moot'))).toEqual(['.gitignore']);
   expect((await workers[0]!.moot('audit', 'verify')).code).toBe(0);
 });
 

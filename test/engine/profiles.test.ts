@@ -89,3 +89,11 @@ it("seats the models that it finds when the worker's own config has none", async
   const { config } = await singleProfile(await loadConfig({ cwd: scratch(), env: { OLLAMA_HOST } })).get();
   expect(config.settings.seats.default.model).toEqual(['ollama/found:1b']);
 });
+
+it('leaves the seats to the router when the config describes models', async () => {
+  const OLLAMA_HOST = await serve((_, response) => response.end('{"models":[{"name":"found:1b"}]}'));
+  const cwd = scratch();
+  writeFileSync(join(cwd, 'moot.yaml'), 'models: { openai/routed: { tier: 1 } }');
+  const { config } = await singleProfile(await loadConfig({ cwd, env: { OLLAMA_HOST } })).get();
+  expect(config.settings.seats).toEqual({});
+});

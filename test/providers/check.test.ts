@@ -78,3 +78,8 @@ test("passes an Azure deployment, which is not in Azure's list", async () => {
   world.server.models = ['gpt-4.1'];
   expect((await world.models.check(world.provider('azure'), 'my-deployment')).ok).toBe(true);
 });
+
+test('a gateway can say that its list is not whole', async () => {
+  world.server.models = ['here'];
+  expect((await world.models.check(world.provider('openai', { lists_all_models: false }), 'unlisted')).ok).toBe(true);
+});

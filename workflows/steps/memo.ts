@@ -55,6 +55,8 @@ function lastWord({ position, critique }: Argument): { stance: string; position:
 function dissentOf(argument: Argument, recommendation: string): Memo['dissent'] {
   const { stance, position } = lastWord(argument);
   const challenge = argument.critique?.content.challenge;
-  const view = [stance !== recommendation && position, challenge].filter(Boolean).join(' ');
+  const view = [stance !== recommendation && position, challenge && `Against the consensus: ${challenge}`]
+    .filter(Boolean)
+    .join(' — ');
   return view ? [{ seat: argument.seat, stance, view }] : [];
 }
