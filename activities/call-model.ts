@@ -55,7 +55,7 @@ export async function callModel(
   const result = await whileHeartbeating(() => send(services, request, log), log).catch((error: unknown) => {
     // A worker that shuts down has not cancelled anything: the call runs again elsewhere, and counts as no attempt.
     if (!context.cancellationDetails?.cancelRequested) throw error;
-    return turnedAway({ kind: 'cancelled', message: 'The debate was cancelled.', mend: '' }, null);
+    return turnedAway({ kind: 'cancelled', message: 'The call was cancelled.', mend: '' }, null);
   });
 
   const fault = result.ok ? null : result.fault;
@@ -82,7 +82,7 @@ async function send(services: Services, request: CallRequest, log: CallLog): Pro
 
   const { messages, passages } = await withPassages(services, provider, request);
   log.passages = passages;
-  const { timeout, attempts, short_lists, ...options } = request.options;
+  const { timeout, attempts, hedge_after, short_lists, ...options } = request.options;
   const format = request.reply && { ...formatOf(request.reply, short_lists), unconstrained: request.unconstrained };
   const signal = Context.current().cancellationSignal;
   const result = await services.models.complete(provider, {

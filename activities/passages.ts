@@ -3,10 +3,16 @@ import type { Provider } from '../domain/provider';
 import { splitModelId } from '../domain/settings';
 import type { Span } from '../domain/source';
 import { fillPrompt } from '../sources/prompt';
+import { renderPassages } from '../sources/render';
 import type { CallRequest } from './call-model';
 import type { Services } from './dependencies';
 
 const LEAST_ROOM = 200;
+/**
+ * In a tight window the room for passages shrinks as a debate grows. So the first lookup begins with a part that is
+ * sized by the window alone: it is the same in every round, and a provider can cache it.
+ */
+const STEADY_SHARE = 0.5;
 
 /** The request's messages, with the passages that matter most and fit the model's window. */
 export async function withPassages(
@@ -19,17 +25,25 @@ export async function withPassages(
   if (lookups.length === 0) return { messages: bare, passages: [] };
 
   const { library, sources } = await services.corpora.get(request.debate);
-  const used = estimateTokens(bare.map(({ content }) => content).join('\n\n')) + request.options.max_tokens;
-  const room = Math.max(
-    LEAST_ROOM,
-    Math.min(request.passageTokens, (await windowOf(services, provider, request)) - used),
-  );
+  const window = (await windowOf(services, provider, request)) - request.options.max_tokens;
+  const used = estimateTokens(bare.map(({ content }) => content).join('\n\n'));
+  const room = Math.max(LEAST_ROOM, Math.min(request.passageTokens, window - used));
+  const textOf = (hash: string): string => sources.find(({ ref }) => ref.hash === hash)?.snapshot.text ?? '';
+  const tokensOf = (spans: Span[]): number => estimateTokens(renderPassages(spans, textOf));
 
   const passages: Span[][] = [];
+  let left = room;
   for (const { query, share } of lookups) {
-    passages.push(await library.select(query, { tokens: Math.floor(room * share), exclude: passages.flat() }));
+    const steady = passages.length === 0 ? Math.min(request.passageTokens * share, window * STEADY_SHARE, room) : 0;
+    const spans = steady >= LEAST_ROOM ? await library.select(query, { tokens: Math.floor(steady) }) : [];
+    const more = Math.min(room * share, left) - tokensOf(spans);
+    if (spans.length === 0 || (room * share > steady && more > 0)) {
+      const exclude = [...passages.flat(), ...spans];
+      spans.push(...(await library.select(query, { tokens: Math.floor(more), exclude })));
+    }
+    passages.push(spans);
+    left -= Math.max(steady, room * share);
   }
-  const textOf = (hash: string): string => sources.find(({ ref }) => ref.hash === hash)?.snapshot.text ?? '';
   return { messages: fillPrompt(request.messages, passages, textOf), passages };
 }
 

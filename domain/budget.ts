@@ -18,15 +18,30 @@ export function addSpend(spends: Spend[]): Spend {
   });
 }
 
-/** An uncounted reply is charged its ceiling, and an uncounted request that broke off is charged its prompt. */
+/** Where the provider gave no count, a reply or a cancelled request is charged its ceiling, and a failure its prompt. */
 export function spentOn(calls: Call[]): Spend {
   return addSpend(
     calls.flatMap(({ attempts, price, ceiling }) =>
-      attempts.map(({ tokens, fault }) =>
-        spendOf(price, { input: tokens.input ?? ceiling.input, output: tokens.output ?? (fault ? 0 : ceiling.output) }),
-      ),
+      attempts.map(({ tokens, fault }) => {
+        const output = tokens.output ?? (fault && fault.kind !== 'cancelled' ? 0 : ceiling.output);
+        return spendOf(price, { input: tokens.input ?? ceiling.input, output });
+      }),
     ),
   );
+}
+
+/** What the calls that lost a race may have cost. A provider gives no count for a request that is cancelled. */
+export function describeHedging({ calls, turns }: DebateRecord): string | undefined {
+  const losers = calls.flatMap((call) => {
+    if (!call.hedges) return [];
+    const won = turns.some((turn) => turn.call === call.id);
+    return won ? calls.filter(({ id }) => id === call.hedges) : [call];
+  });
+  if (losers.length === 0) return undefined;
+  const { tokens, usd } = spentOn(losers);
+  const cost = losers.every(({ price }) => price) ? ` ($${Number(usd.toPrecision(3))})` : '';
+  const extra = `${losers.length} extra call${losers.length === 1 ? '' : 's'}`;
+  return `Hedging made ${extra}, for up to ${tokens} tokens${cost}. The usage has only what providers counted.`;
 }
 
 /** What a downgrade did to quality, as far as the judges' scores show it. Undefined when there was none. */

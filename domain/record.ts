@@ -40,7 +40,7 @@ export type Turn<Content = Record<string, unknown>> = Omit<z.infer<typeof turnSc
 export const routingSchema = z.object({
   seat: z.string(),
   round: z.int(),
-  cause: z.enum(['auto', 'fallback', 'escalation', 'downgrade', 'independence', 'rotation']),
+  cause: z.enum(['auto', 'fallback', 'escalation', 'downgrade', 'independence', 'rotation', 'hedge']),
   model: z.string(),
   reason: z.string(),
 });

@@ -38,6 +38,9 @@ const callOptions = {
     .optional()
     .describe('Ask for the fewest items that a list allows, which suits a slow model.'),
   timeout: durationSchema.optional().describe('The longest silence from the model. Default 120s.'),
+  hedge_after: durationSchema
+    .optional()
+    .describe("With no answer by then, the seat's next model is asked too, and the first answer wins. Default: never."),
   attempts: z.int().min(1).max(10).optional().describe('Requests to one model before its fallback. Default 3.'),
 };
 const callOptionsSchema = z.strictObject(callOptions);
@@ -155,6 +158,10 @@ export const settingsSchema = z.strictObject({
         .max(10)
         .default([])
         .describe('Roles that join the panel.'),
+      stagger: z
+        .boolean()
+        .optional()
+        .describe('Round 2 begins without one role that is far behind the others. Default true.'),
     })
     .prefault({}),
   council: z

@@ -27,8 +27,16 @@ export const callSchema = z.object({
   price: z.object({ input: z.number(), output: z.number() }).nullable(),
   /** What a budget charges for a request whose tokens the provider did not count. */
   ceiling: z.object({ input: z.int(), output: z.int() }),
+  /** The stalled call that this one was started to race. */
+  hedges: z.string().optional(),
 });
 export type Call = z.infer<typeof callSchema>;
+
+/** A call that was cancelled, as when it lost to a hedge, says nothing against its model. */
+export function hasFailed({ attempts }: Call): boolean {
+  const fault = attempts.at(-1)?.fault;
+  return fault !== null && fault?.kind !== 'cancelled';
+}
 
 const totalsSchema = z.object({
   calls: z.int(),

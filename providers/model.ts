@@ -19,7 +19,7 @@ export interface ModelRequest {
   messages: Message[];
   /** Absent for a free-text reply. */
   format?: ReplyFormat;
-  options: Omit<CallOptions, 'timeout' | 'attempts' | 'short_lists'> & { max_tokens: number };
+  options: Omit<CallOptions, 'timeout' | 'attempts' | 'hedge_after' | 'short_lists'> & { max_tokens: number };
   /** The longest silence, counted from when the request leaves the provider's queue. */
   silenceMs: number;
   /** Aborting closes the request, and `complete` rejects with the signal's reason. */

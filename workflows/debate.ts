@@ -8,7 +8,7 @@ import {
 } from '@temporalio/workflow';
 import type { Prepared } from '../activities/prepare';
 import type { Protocol } from '../domain/brief';
-import { describeDowngrade } from '../domain/budget';
+import { describeDowngrade, describeHedging } from '../domain/budget';
 import { BAD_INPUT, failureText, rootMessage } from '../domain/failure';
 import { debateInputSchema, type ParsedInput } from '../domain/input';
 import { describeProblems } from '../domain/problems';
@@ -50,6 +50,7 @@ export async function conduct(rawInput: unknown, argue: (running: Debate) => Pro
   await CancellationScope.nonCancellable(async () => {
     await running.windDown();
     journal.warn(describeDowngrade(journal.record));
+    journal.warn(describeHedging(journal.record));
     await journal.finish(ending);
   });
   if (ending.status === 'cancelled') throw new CancelledFailure('The debate was cancelled.');

@@ -15,7 +15,9 @@ export function lifelike({ schema, text }: SeenRequest): Reply {
   ) as JsonSchema;
   const json = sample(fuller, sentence) as Record<string, unknown>;
   const evidence = 'evidence' in json ? quotesIn(text) : [];
-  return { json: { ...json, ...(evidence.length > 0 && { evidence }), ...('supported' in json && { supported: true }) } };
+  return {
+    json: { ...json, ...(evidence.length > 0 && { evidence }), ...('supported' in json && { supported: true }) },
+  };
 }
 
 /** From the passages in a prompt, or else from the arguments in it. */

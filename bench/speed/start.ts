@@ -24,7 +24,9 @@ export const start: Scenario = {
       const warm = await medianOf(9, toFirstRequest);
       const cold = await medianOf(5, () => project.moot('down').then(toFirstRequest));
       await project.moot('down');
-      const bare = await medianOf(15, () => timed(() => spawnSync(process.execPath, ['-e', '0'], { env: project.env })));
+      const bare = await medianOf(15, () =>
+        timed(() => spawnSync(process.execPath, ['-e', '0'], { env: project.env })),
+      );
       const help = await medianOf(15, () => timed(() => project.moot('--help')));
       return [
         atMost(600, 'with the engine up', warm, seconds),

@@ -4,7 +4,7 @@ import { shortHash } from '../../domain/hash';
 import type { Turn } from '../../domain/record';
 import { optionsOf, seatName } from '../../domain/seats';
 import type { Task } from '../../prompts/task';
-import type { Caller, CallOutcome, Request, Slot } from './call';
+import type { Caller, CallOutcome, Request, Slot, Spare } from './call';
 import { Concluded, SeatUnfilled } from './endings';
 import type { Journal } from './journal';
 import { askAgain, MOST_REGENERATIONS } from './regeneration';
@@ -20,7 +20,7 @@ export interface AskOptions {
 type Prompt = Pick<Request, 'messages' | 'reply'>;
 type Answer = Pick<Turn, 'model' | 'call' | 'content'>;
 
-/** Gets one valid turn from a seat: regenerates a broken reply, falls back along the list, and escalates once. */
+/** Gets one valid turn from a seat: regenerates a broken reply, hedges a stalled one, falls back, and escalates once. */
 export class Asker {
   private readonly asked = new Map<string, Promise<Turn>>();
   /** The room that a model turned out to need for its thinking, so that no later turn pays to find out again. */
@@ -47,7 +47,7 @@ export class Asker {
   /** Starts no more calls, and waits for those that are already being paid for. */
   async stop(): Promise<void> {
     this.stopped = true;
-    await condition(() => this.inFlight === 0);
+    await condition(() => this.inFlight === 0 && this.caller.idle);
   }
 
   private async takeTurn(slot: Slot, task: Task<unknown>, options: AskOptions): Promise<Turn> {
@@ -87,8 +87,12 @@ export class Asker {
       const explain = (): void => {
         if (!options.only) this.seating.explain(slot.seat, slot.round, model, last && describeFault(...last));
       };
-      const result = await this.askModel(slot, prompt, options, model, explain);
-      if (result.outcome === 'answered') return { model, call: result.call, content: result.content };
+      const spare: Spare = async (stalled) => {
+        const other = this.seating.spares(slot.seat, model).find(untried);
+        return other ? this.hedge(slot, this.requestFor(slot, prompt, options, other), model, stalled) : undefined;
+      };
+      const result = await this.askModel(slot, this.requestFor(slot, prompt, options, model), options, explain, spare);
+      if (result.outcome === 'answered') return { model: result.model, call: result.call, content: result.content };
       if (result.outcome === 'failed') failures.set(model, result.fault);
     }
   }
@@ -103,35 +107,44 @@ export class Asker {
     const reason = `${answer.model} gave confidence ${confidence}, under ${threshold}`;
     const explain = (): void =>
       this.seating.note({ seat: slot.seat, round: slot.round, cause: 'escalation', model, reason });
-    const result = await this.askModel(slot, prompt, options, model, explain);
+    const result = await this.askModel(slot, this.requestFor(slot, prompt, options, model), options, explain);
     if (result.outcome === 'failed')
       this.journal.warn(`An unsure turn could not go up a tier: ${describeFault(model, result.fault)}`);
     return result.outcome === 'answered' ? { model, call: result.call, content: result.content } : undefined;
   }
 
+  private async hedge(slot: Slot, request: Request, slow: string, stalled: string): Promise<CallOutcome | undefined> {
+    if (this.stopped) return undefined;
+    const { model } = request;
+    const reason = `${slow} had not answered within hedge_after`;
+    const explain = (): void =>
+      this.seating.note({ seat: slot.seat, round: slot.round, cause: 'hedge', model, reason });
+    const result = await this.caller.hedge(slot, request, explain, stalled);
+    if (result?.outcome === 'failed') this.seating.markDown(model, result.fault);
+    return result;
+  }
+
+  private requestFor({ seat }: Slot, prompt: Prompt, { mostTokens = Infinity }: AskOptions, model: string): Request {
+    const { settings } = this.journal.record;
+    const options = optionsOf(seat, model, settings);
+    const max_tokens = Math.min(Math.max(options.max_tokens, this.room.get(model) ?? 0), mostTokens);
+    return { model, ...prompt, options: { ...options, max_tokens }, passageTokens: settings.grounding.passage_tokens };
+  }
+
   private async askModel(
     slot: Slot,
-    prompt: Prompt,
+    first: Request,
     ask: AskOptions,
-    model: string,
     onStart: () => void,
+    spare?: Spare,
   ): Promise<CallOutcome> {
-    const { settings } = this.journal.record;
-    const options = optionsOf(slot.seat, model, settings);
-    const max_tokens = Math.min(Math.max(options.max_tokens, this.room.get(model) ?? 0), ask.mostTokens ?? Infinity);
-    const first = {
-      model,
-      ...prompt,
-      options: { ...options, max_tokens },
-      passageTokens: settings.grounding.passage_tokens,
-    };
-
-    let request: Request = first;
+    const { model } = first;
+    let request = first;
     let thinksLong = false;
     for (let regenerations = 0; ; regenerations++) {
       if (this.stopped) throw new Concluded();
-      const result = await this.caller.call(slot, request, onStart);
-      if (result.outcome === 'answered') {
+      const result = await this.caller.call(slot, request, onStart, spare);
+      if (result.outcome === 'answered' && result.model === model) {
         this.seating.markUp(model);
         if (thinksLong) this.room.set(model, request.options.max_tokens);
       }

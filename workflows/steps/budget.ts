@@ -37,6 +37,13 @@ export class Budget {
     return true;
   }
 
+  /** For a call that the debate can do without, which never waits, downgrades or asks a person. */
+  holdIfFree(most: Spend): boolean {
+    if (this.asking || this.concluded || this.limitExceededBy(most)) return false;
+    this.held.add(most);
+    return true;
+  }
+
   release(most: Spend): void {
     this.held.delete(most);
     this.released += 1;

@@ -1,14 +1,16 @@
 import { ActivityFailure, ApplicationFailure, CancelledFailure, isCancellation } from '@temporalio/workflow';
 import type { CallLog, CallRequest } from '../../activities/call-model';
 import type { Prepared } from '../../activities/prepare';
-import { spendOf } from '../../domain/budget';
+import { spendOf, type Spend } from '../../domain/budget';
 import { estimateTokens, type Fault } from '../../domain/call';
+import { toMillis } from '../../domain/duration';
 import { rootMessage } from '../../domain/failure';
 import type { PromptMessage } from '../../domain/prompt';
 import { seatName } from '../../domain/seats';
 import type { Call } from '../../domain/usage';
 import { modelActivity } from './activities';
 import type { Budget } from './budget';
+import { hedged } from './hedge';
 import type { Journal } from './journal';
 
 /** Where a call belongs in the debate. */
@@ -23,9 +25,14 @@ export interface Slot {
 export type Request = Omit<CallRequest, 'debate'>;
 
 export type CallOutcome =
-  | { outcome: 'answered'; call: string; content: Record<string, unknown> }
+  | { outcome: 'answered'; model: string; call: string; content: Record<string, unknown> }
   | { outcome: 'failed'; fault: Fault; reasoned: boolean }
   | { outcome: 'reseated' };
+
+/** Starts a call to race the one with this ID, if there is a model to ask. */
+export type Spare = (stalled: string) => Promise<CallOutcome | undefined>;
+
+type Terms = Pick<Call, 'id' | 'price' | 'ceiling' | 'hedges'>;
 
 /** Providers bill for the chat template and the schema, which the messages do not show. */
 const OVERHEAD_TOKENS = 300;
@@ -33,6 +40,7 @@ const OVERHEAD_TOKENS = 300;
 /** Makes one activity of one request to one model, within the budget, and journals it however it ends. */
 export class Caller {
   private made: number;
+  private inFlight = 0;
 
   constructor(
     private readonly journal: Journal,
@@ -42,36 +50,56 @@ export class Caller {
     this.made = journal.record.calls.length;
   }
 
-  async call(slot: Slot, request: Request, onStart: () => void): Promise<CallOutcome> {
-    const price = this.journal.record.settings.models[request.model]?.price ?? null;
-    const ceiling = { input: this.inputCeiling(request), output: request.options.max_tokens };
-    const most = spendOf(price, ceiling);
-    if (!(await this.budget.hold(most, slot.closing))) return { outcome: 'reseated' };
-    try {
-      onStart();
-      return await this.run(slot, request, { price, ceiling });
-    } finally {
-      this.budget.release(most);
-    }
+  /** No call is in flight, not even one that lost a race and is being cancelled. */
+  get idle(): boolean {
+    return this.inFlight === 0;
   }
 
-  private async run(slot: Slot, request: Request, cost: Pick<Call, 'price' | 'ceiling'>): Promise<CallOutcome> {
+  async call(slot: Slot, request: Request, onStart: () => void, spare?: Spare): Promise<CallOutcome> {
+    const { most, ...cost } = this.costOf(request);
+    if (!(await this.budget.hold(most, slot.closing))) return { outcome: 'reseated' };
+    onStart();
+    const id = this.nextId();
+    const run = (): Promise<CallOutcome> => this.run(slot, request, { id, ...cost }, most);
+    const { hedge_after } = request.options;
+    return spare && hedge_after !== undefined ? hedged(run, toMillis(hedge_after), () => spare(id)) : run();
+  }
+
+  /** A call to race the stalled one. Undefined when the budget has no room for both. */
+  async hedge(slot: Slot, request: Request, onStart: () => void, stalled: string): Promise<CallOutcome | undefined> {
+    const { most, ...cost } = this.costOf(request);
+    if (!this.budget.holdIfFree(most)) return undefined;
+    onStart();
+    return this.run(slot, request, { id: this.nextId(), ...cost, hedges: stalled }, most);
+  }
+
+  private nextId(): string {
+    return `call-${++this.made}`;
+  }
+
+  private costOf(request: Request): Pick<Call, 'price' | 'ceiling'> & { most: Spend } {
+    const price = this.journal.record.settings.models[request.model]?.price ?? null;
+    const ceiling = { input: this.inputCeiling(request), output: request.options.max_tokens };
+    return { price, ceiling, most: spendOf(price, ceiling) };
+  }
+
+  private async run(slot: Slot, request: Request, { id, ...terms }: Terms, held: Spend): Promise<CallOutcome> {
     const { turn, seat, round, kind } = slot;
     const { model, options, messages } = request;
     const { id: debateId, brief, confidential, settings } = this.journal.record;
-    const id = `call-${++this.made}`;
     const debate = { id: debateId, profile: this.prepared.profile, confidential, sources: brief.sources.length };
     const file = ({ attempts, replies, passages }: CallLog): void => {
-      const call = { id, turn, seat, round, model, attempts, shown: passages.flat(), ...cost };
+      const call = { id, turn, seat, round, model, attempts, shown: passages.flat(), ...terms };
       this.journal.add({ type: 'call', call, options, replies, prompt: { template: messages, passages } });
     };
 
+    this.inFlight += 1;
     this.journal.add({ type: 'asking', call: id, turn, seat, round, kind, model });
     try {
       const summary = `${seatName(seat, settings)} · round ${round} · ${model}`;
       const { content, ...log } = await modelActivity(id, summary)({ debate, ...request });
       file(log);
-      return { outcome: 'answered', call: id, content };
+      return { outcome: 'answered', model, call: id, content };
     } catch (error) {
       const log = logOf(error);
       file(log);
@@ -79,6 +107,9 @@ export class Caller {
       const lost: Fault = { kind: 'bad_request', message: rootMessage(error), mend: "See the worker's log." };
       const fault = log.attempts.at(-1)?.fault ?? lost;
       return { outcome: 'failed', fault, reasoned: Boolean(log.replies.at(-1)?.reasoning) };
+    } finally {
+      this.budget.release(held);
+      this.inFlight -= 1;
     }
   }
 
@@ -94,5 +125,20 @@ export class Caller {
 function logOf(error: unknown): CallLog {
   const cause = error instanceof ActivityFailure ? error.cause : undefined;
   const log = cause instanceof ApplicationFailure || cause instanceof CancelledFailure ? cause.details?.[0] : undefined;
+  // Temporal itself cancels a call that is between two attempts, with a note of its own in place of their log.
+  if (typeof log === 'string') return cancelledUnseen();
   return (log as CallLog | undefined) ?? { attempts: [], replies: [], passages: [] };
+}
+
+function cancelledUnseen(): CallLog {
+  const message = 'The call was cancelled while it waited to run. Any attempts before that are not on record.';
+  const fault: Fault = { kind: 'cancelled', message, mend: '' };
+  const attempt = {
+    at: new Date().toISOString(),
+    ms: 0,
+    fault,
+    tokens: { input: null, output: null },
+    adjustments: [],
+  };
+  return { attempts: [attempt], replies: [{ text: '', reasoning: '' }], passages: [] };
 }

@@ -2,6 +2,7 @@ import { draw } from '../../domain/hash';
 import type { Turn } from '../../domain/record';
 import { findDisputes, type Dispute, type Score } from '../../domain/score';
 import { JUDGES, seatName } from '../../domain/seats';
+import { hasFailed } from '../../domain/usage';
 import type { Critique } from '../../prompts/critique';
 import type { Position } from '../../prompts/position';
 import { score, type Argument } from '../../prompts/score';
@@ -21,21 +22,22 @@ export interface Judged {
 
 type Scored = NonNullable<ReturnType<typeof score>['answer']>;
 
-export function argumentsOf(positions: Turn<Position>[], critiques: Turn<Critique>[]): Argument[] {
-  return positions.map((position) => {
-    const { seat } = position;
-    return { seat, position, critique: critiques.findLast((critique) => critique.seat === seat) };
-  });
-}
-
 export function turnsOf({ position, critique }: Argument): Turn<Position | Critique>[] {
   return critique ? [position, critique] : [position];
 }
 
-/** Each judge scores each argument on its own, having seen whether its quotes were found. */
-export async function judgeArguments(debate: Debate, round: number, cases: Argument[]): Promise<Judged> {
-  await debate.citations.checkQuotes(cases.flatMap(turnsOf));
-  const scores = (await together(cases.map((argument) => judgeArgument(debate, round, argument)))).flat();
+/** Each judge scores each argument on its own, as soon as it is made, having seen whether its quotes were found. */
+export async function judgeArguments(
+  debate: Debate,
+  round: number,
+  arguing: Promise<Argument | undefined>[],
+): Promise<Judged> {
+  const judging = arguing.map(async (made) => {
+    const argument = await made;
+    return argument ? judgeArgument(debate, round, argument) : [];
+  });
+  const scores = (await together(judging)).flat();
+  const cases = (await together(arguing)).filter((argument) => argument !== undefined);
   const subjects = cases.map(({ seat }) => seat);
   debate.note({ type: 'scored', round, subjects, scores });
   return { round, cases, scores, disputes: findDisputes(subjects, scores, debate.settings.review.gap) };
@@ -57,7 +59,9 @@ async function keepApart(debate: Debate, task: Task<Scored>, turns: Turn<Scored>
   if (!first || !second || providerOf(first.model) !== providerOf(second.model)) return turns;
   const shared = providerOf(first.model);
   const failedHere = (model: string): boolean =>
-    debate.record.calls.some((call) => call.model === model && turns.some(({ key }) => key === call.turn));
+    debate.record.calls.some(
+      (call) => call.model === model && hasFailed(call) && turns.some(({ key }) => key === call.turn),
+    );
   const only = (model: string): boolean => providerOf(model) !== shared && !failedHere(model);
 
   for (const moved of [second, first]) {

@@ -49,16 +49,16 @@ export class Seating {
   /** Best first. A model that is down is left out, unless it may have recovered and nothing else remains. */
   candidates(seat: string): string[] {
     const usable = this.usable(seat);
-    const group = this.groupOf(seat);
-    if (!group) return usable;
-    const seats = group.seats.filter((member) => this.usable(member).length > 0);
-    const seated = seatApart(
-      seats.map((member) => this.usable(member)),
-      group.identity,
+    const { own, isTaken } = this.apart(seat);
+    return [...new Set([...own, ...usable.filter((model) => !isTaken(model)), ...usable])];
+  }
+
+  /** The healthy models that may race a stalled one, without costing the seat its independence. */
+  spares(seat: string, stalled: string): string[] {
+    const { isTaken } = this.apart(seat);
+    return this.candidates(seat).filter(
+      (model) => model !== stalled && !this.faultOf(model) && (!isTaken(model) || isTaken(stalled)),
     );
-    const taken = seated.filter((_, index) => seats[index] !== seat).map(group.identity);
-    const own = seated.filter((_, index) => seats[index] === seat);
-    return [...new Set([...own, ...usable.filter((model) => !taken.includes(group.identity(model))), ...usable])];
   }
 
   /** The seat's models that are known to be down, with why. */
@@ -139,6 +139,20 @@ export class Seating {
 
   private workOf(seat: string): Classification {
     return fixedWorkOf(seat) ?? this.classification;
+  }
+
+  /** The seat's model when its group sits as far apart as it can, and which models the others then rule out. */
+  private apart(seat: string): { own: string[]; isTaken(model: string): boolean } {
+    const group = this.groupOf(seat);
+    if (!group) return { own: [], isTaken: () => false };
+    const seats = group.seats.filter((member) => this.usable(member).length > 0);
+    const seated = seatApart(
+      seats.map((member) => this.usable(member)),
+      group.identity,
+    );
+    const taken = seated.filter((_, index) => seats[index] !== seat).map(group.identity);
+    const own = seated.filter((_, index) => seats[index] === seat);
+    return { own, isTaken: (model) => taken.includes(group.identity(model)) };
   }
 
   private groupOf(seat: string): { seats: readonly string[]; identity(model: string): string } | undefined {
