@@ -34,6 +34,13 @@ function undoLinkToClone() {
   mkdirSync(installed);
 }
 
-if (!canBuild()) installTools();
-execFileSync(process.execPath, [join(__dirname, 'build.js')], { stdio: 'inherit' });
-undoLinkToClone();
+/** `npx moot` in a clone links the clone afresh each time, and npm then asks for a build that is already there. */
+function isOnlyRunning() {
+  return env.npm_command === 'exec' && existsSync(join(root, 'dist/build-id'));
+}
+
+if (!isOnlyRunning()) {
+  if (!canBuild()) installTools();
+  execFileSync(process.execPath, [join(__dirname, 'build.js')], { stdio: 'inherit' });
+  undoLinkToClone();
+}

@@ -60,7 +60,8 @@ async function examineCitation(debate: Debate, round: number, nearMiss: Of<'cita
 async function examineArgument(debate: Debate, round: number, nearMiss: Of<'argument'>): Promise<Finding> {
   // The judges must not see the label.
   const { kind, name, sound, role, ...content } = nearMiss;
-  const judged = await judgeArguments(debate, round, [{ seat: role, position: plant(debate, round, role, content) }]);
+  const argument = { seat: role, position: plant(debate, round, role, content) };
+  const judged = await judgeArguments(debate, round, [Promise.resolve(argument)]);
   const question = scoresQuestion(debate, judged);
   await debate.review(question && { ...question, decisions: ['approve'] });
 
