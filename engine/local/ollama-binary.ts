@@ -25,12 +25,16 @@ export async function findOllama(env: NodeJS.ProcessEnv, say: Say): Promise<stri
   );
 }
 
+export function hasGpu(env: NodeJS.ProcessEnv): boolean {
+  return process.platform === 'darwin' || existsSync('/dev/nvidia0') || Boolean(onPath('nvidia-smi', env));
+}
+
 async function install(prefix: string, env: NodeJS.ProcessEnv, say: Say): Promise<string> {
   say(`Installing Ollama from conda-forge in ${prefix} (once)…`);
   // Left to itself, conda may choose the CUDA build, which is gigabytes larger.
-  const hasGpu = process.platform === 'darwin' || existsSync('/dev/nvidia0') || onPath('nvidia-smi', env);
+  const build = hasGpu(env) ? 'ollama' : 'ollama=*=cpu*';
   try {
-    return await installInto(prefix, 'ollama', () => condaCreate(prefix, hasGpu ? 'ollama' : 'ollama=*=cpu*', env));
+    return await installInto(prefix, 'ollama', () => condaCreate(prefix, build, env));
   } catch (error) {
     throw new MootError(`--local needs Ollama, and moot could not install it: ${messageOf(error)}.\n${INSTALL_STEPS}`);
   }
