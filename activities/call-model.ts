@@ -60,8 +60,15 @@ export async function callModel(
 
   const fault = result.ok ? null : result.fault;
   const kept = fault && isPassing(fault) ? MOST_CHARACTERS_OF_A_BROKEN_STREAM : MOST_CHARACTERS;
-  const { tokens, adjustments } = result;
-  log.attempts.push({ at: new Date(began).toISOString(), ms: Date.now() - began, fault, tokens, adjustments });
+  const { tokens, adjustments, queuedMs: queued_ms } = result;
+  log.attempts.push({
+    at: new Date(began).toISOString(),
+    ms: Date.now() - began,
+    queued_ms,
+    fault,
+    tokens,
+    adjustments,
+  });
   log.replies.push({ text: clipped(result.text, kept), reasoning: clipped(result.reasoning, kept) });
   context.log.info('model call', { model: request.model, ms: Date.now() - began, fault: fault?.kind, tokens });
 
@@ -102,7 +109,7 @@ async function send(services: Services, request: CallRequest, log: CallLog): Pro
   return { ...result, ok: false, fault };
 }
 
-function formatOf(reply: ReplySpec, shortLists = false): ReplyFormat {
+export function formatOf(reply: ReplySpec, shortLists = false): ReplyFormat {
   const schema = schemaOf(reply);
   const { $schema, ...json } = z.toJSONSchema(schema, {
     override({ jsonSchema }) {

@@ -13,6 +13,7 @@ import { whileHeartbeating } from './heartbeat';
 import { ModelChecks } from './model-checks';
 import { prepare, type PrepareRequest } from './prepare';
 import { storeSources } from './store-sources';
+import { Studies, type WaveRequest } from './studies';
 
 export type Activities = ReturnType<typeof createActivities>;
 
@@ -20,6 +21,7 @@ export type Activities = ReturnType<typeof createActivities>;
 export function createActivities(dependencies: Dependencies) {
   const { archive, models } = dependencies;
   const services: Services = { ...dependencies, corpora: new Corpora(archive), checks: new ModelChecks(models) };
+  const studies = new Studies(services);
 
   /** Bad input fails at once. Any other error, such as a database that is away, is left for Temporal to retry. */
   function housekeeping<Input, Result>(work: (input: Input) => Promise<Result>): (input: Input) => Promise<Result> {
@@ -48,6 +50,10 @@ export function createActivities(dependencies: Dependencies) {
       const { sources } = await services.corpora.get(request.debate);
       return request.evidence.map((evidence) => checkQuote(evidence, sources, request.allowed));
     }),
+
+    nextWave: housekeeping((request: WaveRequest) => studies.nextWave(request)),
+
+    identifyModels: housekeeping((request: { models: string[]; profile?: string }) => studies.identify(request)),
 
     // Never given up: whatever is wrong with the archive, the events wait in history until it is mended.
     archiveEvents: ({ id, events }: { id: string; events: DebateEvent[] }) =>

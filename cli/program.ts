@@ -4,6 +4,7 @@ import { declareAudit } from './declare/audit';
 import { declareDebates } from './declare/debates';
 import { declareEngine } from './declare/engine';
 import { declareQuality } from './declare/quality';
+import { declareExperiment } from './declare/experiment';
 import { declareSetup } from './declare/setup';
 
 /** Declarations only: each action imports its command from `commands/`, so that `--help` loads next to nothing. */
@@ -20,5 +21,6 @@ export function createProgram(): Command {
   declareEngine(program);
   declareAudit(program);
   declareQuality(program);
+  declareExperiment(program);
   return program;
 }

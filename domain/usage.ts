@@ -6,6 +6,8 @@ import { spanSchema } from './source';
 export const attemptSchema = z.object({
   at: z.string(),
   ms: z.number(),
+  /** The part of `ms` that it waited behind the provider's other requests. */
+  queued_ms: z.number().optional(),
   /** Null when the request gave a valid answer. */
   fault: faultSchema.nullable(),
   tokens: tokensSchema,

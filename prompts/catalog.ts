@@ -2,9 +2,11 @@ import type { z } from 'zod';
 import { shortHash, stableHash } from '../domain/hash';
 import type { Settings } from '../domain/settings';
 import { setupOf } from '../domain/setup';
+import { BASELINE, sampleReply } from './baseline';
 import { EVIDENCE_RULES } from './blocks';
 import { CHAIRMAN, RANKER, rankingReply } from './council';
 import { CHALLENGE, CRITIQUE, critiqueReply, PRESS_HARDER } from './critique';
+import { EVALUATOR, evaluationReply } from './evaluation';
 import { GROUNDING, groundingReply } from './grounding';
 import { MEMO, memoReply } from './memo';
 import { PANEL, POSITION, positionReply } from './position';
@@ -22,12 +24,14 @@ export const WORDINGS: Wording[] = [
   ...[RANKER, CHAIRMAN],
   ...[PROPOSER, OPPONENT, FRESH_CHALLENGE, NO_ATTACKS, JUDGE, ASSESSMENT, RULING],
   ...[GROUNDING, ROUTING, RECAP],
+  ...[BASELINE, EVALUATOR],
 ];
 
 const REPLY_TYPES: ReplyType<unknown, unknown>[] = [
   ...[positionReply, critiqueReply, scoreReply, memoReply],
   ...[rankingReply, caseReply, assessmentReply, rulingReply],
   ...[groundingReply, routingReply],
+  ...[sampleReply, evaluationReply],
 ];
 
 export function schemaOf({ name, params }: ReplySpec): z.ZodType {

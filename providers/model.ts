@@ -34,6 +34,8 @@ interface Exchange {
   tokens: Tokens;
   /** How the request differed from what was asked for, such as a dropped parameter or a plainer schema. */
   adjustments: string[];
+  /** How long it waited behind the provider's other requests. */
+  queuedMs?: number;
 }
 
 /** `value` is the validated JSON, or the text for a free-text reply. */

@@ -94,7 +94,11 @@ export function createModels(env: NodeJS.ProcessEnv): Models {
 
       const queue = entry(queues, `${provider.name} ${provider.base_url}`, () => new Queue());
       queue.limit = provider.max_concurrent ?? USUAL_CONCURRENCY[provider.type];
-      return toResult(provider, request, await queue.run(request.signal, () => sendSteppingDown(provider, request)));
+      const queuedAt = Date.now();
+      return queue.run(request.signal, async () => {
+        const queuedMs = Date.now() - queuedAt;
+        return { ...toResult(provider, request, await sendSteppingDown(provider, request)), queuedMs };
+      });
     },
 
     async check(provider, model) {

@@ -2,6 +2,7 @@ import type { QueryDefinition, SignalDefinition, UpdateDefinition } from '@tempo
 import type { DebateEvent } from '../domain/events';
 import type { DebateRecord, Status } from '../domain/record';
 import type { Review } from '../domain/review';
+import type { Progress } from '../domain/study/study';
 
 export const WORKFLOW_TYPE = 'debate';
 export const NEAR_MISSES_WORKFLOW_TYPE = 'nearMisses';
@@ -27,3 +28,14 @@ export const submitReviewUpdate = { type: 'update', name: 'submit_review' } as U
   Review,
   [answer: unknown]
 >;
+
+export interface ExperimentInput {
+  /** The hash of the snapshot that holds the study. */
+  study: string;
+  profile?: string;
+  retryFailed: boolean;
+  /** Carried from one run of the workflow to the next. */
+  progress?: Progress;
+}
+
+export const progressQuery = { type: 'query', name: 'progress' } as QueryDefinition<Progress>;

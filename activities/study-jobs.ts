@@ -1,0 +1,63 @@
+import type { Archive } from '../archive/archive';
+import type { DebateInput } from '../domain/input';
+import type { Settings } from '../domain/settings';
+import type { Step } from '../domain/study/order';
+import { resultOf } from '../domain/study/result';
+import type { Study } from '../domain/study/study';
+import { briefOf, debateIdOf, evaluationIdOf, matchOf } from '../domain/study/trial';
+
+/** A child workflow to run. */
+export type Job = { id: string; input: DebateInput } & (
+  | { type: 'debate' }
+  /** With no budget, one sample. */
+  | { type: 'baseline'; budget?: number }
+  | { type: 'evaluation'; work: string }
+);
+
+/** Undefined when the step is done, or what it builds on has failed. */
+export async function jobOf(
+  archive: Archive,
+  study: Study,
+  step: Step,
+  retryFailed: boolean,
+): Promise<Job | undefined> {
+  const id = step.evaluate ? evaluationIdOf(study, step) : debateIdOf(study, step);
+  const head = await archive.head(id);
+  const resume = head?.status === 'cancelled' || (head?.status === 'failed' && retryFailed);
+  if (head && (head.purged || !resume)) return undefined;
+
+  const { arm, scenario } = step;
+  const shared = { review: 'flag', started_by: `experiment ${study.name}`, resume } as const;
+  // The archive knows four protocols. One model on its own is kept as a council of one.
+  const alone = (settings: Settings): DebateInput => ({
+    ...shared,
+    protocol: 'council',
+    brief: scenario.brief,
+    settings,
+  });
+
+  if (step.evaluate) {
+    const result = resultOf(study, step, await archive.record(debateIdOf(study, step)));
+    if (!result || !study.evaluator) return undefined;
+    const spoken = result.transcript.map(({ seat, round, text }) => `${seat}, round ${round}:\n${text}`);
+    const work = study.evaluator.reads === 'result' ? result.text : spoken.join('\n\n');
+    return { id, type: 'evaluation', input: alone(study.evaluator.settings), work };
+  }
+  if (!('settings' in arm)) return undefined;
+  const settings = reseeded(arm.settings, (seed) => (arm.kind === 'vote' ? undefined : seed + step.repeat));
+  if (arm.kind === 'debate')
+    return { id, type: 'debate', input: { ...shared, protocol: arm.protocol, brief: briefOf(study, step), settings } };
+
+  const match = matchOf(study, step);
+  if (!match) return { id, type: 'baseline', input: alone(settings) };
+  const { status, usage } = (await archive.record(debateIdOf(study, match))) ?? {};
+  if (status !== 'completed' || typeof usage?.input_tokens !== 'number') return undefined;
+  return { id, type: 'baseline', input: alone(settings), budget: usage.input_tokens + (usage.output_tokens ?? 0) };
+}
+
+/** Under one seed, every repeat and every sample of a vote would be the same. */
+function reseeded(settings: Settings, change: (seed: number) => number | undefined): Settings {
+  const reseed = (key: string, value: unknown): unknown =>
+    key === 'seed' && typeof value === 'number' ? change(value) : value;
+  return JSON.parse(JSON.stringify(settings, reseed)) as Settings;
+}

@@ -1,0 +1,20 @@
+import { importStudy } from '../../experiments/import';
+import { damageOf, describeDamage } from '../../experiments/report/damage';
+import { saveStudy } from '../../experiments/store';
+import type { RunFlags } from '../experiment-progress';
+import { printResult, say } from '../output';
+import { withSession } from '../session';
+
+export async function importFile(file: string, flags: RunFlags & { name?: string; evaluator?: string }): Promise<void> {
+  await withSession(flags, async (session) => {
+    const study = await importStudy(session, file, flags);
+    if (flags.evaluator) await (await import('../experiment-progress')).runStudy(session, study, flags);
+    else await saveStudy(session, study);
+
+    const damage = damageOf(study.arms);
+    printResult(flags, { name: study.name, ...damage }, () => describeDamage(damage));
+    say(
+      `See \`moot experiment report ${study.name}\`${study.evaluator ? '' : ', and add --evaluator MODEL to score the debates'}.`,
+    );
+  });
+}

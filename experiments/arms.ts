@@ -1,0 +1,104 @@
+import { InputError } from '../domain/errors';
+import { shortHash } from '../domain/hash';
+import { lineupOf } from '../domain/routing';
+import { seatsOf, withCouncil } from '../domain/seats';
+import type { Settings } from '../domain/settings';
+import type { Arm, Evaluator, Scenario } from '../domain/study/study';
+import { WORDINGS } from '../prompts/catalog';
+import type { ArmEntry, Definition, EvaluatorEntry } from './definition';
+
+/** Mending one of these changes no answer, so finished trials still stand. */
+const HARMLESS = ['timeout', 'attempts', 'keep_alive', 'price', 'caveat'];
+
+function versionOf(method: { settings: Settings }, models: string[]): string {
+  const { settings } = method;
+  const described = models.map((model) => ({ ...settings.models[model] }));
+  const wording = WORDINGS.map(({ name, text }) => settings.prompts[name] ?? text);
+  const essence = [{ ...method, settings: { ...settings, models: described } }, wording];
+  return shortHash(JSON.stringify(essence, (key, value: unknown) => (HARMLESS.includes(key) ? undefined : value)));
+}
+
+/** The config's settings under the arm's. A budget stops a trial, since a downgrade would change what is measured. */
+function settingsOf(config: Settings, { model, seats, defaults, ...entry }: ArmEntry): Settings {
+  const kept = model ? {} : config.seats;
+  // Under the default seat, the experiment's options win over those that the config gives a model.
+  const fallback = { ...kept.default, ...defaults, ...(model && { model }), ...seats?.default };
+  return {
+    ...config,
+    seats: { ...kept, ...seats, default: fallback },
+    budget: entry.budget ?? { ...config.budget, on_exceed: 'stop' },
+    grounding: entry.grounding ?? config.grounding,
+    decision: entry.decision ?? config.decision,
+    council: entry.council ?? config.council,
+  };
+}
+
+function alone(settings: Settings, seat: string): Settings {
+  const council = { ...settings.council, roles: [{ id: seat }] };
+  return { ...settings, seats: { default: { ...settings.seats.default } }, council };
+}
+
+function modelsIn(settings: Settings, seats: string[], where: string): string[] {
+  const lineups = seats.map((seat) => lineupOf(seat, 'open_ended', settings));
+  const empty = seats.find((_, index) => lineups[index]?.length === 0);
+  if (empty !== undefined) throw new InputError(`${where}: the seat ${empty} has no model. Give the arm a model.`);
+  return [...new Set(lineups.flat())];
+}
+
+function problemWith(
+  name: string,
+  entry: ArmEntry,
+  arms: Record<string, ArmEntry>,
+  scenarios: Scenario[],
+): string | false {
+  const { protocol, baseline, of } = entry;
+  if (name === 'evaluator') return 'this name is reserved: choose another';
+  if (!protocol === !baseline) return 'give either a protocol or a baseline';
+  const sided = protocol === 'duel' || protocol === 'adversarial';
+  if (entry.max_rounds && !sided) return 'max_rounds is for duel and adversarial';
+  const wide = scenarios.find(({ brief, answer }) => answer !== null && brief.options.length > 2);
+  if (sided && wide)
+    return `${protocol} decides between two options, and the scenario ${wide.id} has more. Use decision or council`;
+  if (baseline && (entry.seats || entry.decision || entry.council)) return 'a baseline has no seats: give it a model';
+  if (protocol || baseline === 'single') return of !== undefined && '"of" is for the baselines vote and first_round';
+
+  const other = of !== undefined && Object.hasOwn(arms, of) ? arms[of]?.protocol : undefined;
+  if (!other) return `"of" must name the arm, one with a protocol, that this baseline matches`;
+  if (baseline === 'vote') return false;
+  if (entry.model || entry.defaults) return `first_round makes no call of its own, so it takes no model or defaults`;
+  return (
+    other !== 'decision' && other !== 'council' && `only decision and council open with a vote, and ${of} is ${other}`
+  );
+}
+
+export function armsOf({ arms = {}, defaults, file }: Definition, config: Settings, scenarios: Scenario[]): Arm[] {
+  if (Object.keys(arms).length === 0) throw new InputError(`${file}: list what is compared under arms.`);
+  const hasSources = scenarios.some(({ brief }) => brief.sources.length > 0);
+
+  return Object.entries(arms).map(([name, entry]): Arm => {
+    const where = `${file}: arms.${name}`;
+    const problem = problemWith(name, entry, arms, scenarios);
+    if (problem) throw new InputError(`${where}: ${problem}.`);
+    const { protocol, baseline, of = '', max_rounds, control = baseline !== undefined } = entry;
+    if (baseline === 'first_round') return { name, control, kind: baseline, of, models: [], version: '' };
+
+    const own = settingsOf(config, { ...entry, defaults: { ...defaults, ...entry.defaults } });
+    if (protocol) {
+      const settings = protocol === 'council' ? withCouncil(own) : own;
+      const method = { kind: 'debate', protocol, max_rounds, settings } as const;
+      const seats = seatsOf(protocol, settings, hasSources);
+      const models = modelsIn(settings, seats, where);
+      return { name, control, ...method, models, version: versionOf(method, models) };
+    }
+    const settings = alone(own, 'baseline');
+    const method = baseline === 'vote' ? { kind: baseline, of, settings } : { kind: 'single' as const, settings };
+    const models = modelsIn(settings, ['baseline'], where);
+    return { name, control, ...method, models, version: versionOf(method, models) };
+  });
+}
+
+export function evaluatorOf({ model, defaults, reads = 'result' }: EvaluatorEntry, config: Settings): Evaluator {
+  const settings = alone(settingsOf(config, { model, defaults: { temperature: 0.1, ...defaults } }), 'evaluator');
+  const method = { reads, settings };
+  return { ...method, models: model, version: versionOf(method, model) };
+}

@@ -1,0 +1,119 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import type { Session } from '../client/session';
+import { briefFileSchema } from '../domain/brief';
+import { InputError } from '../domain/errors';
+import { shortHash } from '../domain/hash';
+import { oneLine } from '../domain/printable';
+import { parseInput } from '../domain/problems';
+import { modelIdSchema } from '../domain/settings';
+import type { Arm, ImportedDebate, Scenario, Study, TurnState } from '../domain/study/study';
+import { splitReasoning } from '../providers/reasoning';
+import { evaluatorOf } from './arms';
+import { nameFromFile, nameSchema } from './definition';
+import { STUDY_DEFAULTS, warningsOf } from './plan';
+import { parseJson, readDataFile } from './rows';
+import { loadStudy, studyNames } from './store';
+
+const debateSchema = z.object({
+  topic: z.string(),
+  scenario_category: z.string().nullish(),
+  scenario_focus: z.string().nullish(),
+  winner: z.string().nullish(),
+  total_time: z.number().nullish(),
+  arguments: z
+    .array(
+      z.object({
+        role: z.string(),
+        model: z.string(),
+        content: z.string().max(100_000).nullable(),
+        round_number: z.int(),
+      }),
+    )
+    .max(20),
+});
+type Published = z.infer<typeof debateSchema>;
+const armsSchema = z.record(z.string().max(100), z.array(debateSchema));
+const resultsSchema = z.object({ ensemble_results: armsSchema, baseline_results: armsSchema });
+
+/** The end of a sentence, with any quotes, brackets or emphasis that close after it. */
+const FULL_STOP = /[.!?。！？]["'”’)\]*_]{0,5}$/;
+
+function readTurn(content: string): { text: string; state: TurnState } {
+  const { text, reasoning, unclosed } = splitReasoning(content);
+  if (text) return { text, state: FULL_STOP.test(text) ? 'whole' : 'likely_cut_off' };
+  return { text, state: unclosed ? 'cut_off_in_reasoning' : reasoning ? 'only_reasoning' : 'empty' };
+}
+
+const scenarioIdOf = ({ topic }: Published): string => shortHash(topic).slice(0, 12);
+
+function debateOf(published: Published): ImportedDebate {
+  return {
+    scenario: scenarioIdOf(published),
+    seconds: published.total_time ?? null,
+    has_winner: ['PROPONENT', 'OPPONENT'].includes(published.winner?.toUpperCase() ?? ''),
+    turns: published.arguments.map(({ role, model, content, round_number }) => ({
+      seat: role === 'proponent' ? 'proposer' : role,
+      round: round_number,
+      model,
+      ...readTurn(content ?? ''),
+    })),
+  };
+}
+
+function scenarioOf(published: Published, file: string): Scenario {
+  const { topic, scenario_focus: focus, scenario_category: category } = published;
+  const written = { question: topic, background: focus ? `Focus areas: ${focus}.` : undefined };
+  const brief = { ...parseInput(briefFileSchema, written, file), sources: [] };
+  return { id: scenarioIdOf(published), category: category ?? null, brief, answer: null };
+}
+
+function armOf(name: string, published: Published[], control: boolean, file: string): Arm {
+  if (new Set(published.map(({ topic }) => topic)).size < published.length)
+    throw new InputError(
+      `${file}: ${oneLine(name)} debates one topic twice. Import each repeat from a file of its own.`,
+    );
+  const debates = published.map(debateOf);
+  const models = [...new Set(debates.flatMap(({ turns }) => turns.map(({ model }) => model)))];
+  return { name, control, kind: 'imported', debates, models, version: shortHash(debates) };
+}
+
+/** The paper's results as a study. The scores are not taken over: `evaluator` gives new ones. */
+export async function importStudy(
+  session: Session,
+  file: string,
+  options: { name?: string; evaluator?: string },
+): Promise<Study> {
+  const name = options.name === undefined ? nameFromFile(file) : parseInput(nameSchema, options.name, '--name');
+  const model =
+    options.evaluator === undefined ? undefined : parseInput(modelIdSchema, options.evaluator, '--evaluator');
+  const json = parseJson(readDataFile(resolve(session.cwd, file), file), file);
+  const results = parseInput(resultsSchema, json, `${file} is not in the form of the ensemble-debates results`);
+  const [ensembles, baselines] = [Object.entries(results.ensemble_results), Object.entries(results.baseline_results)];
+  const published = [...ensembles, ...baselines].flatMap(([, debates]) => debates);
+  if (published.length === 0) throw new InputError(`${file} holds no debates.`);
+  const twice = ensembles.find(([arm]) => Object.hasOwn(results.baseline_results, arm));
+  if (twice) throw new InputError(`${file}: ${oneLine(twice[0])} is both an ensemble and a baseline. Rename one.`);
+
+  const earlier = studyNames(session).includes(name) ? await loadStudy(session, name) : undefined;
+  if (earlier?.arms.some(({ kind }) => kind !== 'imported'))
+    throw new InputError(`An experiment called ${name} has been run here. Give the import another --name.`);
+
+  const study = {
+    ...STUDY_DEFAULTS,
+    name,
+    scenarios: [...new Map(published.map((debate) => [debate.topic, debate])).values()].map((one) =>
+      scenarioOf(one, file),
+    ),
+    arms: [
+      ...ensembles.map(([arm, debates]) => armOf(arm, debates, false, file)),
+      ...baselines.map(([arm, debates]) => armOf(arm, debates, true, file)),
+    ],
+    // Importing again without --evaluator must not lose the scores that were paid for.
+    evaluator: model
+      ? evaluatorOf({ model: [model], reads: 'transcript' }, session.config.settings)
+      : (earlier?.evaluator ?? null),
+    digests: model ? {} : (earlier?.digests ?? {}),
+  };
+  return { ...study, warnings: warningsOf(study) };
+}

@@ -1,0 +1,57 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Session } from '../client/session';
+import { statOf } from '../config/text-file';
+import { InputError, NotFoundError } from '../domain/errors';
+import { oneLine } from '../domain/printable';
+import type { Study } from '../domain/study/study';
+import { parseJson } from './rows';
+
+/** A study holds its scenarios, so it is encrypted whenever the archive is. */
+interface Sealed {
+  encoding: string;
+  sealed: string;
+}
+
+const folderOf = (session: Session): string => join(session.home, 'experiments');
+const pathOf = (session: Session, name: string): string => join(folderOf(session), `${name}.json`);
+
+export async function saveStudy(session: Session, study: Study): Promise<void> {
+  const [payload] = (await session.archive.payloadCodec?.encode([{ data: Buffer.from(JSON.stringify(study)) }])) ?? [];
+  const stored: Study | Sealed = payload
+    ? {
+        encoding: Buffer.from(payload.metadata?.encoding ?? []).toString(),
+        sealed: Buffer.from(payload.data ?? []).toString('base64'),
+      }
+    : study;
+  const path = pathOf(session, study.name);
+  mkdirSync(folderOf(session), { recursive: true, mode: 0o700 });
+  writeFileSync(`${path}.${process.pid}`, JSON.stringify(stored), { mode: 0o600 });
+  renameSync(`${path}.${process.pid}`, path);
+}
+
+/** Newest first. */
+export function studyNames(session: Session): string[] {
+  const files = statOf(folderOf(session)) ? readdirSync(folderOf(session)) : [];
+  const savedAt = (name: string): number => statOf(pathOf(session, name))?.mtimeMs ?? 0;
+  const names = files.filter((file) => file.endsWith('.json')).map((file) => file.slice(0, -'.json'.length));
+  return names.sort((a, b) => savedAt(b) - savedAt(a));
+}
+
+/** By a name, a unique prefix of one, or `last`. */
+export async function loadStudy(session: Session, given: string): Promise<Study> {
+  const names = studyNames(session);
+  if (names.length === 0) throw new NotFoundError('There is no experiment yet. Start one with `moot experiment run`.');
+  const begun = given === 'last' ? names.slice(0, 1) : names.filter((name) => name.startsWith(given));
+  const name = names.includes(given) ? given : begun.length === 1 && begun[0];
+  if (!name)
+    throw new NotFoundError(`"${oneLine(given, 80)}" names no single experiment. Choose from: ${names.join(', ')}.`);
+
+  const path = pathOf(session, name);
+  const stored = parseJson(readFileSync(path, 'utf8'), path) as Study | Sealed;
+  if (!('sealed' in stored)) return stored;
+  const payload = { metadata: { encoding: Buffer.from(stored.encoding) }, data: Buffer.from(stored.sealed, 'base64') };
+  const [opened] = (await session.archive.payloadCodec?.decode([payload])) ?? [];
+  if (!opened) throw new InputError(`The experiment ${name} is encrypted: set MOOT_ENCRYPTION_KEY.`);
+  return JSON.parse(Buffer.from(opened.data ?? []).toString()) as Study;
+}
