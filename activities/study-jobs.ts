@@ -5,6 +5,7 @@ import type { Step } from '../domain/study/order';
 import { resultOf } from '../domain/study/result';
 import type { Study } from '../domain/study/study';
 import { briefOf, debateIdOf, evaluationIdOf, matchOf } from '../domain/study/trial';
+import { EXPERIMENT_STARTER } from '../domain/trials';
 
 /** A child workflow to run. */
 export type Job = { id: string; input: DebateInput } & (
@@ -27,7 +28,7 @@ export async function jobOf(
   if (head && (head.purged || !resume)) return undefined;
 
   const { arm, scenario } = step;
-  const shared = { review: 'flag', started_by: `experiment ${study.name}`, resume } as const;
+  const shared = { review: 'flag', started_by: EXPERIMENT_STARTER, resume } as const;
   // The archive knows four protocols. One model on its own is kept as a council of one.
   const alone = (settings: Settings): DebateInput => ({
     ...shared,

@@ -6,6 +6,7 @@ import { ConflictError, InputError, MootError } from '../domain/errors';
 import { rootMessage } from '../domain/failure';
 import type { DebateInput } from '../domain/input';
 import type { Settings } from '../domain/settings';
+import { EXPERIMENT_STARTER } from '../domain/trials';
 import { eventsQuery, TASK_QUEUE, WORKFLOW_TYPE } from '../workflows/definitions';
 import { readRecord } from './read';
 import { checkOptions, readRequest, type DebateRequest, type SeatingOptions } from './request';
@@ -48,7 +49,10 @@ export async function startDebate(
 /** Carries on a failed or cancelled debate under the config as it is now. No finished turn is asked for again. */
 export async function retryDebate(session: Session, id: string, options: SeatingOptions = {}): Promise<Started> {
   checkOptions(options);
-  const { status, brief, protocol, settings: earlier } = await readRecord(session, id);
+  const { status, brief, protocol, settings: earlier, started_by } = await readRecord(session, id);
+  // The config's seats would take the place of the arm's, and change what was measured.
+  if (started_by === EXPERIMENT_STARTER)
+    throw new ConflictError(`${id} is part of an experiment. Run that again with --retry-failed.`);
   if (status !== 'failed' && status !== 'cancelled') {
     throw new ConflictError(
       `${id} is ${status.replaceAll('_', ' ')}. Only a failed or cancelled debate can be retried.`,

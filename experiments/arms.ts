@@ -1,5 +1,5 @@
 import { InputError } from '../domain/errors';
-import { shortHash } from '../domain/hash';
+import { stableHash } from '../domain/hash';
 import { lineupOf } from '../domain/routing';
 import { seatsOf, withCouncil } from '../domain/seats';
 import type { Settings } from '../domain/settings';
@@ -15,7 +15,8 @@ function versionOf(method: { settings: Settings }, models: string[]): string {
   const described = models.map((model) => ({ ...settings.models[model] }));
   const wording = WORDINGS.map(({ name, text }) => settings.prompts[name] ?? text);
   const essence = [{ ...method, settings: { ...settings, models: described } }, wording];
-  return shortHash(JSON.stringify(essence, (key, value: unknown) => (HARMLESS.includes(key) ? undefined : value)));
+  const kept = (key: string, value: unknown): unknown => (HARMLESS.includes(key) ? undefined : value);
+  return stableHash(JSON.parse(JSON.stringify(essence, kept)));
 }
 
 /** The config's settings under the arm's. A budget stops a trial, since a downgrade would change what is measured. */

@@ -1,5 +1,6 @@
 import type { Arm } from '../../domain/study/study';
-import { holm, pairedDifference, type Difference, type Observation } from '../statistics';
+import { holm, pairedDifference, type Difference, type Estimate, type Observation } from '../statistics';
+import { MEASURES } from './figures';
 import type { Measure, Outcome } from './outcomes';
 
 export type Verdict = 'better' | 'worse' | 'too_few_cases';
@@ -7,6 +8,7 @@ export type Verdict = 'better' | 'worse' | 'too_few_cases';
 /** With fewer scenarios, even a clean sweep is not significant by the sign test, and a t-test rests on faith. */
 export const LEAST_SCENARIOS = 6;
 const LEVEL = 0.05;
+const NO_WIDTH = 1e-8;
 
 /** Several arms on one side are averaged within each scenario. */
 export interface Sides {
@@ -46,6 +48,12 @@ export function sidesOf(all: Arm[]): Sides[] {
   return [main, ...pairs.filter((pair) => JSON.stringify(pair) !== JSON.stringify(main))];
 }
 
+/** Cuts the interval at what is possible. Values that do not vary say nothing of the spread, so they get none. */
+export function within<Found extends Estimate>(found: Found, [least, most]: [number, number]): Found {
+  const [low = 0, high = 0] = found.interval ?? [];
+  return { ...found, interval: high - low < NO_WIDTH ? null : [Math.max(least, low), Math.min(most, high)] };
+}
+
 export function observationsOf(outcomes: Outcome[], measure: Measure): Observation[] {
   return outcomes.flatMap(({ scenario, scores: { [measure]: value } }) =>
     value === undefined ? [] : { scenario, value },
@@ -56,14 +64,15 @@ export function observationsOf(outcomes: Outcome[], measure: Measure): Observati
 export function compare(outcomes: Outcome[], questions: Question[]): Comparison[] {
   const found = questions.flatMap((question) => {
     const { arms, controls, measure, category } = question;
-    const within = outcomes.filter((outcome) => category === undefined || outcome.category === category);
+    const chosen = outcomes.filter((outcome) => category === undefined || outcome.category === category);
     const side = (names: string[]): Observation[] =>
       observationsOf(
-        within.filter(({ arm }) => names.includes(arm)),
+        chosen.filter(({ arm }) => names.includes(arm)),
         measure,
       );
     const difference = pairedDifference(side(arms), side(controls));
-    return difference ? [{ ...question, ...difference }] : [];
+    const [least, most] = MEASURES[measure].range;
+    return difference ? [{ ...question, ...within(difference, [least - most, most - least]) }] : [];
   });
   const tested = found.filter(({ p }) => p !== null);
   const corrected = holm(tested.map(({ p }) => p as number));

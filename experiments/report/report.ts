@@ -2,7 +2,7 @@ import { count } from '../../client/render/markdown';
 import { QUALITIES } from '../../domain/study/rubric';
 import type { Arm, Study } from '../../domain/study/study';
 import { clusteredMean, type Estimate } from '../statistics';
-import { compare, observationsOf, sidesOf, type Comparison, type Sides, type Verdict } from './comparisons';
+import { compare, observationsOf, sidesOf, within, type Comparison, type Sides, type Verdict } from './comparisons';
 import { damageOf, describeDamage, type Damage } from './damage';
 import { gap, gapInterval, MEASURES, sideName } from './figures';
 import type { Measure, Outcome, Spending, Unscored } from './outcomes';
@@ -60,11 +60,7 @@ function methodOf(arm: Arm): string {
 
 function meanOf(outcomes: Outcome[], measure: Measure): Estimate | undefined {
   const estimate = clusteredMean(observationsOf(outcomes, measure));
-  const [least, most] = MEASURES[measure].range;
-  const { interval } = estimate ?? {};
-  return estimate && interval
-    ? { ...estimate, interval: [Math.max(least, interval[0]), Math.min(most, interval[1])] }
-    : estimate;
+  return estimate && within(estimate, MEASURES[measure].range);
 }
 
 function summarize(arm: Arm, all: Outcome[]): ArmSummary {

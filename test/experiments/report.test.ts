@@ -23,7 +23,7 @@ function reportOn(scores: Record<string, (number | null)[]>, words = 'plain') {
     repeats: 1,
     arms,
     scenarios,
-    evaluator: null,
+    evaluator: { reads: 'result' },
     digests: { 'o/m': 'abc123' },
     warnings: [words],
   };
@@ -76,4 +76,12 @@ test('markup stays text, and the page loads nothing', () => {
   expect(toHtml(report)).toContain('&#60;img');
   expect(toHtml(report)).not.toMatch(/<(img|script|link|a)\b|url\(/);
   expect(toMarkdown(report)).not.toMatch(/[^\\](<img|\[a\])/);
+});
+
+test('an interval is never shown with no width, nor past the ends of the scale', () => {
+  const [even, wild] = [reportOn({ duel: base, base }), reportOn({ duel: [10, 1], base: [5, 5] })];
+
+  expect([even.comparisons[0]!.interval, even.arms[0]!.means.overall!.interval]).toEqual([null, null]);
+  expect(wild.comparisons[0]!.interval).toEqual([-9, 9]);
+  expect(wild.arms[0]!.means.overall!.interval).toEqual([1, 10]);
 });

@@ -38,7 +38,7 @@ test('a debate is held against one answer and a vote of equal budget, and each t
   expect(new Set(h.requests('ruling').map((request) => sideHolding('yes', request))).size).toBe(2);
   expect(await session.archive.record(report.trials[0]!.debate!)).toMatchObject({
     status: 'completed',
-    started_by: 'experiment fair',
+    started_by: 'moot experiment',
     answer: expect.stringContaining('Answer: no (4 of 4)'),
   });
 });
@@ -89,6 +89,7 @@ test('a failed trial is counted and never scored, and is carried on only when as
 
   h.models.script = debateIsRight;
   h.models.requests.length = 0;
+  await expect((await h.connect()).retry(report.trials[1]!.debate!)).rejects.toThrow('--retry-failed');
   await run(study);
   expect(h.requests()).toEqual([]);
   expect((await run(study, { retryFailed: true })).comparisons[0]!.scenarios).toBe(2);
@@ -161,7 +162,7 @@ test('the evaluator sees no arm or model, its scores are weighted, and a failed 
   expect(report.by_category).toMatchObject([{ category: 'law', mean: 3 }]);
   expect(report.by_dimension.map(({ mean }) => mean)).toEqual([4, 4, 4, -1, 4]);
   expect(report.warnings).toContainEqual(expect.stringContaining('a/debater is also a contestant, in zebra'));
-  expect(h.requests('evaluation')[0]!.text).toContain('care ethics');
+  expect(h.requests('evaluation').filter(({ text }) => text.includes('care ethics'))).toHaveLength(2);
   for (const { text } of h.requests('evaluation')) expect(text).not.toMatch(/zebra|yak|debater|a\/once|graded/);
 });
 
