@@ -49,78 +49,66 @@ const optionsSchema = z.object({
 const same = (a: { name: string; hash: string }) => (b: typeof a) => a.name === b.name && a.hash === b.hash;
 
 export async function runGate(session: Session, options: GateOptions): Promise<GateReport> {
-  const { dir, only, repeats } = options;
-  const flags = { '--repeats': repeats, '--sign-off': options.signOff };
-  const signer = parseInput(optionsSchema, flags, 'bad option')['--sign-off'] ?? null;
-  if (options.rebaseline && !signer)
-    throw new InputError('--rebaseline needs a person behind it: add --sign-off NAME.');
-  checkOptions({ models: options.models });
+  const { dir, only, rebaseline = false } = options;
+  const signer = signerOf(options);
   const ledger = readLedger(dir);
-  const sets = only === 'goldens' ? [] : await loadNearMisses(session, options);
-  const goldens = only === 'near-misses' ? [] : await loadGoldens(session, options);
-  const trials = new Trials(session, await settingsFor(session, 'decision', options), options.signal);
+  const { near_misses, results, settings, runKey } = await runTrials(session, options, ledger);
 
-  if (sets.length > 0) session.say(`Checking ${sets.flatMap(({ cases }) => cases).length} near-misses and controls.`);
-  const near_misses = await trials.nearMisses(sets);
-  const problems = nearMissProblems(near_misses);
-
-  const runKey = stableHash([
-    trials.settings,
-    goldens.map(({ name, hash }) => [name, hash]),
-    repeats,
-    ledger,
-    trials.settings && fingerprintOf(trials.settings),
-  ]);
-  let results: GoldenResult[] = [];
-  // The goldens cost far more, and judges that cannot be trusted would be scoring them.
-  if (problems.length === 0 && goldens.length > 0) {
-    const read = signer && !only ? findUnsigned(session.home, runKey) : undefined;
-    session.say(
-      read
-        ? 'Signing off the goldens of the last run.'
-        : `Running ${goldens.length * repeats} debates on ${goldens.length} goldens.`,
-    );
-    results = read ?? (await trials.goldens(goldens, repeats));
-  }
-
-  const settings = trials.settings as Settings;
   const [fingerprint, parts] = [fingerprintOf(settings), fingerprintParts(settings)];
   const changed = ledger ? changedParts(ledger.parts, parts) : [];
   const held = holdAgainst(ledger, results);
-  problems.push(...goldenProblems(results, options.rebaseline ? [] : held.changes));
-  const report = {
-    fingerprint,
-    baseline: ledger?.passes.at(-1) ?? null,
-    changed,
-    signed_off_by: signer,
-    near_misses,
-    ...held,
-  };
-  const verdict = (recorded_in: string | null): GateReport => ({
+  const nothingCompared = results.length > 0 && held.changes.length === 0;
+  const problems = [...nearMissProblems(near_misses), ...goldenProblems(results, rebaseline ? [] : held.changes)];
+  const found = { fingerprint, baseline: ledger?.passes.at(-1) ?? null, changed, signed_off_by: signer, near_misses };
+  const report = (recorded_in: string | null): GateReport => ({
     passed: problems.length === 0,
     problems,
-    ...report,
+    ...found,
+    ...held,
     recorded_in,
   });
 
-  if (only === 'goldens' && held.changes.length === 0) problems.push('No golden has a baseline to be held against.');
-  if (only) return verdict(null);
-  const unsigned = signer ? undefined : whySignOff(ledger, changed, results.length > 0 && held.changes.length === 0);
-  if (unsigned && problems.length === 0) keepUnsigned(session.home, runKey, results);
-  else if (problems.length > 0) dropUnsigned(session.home);
-  if (unsigned) problems.push(`${unsigned} A person must sign it off: run again with --sign-off NAME.`);
-  if (problems.length > 0) return verdict(null);
+  if (only && nothingCompared) problems.push('No golden has a baseline to be held against.');
+  if (only) return report(null);
 
-  const pass = {
-    fingerprint,
-    at: new Date().toISOString(),
-    signed_off_by: signer,
-    changed,
-    rebaselined: Boolean(options.rebaseline),
-  };
+  const unsigned = signer ? undefined : whySignOff(ledger, changed, nothingCompared);
+  if (unsigned && problems.length === 0) keepUnsigned(session.home, runKey, results);
+  else dropUnsigned(session.home);
+  if (unsigned) problems.push(`${unsigned} A person must sign it off: run again with --sign-off NAME.`);
+  if (problems.length > 0) return report(null);
+
+  const pass = { fingerprint, at: new Date().toISOString(), signed_off_by: signer, changed, rebaselined: rebaseline };
   writeJson(ledgerPath(dir), withPass(ledger, pass, parts, results));
-  dropUnsigned(session.home);
-  return verdict(ledgerPath(dir));
+  return report(ledgerPath(dir));
+}
+
+function signerOf({ repeats, signOff, rebaseline, models }: GateOptions): string | null {
+  checkOptions({ models });
+  const signer = parseInput(optionsSchema, { '--repeats': repeats, '--sign-off': signOff }, 'bad option')['--sign-off'];
+  if (rebaseline && !signer) throw new InputError('--rebaseline needs a person behind it: add --sign-off NAME.');
+  return signer ?? null;
+}
+
+/** `runKey` names all that the goldens' results depend on. */
+async function runTrials(
+  session: Session,
+  options: GateOptions,
+  ledger: Ledger | undefined,
+): Promise<{ near_misses: NearMissResult[]; results: GoldenResult[]; settings: Settings; runKey: string }> {
+  const { only, repeats, signOff, signal } = options;
+  const sets = only === 'goldens' ? [] : await loadNearMisses(session, options);
+  const goldens = only === 'near-misses' ? [] : await loadGoldens(session, options);
+  const trials = new Trials(session, await settingsFor(session, 'decision', options), signal);
+
+  const near_misses = await trials.nearMisses(sets);
+  const wording = trials.settings && fingerprintOf(trials.settings);
+  const runKey = stableHash([trials.settings, wording, goldens.map(({ name, hash }) => [name, hash]), repeats, ledger]);
+  // The goldens cost far more, and judges that cannot be trusted would be scoring them.
+  const due = near_misses.every(({ ok }) => ok) ? goldens : [];
+  const read = signOff && due.length > 0 ? findUnsigned(session.home, runKey) : undefined;
+  if (read) session.say("The goldens' figures are those of the run that lacked a sign-off.");
+  const results = read ?? (await trials.goldens(due, repeats));
+  return { near_misses, results, settings: trials.settings as Settings, runKey };
 }
 
 function nearMissProblems(results: NearMissResult[]): string[] {

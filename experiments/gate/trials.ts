@@ -42,6 +42,7 @@ export class Trials {
 
   async nearMisses(sets: NearMissSet[]): Promise<NearMissResult[]> {
     const results = await this.each(sets, async (set) => {
+      this.session.say(`Checking the ${set.cases.length} near-misses and controls of ${set.name}.`);
       const { id, status, error } = await this.run(set, { type: NEAR_MISSES_WORKFLOW_TYPE, script: set.cases });
       const handle = (await this.session.temporal()).workflow.getHandle(id);
       const findings: Finding[] = status === 'completed' ? await handle.result() : [];
@@ -58,6 +59,7 @@ export class Trials {
     const results = goldens.map((golden) => ({ golden, runs: [] as GoldenResult['runs'] }));
     const planned = results.flatMap((result) => Array.from({ length: repeats }, () => result));
     let done = 0;
+    if (planned.length > 0) this.session.say(`Debating the goldens: ${planned.length} to run.`);
     await this.each(planned, async ({ golden, runs }) => {
       const record = await this.run(golden);
       const error = record.status === 'completed' ? null : (record.error ?? record.status);
