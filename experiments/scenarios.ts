@@ -10,7 +10,7 @@ import { oneLine } from '../domain/printable';
 import { parseInput } from '../domain/problems';
 import type { Scenario } from '../domain/study/study';
 import type { Definition } from './definition';
-import { readRows, type Row } from './rows';
+import { columnKey, readRows, type Row } from './rows';
 
 export const MAX_SCENARIOS = 10_000;
 
@@ -48,37 +48,41 @@ export const scenarioFileSchema = z.preprocess(
 );
 
 function entriesIn(path: string, { file, columns }: z.infer<typeof scenarioFileSchema>): Entry[] {
-  const rows = readRows(path, file);
+  const [question = 'question'] = [columns.question ?? []].flat();
+  const rows = readRows(path, file, question);
   const present = [...new Set(rows.flatMap((row) => Object.keys(row)))];
-  const unmapped = (field: string): string | undefined => present.find((name) => name.toLowerCase() === field);
-  const wanted = [columns.question ?? unmapped('question') ?? 'question', ...Object.values(columns)].flat();
-  const missing = wanted.find((name) => name !== undefined && !present.includes(name));
+  const keys = new Set(present.map(columnKey));
+  const missing = [question, ...Object.values(columns).flat()].find((name) => name && !keys.has(columnKey(name)));
   if (missing !== undefined) {
     throw new InputError(
       `${file} has no column "${missing}". Under scenarios_from.columns, name one of: ${oneLine(present.join(', '), 300)}.`,
     );
   }
-  const mapping = FIELDS.map((field) => [field, columns[field] ?? unmapped(field) ?? []] as const);
   const isFilled = (value: unknown): boolean => value !== undefined && value !== null && value !== '';
-  const fieldsOf = (row: Row): Row =>
-    Object.fromEntries(
-      mapping.flatMap(([field, names]) => {
+  const fieldsOf = (row: Row): Row => {
+    const cells = new Map(Object.entries(row).map(([name, value]) => [columnKey(name), value]));
+    return Object.fromEntries(
+      FIELDS.flatMap((field) => {
+        const names = columns[field] ?? field;
         const values = [names]
           .flat()
-          .map((name) => row[name])
+          .map((name) => cells.get(columnKey(name)))
           .filter(isFilled);
         return values.length === 0 ? [] : [[field, Array.isArray(names) ? values : values[0]]];
       }),
     );
+  };
   return rows.map((row, index) => parseInput(scenarioSchema, fieldsOf(row), `${file}, scenario ${index + 1}`));
 }
+
+const SYNONYMS = new Map(Object.entries({ true: 'yes', false: 'no', yes: 'true', no: 'false' }));
 
 function choicesOf({ options = [], answer }: Entry, where: string): { options: string[]; answer: string | null } {
   if (!answer) return { options, answer: null };
   const choices = options.length > 0 ? options : ['yes', 'no'];
   const named = (name?: string): string | undefined => choices.find((option) => option.toLowerCase() === name);
   const said = answer.toLowerCase();
-  const right = choices.includes(answer) ? answer : (named(said) ?? named({ true: 'yes', false: 'no' }[said]));
+  const right = choices.includes(answer) ? answer : (named(said) ?? named(SYNONYMS.get(said)));
   if (right !== undefined) return { options: choices, answer: right };
   throw new InputError(
     `${where}: the answer "${oneLine(answer, 80)}" is none of the options (${oneLine(choices.join(', '), 200)}).`,

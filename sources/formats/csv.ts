@@ -10,15 +10,26 @@ const DELIMITERS = ['\t', ';', ',', '|'];
 const LENIENT: Options = { relax_column_count: true, relax_quotes: true, ltrim: true, record_delimiter: '\n' };
 
 export function readCsv(text: string, name: string): MarkedText {
+  const rows: Row[] = [];
+  eachCsvRow(text, name, (cells) => {
+    if (rows.push(rowOf(cells.entries(), rows.length + 1)) > MAX_ROWS) throw tooLong(name);
+  });
+  const writer = new Writer(name);
+  writer.sheet('', rows);
+  return writer.result();
+}
+
+/** `line` is where the row begins. */
+export function eachCsvRow(text: string, name: string, onRow: (cells: string[], line: number) => void): void {
   const [hint = '', declared] = /^"?sep=(.)"?\n/i.exec(text) ?? [];
   const body = text.slice(hint.length);
   const delimiter = declared ?? delimiterOf(body);
-  const rows: Row[] = [];
   let linesRead = 0;
+  const nextLine = (): number => linesRead + (hint ? 2 : 1);
   const take = (cells: string[], { lines }: { lines: number }): null => {
     if (cells.length > MAX_COLUMNS)
       throw new InputError(`${name}, line ${lines}: a row has over ${MAX_COLUMNS} cells.`);
-    if (rows.push(rowOf(cells.entries(), rows.length + 1)) > MAX_ROWS) throw tooLong(name);
+    onRow(cells, nextLine());
     linesRead = lines;
     return null;
   };
@@ -26,12 +37,8 @@ export function readCsv(text: string, name: string): MarkedText {
     parse(body, { ...LENIENT, delimiter, ltrim: delimiter !== '\t', on_record: take });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    const line = linesRead + (hint ? 2 : 1);
-    throw new InputError(`${name}, line ${line}: a quote mark opens a cell and does not close it. Close or double it.`);
+    throw new InputError(`${name}, line ${nextLine()}: a quote mark opens a cell and does not close it. Close or double it.`);
   }
-  const writer = new Writer(name);
-  writer.sheet('', rows);
-  return writer.result();
 }
 
 /** The one that gives the most of the first rows the same number of cells. */

@@ -74,6 +74,7 @@ test('a file cuts a preset down, and a larger sample holds the smaller', async (
 test.each([
   ['a.csv', 'Text,Right,Category\n"Is café, here?",TRUE,food\n\n,,\n'],
   ['b.csv', Buffer.from('\ufeffText;Right;Category\r\nIs café, here?;Yes;food\r\n', 'utf16le')],
+  ['titled.csv', 'sep=;\nOur questions\n\n TEXT ;right;Category;\nIs café, here?;Yes;food;\n'],
   ['c.json', '[{"Text": "Is café, here?", "Right": true, "category": "food", "other": {}}]'],
   ['d.jsonl', '{"Text": "Is café, here?", "Right": "yes", "category": "food", "id": null}\n\n'],
   ['e.yaml', '- Text: Is café, here?\n  Right: yes\n  category: food\n'],
@@ -84,6 +85,12 @@ test.each([
   );
 
   expect(study.scenarios).toMatchObject([{ category: 'food', answer: 'yes', brief: { question: 'Is café, here?' } }]);
+});
+
+test('numbers in a YAML file stay as they were written', async () => {
+  const files = { 'n.yaml': '- id: 007\n  question: Which version?\n  options: [1.10, 1.1]\n  answer: 1.10\n' };
+
+  expect((await plan({ arms, scenarios_from: 'n.yaml' }, files)).scenarios).toMatchObject([{ id: '007', answer: '1.10' }]);
 });
 
 test('options from several columns are shuffled, so the right one has no fixed place', async () => {
@@ -122,12 +129,14 @@ test.each([
   [from('none.csv'), 'none.csv: there is no such file'],
   [from('columns.csv'), 'has no column "question". Under scenarios_from.columns, name one of: Text, answer'],
   [from('ragged.csv'), 'line 3'],
+  [from('footer.csv'), 'line 3: one cell'],
   [from('blank.csv'), 'blank.csv, scenario 2: question'],
   [from('torn.jsonl'), 'torn.jsonl, line 2'],
 ])('%j is refused with the cause', async (change, message) => {
   const files = {
     'columns.csv': 'Text,answer\nQ,yes',
     'ragged.csv': 'question,answer\nQ,yes\nR,no,more',
+    'footer.csv': 'question,answer\nQ,yes\nExported on Monday',
     'blank.csv': 'question,answer\nQ,yes\n,no',
     'torn.jsonl': '{"question": "Q"}\n{"quest',
   };
