@@ -16,7 +16,12 @@ const scalar = z.union([z.string(), z.boolean(), z.null(), z.record(z.string(), 
 const yamlRowsSchema = z.array(z.record(z.string(), scalar.or(z.array(scalar.or(z.array(z.unknown()))))));
 
 /** Names of columns match whatever their case and spacing. */
-export const columnKey = (name: string): string => name.normalize().toLowerCase().replace(/[\s_-]+/g, ' ').trim();
+export const columnKey = (name: string): string =>
+  name
+    .normalize()
+    .toLowerCase()
+    .replace(/[\s_-]+/g, ' ')
+    .trim();
 
 export function readDataFile(path: string, name: string): string {
   const stats = statOf(path);
@@ -60,7 +65,9 @@ function csvRows(text: string, name: string, needed: string): Row[] {
       if (headAt >= 0 && cells.slice(head.length).some(Boolean))
         throw new InputError(`${name}, line ${line}: more cells than columns. Put quotes round text with a comma.`);
       if (headAt >= 0 && cells.length === 1 && head.length > 1)
-        throw new InputError(`${name}, line ${line}: one cell, where there are ${head.length} columns. Fill or remove it.`);
+        throw new InputError(
+          `${name}, line ${line}: one cell, where there are ${head.length} columns. Fill or remove it.`,
+        );
       return Object.fromEntries(head.map((column, index) => [column, cells[index]]));
     });
 }

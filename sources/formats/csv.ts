@@ -37,7 +37,9 @@ export function eachCsvRow(text: string, name: string, onRow: (cells: string[], 
     parse(body, { ...LENIENT, delimiter, ltrim: delimiter !== '\t', on_record: take });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    throw new InputError(`${name}, line ${nextLine()}: a quote mark opens a cell and does not close it. Close or double it.`);
+    throw new InputError(
+      `${name}, line ${nextLine()}: a quote mark opens a cell and does not close it. Close or double it.`,
+    );
   }
 }
 

@@ -90,7 +90,9 @@ test.each([
 test('numbers in a YAML file stay as they were written', async () => {
   const files = { 'n.yaml': '- id: 007\n  question: Which version?\n  options: [1.10, 1.1]\n  answer: 1.10\n' };
 
-  expect((await plan({ arms, scenarios_from: 'n.yaml' }, files)).scenarios).toMatchObject([{ id: '007', answer: '1.10' }]);
+  expect((await plan({ arms, scenarios_from: 'n.yaml' }, files)).scenarios).toMatchObject([
+    { id: '007', answer: '1.10' },
+  ]);
 });
 
 test('options from several columns are shuffled, so the right one has no fixed place', async () => {
