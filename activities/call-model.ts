@@ -38,6 +38,14 @@ export interface CallLog {
   passages: Span[][];
 }
 
+/** What came of one request. */
+export interface Sent {
+  result: ModelResult;
+  passages: Span[][];
+  began: number;
+  ms: number;
+}
+
 /** Temporal caps a payload at 2 MB. A longer answer is refused, and longer reasoning is kept only this far. */
 const MOST_CHARACTERS = 150_000;
 const MOST_CHARACTERS_OF_A_BROKEN_STREAM = 4000;
@@ -51,33 +59,31 @@ export async function callModel(
   const context = Context.current();
   const log: CallLog = context.info.heartbeatDetails ?? { attempts: [], replies: [], passages: [] };
   const began = Date.now();
+  const sent = (result: ModelResult): Sent => ({ result, passages: log.passages, began, ms: Date.now() - began });
+  const sendOnce = (): Promise<Sent> =>
+    services.kept.once(log.attempts.length, (signal) => send(services, request, log, signal).then(sent));
 
-  const result = await whileHeartbeating(() => send(services, request, log), log).catch((error: unknown) => {
+  // A copy, since a heartbeat is encoded later, and must not count an attempt whose result may yet be lost.
+  const { result, ...made } = await whileHeartbeating(sendOnce, structuredClone(log)).catch((error: unknown) => {
     // A worker that shuts down has not cancelled anything: the call runs again elsewhere, and counts as no attempt.
     if (!context.cancellationDetails?.cancelRequested) throw error;
-    return turnedAway({ kind: 'cancelled', message: 'The call was cancelled.', mend: '' }, null);
+    return sent(turnedAway({ kind: 'cancelled', message: 'The call was cancelled.', mend: '' }, null));
   });
 
   const fault = result.ok ? null : result.fault;
   const kept = fault && isPassing(fault) ? MOST_CHARACTERS_OF_A_BROKEN_STREAM : MOST_CHARACTERS;
   const { tokens, adjustments, queuedMs: queued_ms } = result;
-  log.attempts.push({
-    at: new Date(began).toISOString(),
-    ms: Date.now() - began,
-    queued_ms,
-    fault,
-    tokens,
-    adjustments,
-  });
+  log.passages = made.passages;
+  log.attempts.push({ at: new Date(made.began).toISOString(), ms: made.ms, queued_ms, fault, tokens, adjustments });
   log.replies.push({ text: clipped(result.text, kept), reasoning: clipped(result.reasoning, kept) });
-  context.log.info('model call', { model: request.model, ms: Date.now() - began, fault: fault?.kind, tokens });
+  context.log.info('model call', { model: request.model, ms: made.ms, fault: fault?.kind, tokens });
 
   if (result.ok)
     return { ...log, content: request.reply ? (result.value as Record<string, unknown>) : { text: result.value } };
   throw failureOf(result.fault, request, log, services.archive.encrypted);
 }
 
-async function send(services: Services, request: CallRequest, log: CallLog): Promise<ModelResult> {
+async function send(services: Services, request: CallRequest, log: CallLog, signal: AbortSignal): Promise<ModelResult> {
   const { provider: name, model } = splitModelId(request.model);
   const { providers } = (await services.profiles.get(request.debate.profile)).config;
   const provider: Provider | undefined = Object.hasOwn(providers, name) ? providers[name] : undefined;
@@ -87,11 +93,10 @@ async function send(services: Services, request: CallRequest, log: CallLog): Pro
     return turnedAway({ kind: 'untrusted', message, mend: 'Seat a model on a trusted provider.' });
   }
 
-  const { messages, passages } = await withPassages(services, provider, request);
+  const { messages, passages } = await withPassages(services, provider, request, signal);
   log.passages = passages;
   const { timeout, attempts, hedge_after, short_lists, ...options } = request.options;
   const format = request.reply && { ...formatOf(request.reply, short_lists), unconstrained: request.unconstrained };
-  const signal = Context.current().cancellationSignal;
   const result = await services.models.complete(provider, {
     model,
     messages,

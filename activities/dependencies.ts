@@ -1,7 +1,9 @@
 import type { Archive } from '../archive/archive';
 import type { Profiles } from '../domain/config';
 import type { Models } from '../providers/model';
+import type { Sent } from './call-model';
 import type { Corpora } from './corpora';
+import type { KeptCalls } from './kept-calls';
 import type { ModelChecks } from './model-checks';
 
 export interface Dependencies {
@@ -10,6 +12,7 @@ export interface Dependencies {
   profiles: Profiles;
   /** Whether the Temporal server has moot's search attributes. */
   searchable: boolean;
+  kept: KeptCalls<Sent>;
 }
 
 /** The dependencies, with the caches that activities share. */

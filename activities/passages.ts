@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ArchiveUnavailableError } from '../archive/archive';
 import { estimateTokens, type Message } from '../domain/call';
 import type { Provider } from '../domain/provider';
 import { splitModelId } from '../domain/settings';
@@ -5,6 +7,7 @@ import type { Span } from '../domain/source';
 import { fillPrompt } from '../sources/prompt';
 import { renderPassages } from '../sources/render';
 import type { CallRequest } from './call-model';
+import type { Corpus } from './corpora';
 import type { Services } from './dependencies';
 
 const LEAST_ROOM = 200;
@@ -13,18 +16,20 @@ const LEAST_ROOM = 200;
  * sized by the window alone: it is the same in every round, and a provider can cache it.
  */
 const STEADY_SHARE = 0.5;
+const ARCHIVE_RETRY_MS = 1000;
 
 /** The request's messages, with the passages that matter most and fit the model's window. */
 export async function withPassages(
   services: Services,
   provider: Provider,
   request: CallRequest,
+  signal: AbortSignal,
 ): Promise<{ messages: Message[]; passages: Span[][] }> {
   const lookups = request.messages.flatMap(({ parts }) => parts.filter((part) => typeof part !== 'string'));
   const bare = fillPrompt(request.messages, [], () => '');
   if (lookups.length === 0) return { messages: bare, passages: [] };
 
-  const { library, sources } = await services.corpora.get(request.debate);
+  const { library, sources } = await corpusOf(services, request, signal);
   const window = (await windowOf(services, provider, request)) - request.options.max_tokens;
   const used = estimateTokens(bare.map(({ content }) => content).join('\n\n'));
   const room = Math.max(LEAST_ROOM, Math.min(request.passageTokens, window - used));
@@ -45,6 +50,18 @@ export async function withPassages(
     left -= Math.max(steady, room * share);
   }
   return { messages: fillPrompt(request.messages, passages, textOf), passages };
+}
+
+/** Waits out an outage of the database here: a call's runs are counted, and a long outage would use them all. */
+async function corpusOf({ corpora }: Services, { debate }: CallRequest, signal: AbortSignal): Promise<Corpus> {
+  for (;;) {
+    try {
+      return await corpora.get(debate);
+    } catch (error) {
+      if (!(error instanceof ArchiveUnavailableError)) throw error;
+      await sleep(ARCHIVE_RETRY_MS, undefined, { signal });
+    }
+  }
 }
 
 async function windowOf({ checks }: Services, provider: Provider, { model, options }: CallRequest): Promise<number> {

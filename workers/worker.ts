@@ -3,12 +3,15 @@ import type { Client } from '@temporalio/client';
 import { NativeConnection, Worker } from '@temporalio/worker';
 import type { Logger } from 'pino';
 import { createActivities } from '../activities';
+import type { Sent } from '../activities/call-model';
+import { KeptCalls } from '../activities/kept-calls';
 import { openArchive, type Archive } from '../archive/archive';
 import { connectTemporal, dataConverterOf } from '../client/temporal';
 import type { Profiles } from '../domain/config';
 import type { TemporalTarget } from '../engine/target';
 import { createModels } from '../providers/models';
 import { SEARCH_ATTRIBUTES, TASK_QUEUE } from '../workflows/definitions';
+import { isAwaited } from './awaited';
 import { logTemporalTo } from './logging';
 import { sweepTerminated } from './sweep';
 
@@ -51,7 +54,8 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
       await NativeConnection.connect({ address: temporal.address, ...temporal.connectionOptions }),
     );
     const models = keep(createModels(env));
-    const activities = createActivities({ archive, models, profiles, searchable: await isSearchable(client) });
+    const kept = keep(new KeptCalls<Sent>((activity) => isAwaited(client, activity)));
+    const activities = createActivities({ archive, models, profiles, kept, searchable: await isSearchable(client) });
     const worker = await createWorker(options, connection, archive, activities);
     keep(sweepTerminated(client, archive, logger));
 
