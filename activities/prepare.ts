@@ -38,7 +38,7 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
   const { id: profile, config } = await profiles.get(request.input.profile).catch((error: Error) => {
     throw new InputError(error.message);
   });
-  const { record, opening } = await (request.input.resume ? reopen : open)(archive, request, config);
+  const { record, opening, again } = await (request.input.resume ? reopen : open)(archive, request, config);
 
   const { protocol, settings, confidential, brief } = record;
   const { providers } = config;
@@ -48,6 +48,10 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
     confidential,
     providers,
     hasSources: brief.sources.length > 0,
+  }).catch((error: unknown): Preflight => {
+    // A refusal would now leave the debate open in the archive for ever. It meets the fault itself, and ends on record.
+    if (again && error instanceof InputError) return { unavailable: {}, warnings: [] };
+    throw error;
   });
   await archive.append(request.id, [opening]);
 
@@ -58,12 +62,18 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
 interface Opened {
   record: DebateRecord;
   opening: DebateEvent;
+  /** An earlier run of this activity put the opening in the archive, and died before it could say so. */
+  again: boolean;
 }
 
 async function open(archive: Archive, { id, runId, at, input }: PrepareRequest, config: Config): Promise<Opened> {
   const head = await archive.head(id);
   if (head && head.run_id !== runId)
     throw new InputError(`The archive already has a debate called ${id}. Choose another ID.`);
+  // The config, the client's context and the memory may have changed since, and the archive keeps the first.
+  const [stored] = head ? await archive.events(id) : [];
+  if (stored?.type === 'started') return { record: openRecord(stored, stored.at), opening: stored, again: true };
+
   const protocol = input.protocol ?? (input.settings ? undefined : config.protocol) ?? 'decision';
   const settings = settingsFor(input, protocol, config);
 
@@ -84,27 +94,26 @@ async function open(archive: Archive, { id, runId, at, input }: PrepareRequest, 
     settings,
     fingerprint: fingerprintOf(settings),
   };
-  return { record: openRecord(started, at), opening: { ...started, seq: 0, at } };
+  return { record: openRecord(started, at), opening: { ...started, seq: 0, at }, again: false };
 }
 
 async function reopen(archive: Archive, { id, runId, at, input }: PrepareRequest, config: Config): Promise<Opened> {
   const [head, earlier] = [await archive.head(id), await archive.record(id)];
-  // The same run: an earlier attempt of this activity has reopened it already.
-  const again = head?.run_id === runId;
-  if (!head || !earlier || !(again || head.status === 'failed' || head.status === 'cancelled')) {
+  const [stored] = head?.run_id === runId ? await archive.events(id, { from: head.next_seq - 1 }) : [];
+  if (earlier && stored) return { record: earlier, opening: stored, again: true };
+  if (!head || !earlier || !(head.status === 'failed' || head.status === 'cancelled')) {
     throw new InputError(`The worker's archive has no failed or cancelled debate called ${id} to carry on.`);
   }
   const settings = settingsFor(input, earlier.protocol, config);
-  const seq = again ? head.next_seq - 1 : head.next_seq;
   const opening: DebateEvent = {
     type: 'resumed',
     run_id: runId,
     settings,
     fingerprint: fingerprintOf(settings),
-    seq,
+    seq: head.next_seq,
     at,
   };
-  return { record: applyEvent(earlier, opening), opening };
+  return { record: applyEvent(earlier, opening), opening, again: false };
 }
 
 function settingsFor(input: ParsedInput, protocol: DebateRecord['protocol'], config: Config): Settings {
