@@ -1,4 +1,4 @@
-import { ConflictError, InputError, NotFoundError } from '../domain/errors';
+import { ConflictError, InputError, messageOf, MootError, NotFoundError } from '../domain/errors';
 import { rootMessage } from '../domain/failure';
 import { isOpen } from '../domain/record';
 import type { Review, ReviewAnswer } from '../domain/review';
@@ -28,12 +28,19 @@ export async function submitReview(
   const { refs, loaded } = await readSources(session, sources ?? []);
   await session.archive.putSnapshots(loaded.map(({ snapshot }) => snapshot));
   const body = refs.length > 0 ? { ...answer, sources: refs } : answer;
+  await session.link();
   try {
     return await session.ask(id, (handle) => handle.executeUpdate(submitReviewUpdate, { args: [body] }));
   } catch (error) {
     const type = (error as { cause?: { type?: string } }).cause?.type ?? '';
     if (type in REFUSALS)
       throw new REFUSALS[type as keyof typeof REFUSALS](`The review was refused: ${rootMessage(error)}.`);
-    throw error instanceof NotFoundError && (head || (await session.describe(id))) ? ended : error;
+    if (error instanceof NotFoundError) throw head || (await session.describe(id)) ? ended : error;
+    if (error instanceof InputError) throw error;
+    // Whoever simply tried again might answer the next review with the same words.
+    const again = answer.review_id ? `with --review-id ${answer.review_id}` : 'as it is';
+    throw new MootError(
+      `The review was sent but not confirmed, so it may yet count. ${messageOf(error)} Send it again ${again}: it cannot count twice.`,
+    );
   }
 }

@@ -83,10 +83,11 @@ export class Session {
   /** Undefined when Temporal has no such workflow. */
   async describe(id: string): Promise<Awaited<ReturnType<WorkflowHandle['describe']>> | undefined> {
     const { WorkflowNotFoundError } = await import('@temporalio/client');
+    const { explainOutage } = await import('./temporal');
     const handle = (await this.temporal()).workflow.getHandle(id);
     return handle.describe().catch((error: unknown) => {
       if (error instanceof WorkflowNotFoundError) return undefined;
-      throw error;
+      throw explainOutage(error);
     });
   }
 

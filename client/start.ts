@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Brief, Protocol } from '../domain/brief';
-import { ConflictError, InputError, MootError } from '../domain/errors';
+import { ConflictError, InputError, messageOf, MootError } from '../domain/errors';
 import { rootMessage } from '../domain/failure';
 import type { DebateInput } from '../domain/input';
 import type { Settings } from '../domain/settings';
@@ -12,6 +12,7 @@ import { readRecord } from './read';
 import { checkOptions, readRequest, type DebateRequest, type SeatingOptions } from './request';
 import { settingsFor } from './seating';
 import type { Session } from './session';
+import { Trouble } from './trouble';
 
 export interface Started {
   id: string;
@@ -98,7 +99,7 @@ export async function launch(
   staged?: { type: string; script: unknown },
 ): Promise<boolean> {
   const { client, profile } = await session.link();
-  const { hasWorker, NoWorkerError } = await import('./temporal');
+  const { explainOutage, hasWorker, NoWorkerError } = await import('./temporal');
   const { WorkflowExecutionAlreadyStartedError } = await import('@temporalio/client');
   if (session.external && !(await hasWorker(client))) throw new NoWorkerError();
   try {
@@ -112,36 +113,50 @@ export async function launch(
     await untilOpened(session, id, firstExecutionRunId);
     return true;
   } catch (error) {
+    if (error instanceof WorkflowExecutionAlreadyStartedError) return untilOpened(session, id).then(() => false);
+    if (error instanceof InputError) throw error;
     if (error instanceof NoWorkerError) throw new MootError(`${error.message} This one is ${id}.`);
-    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
-    await untilOpened(session, id);
-    return false;
+    // Without the ID the only way on would be a second debate, paid for beside the first.
+    const again = input.resume ? 'Run the command again' : `Run the command again with --id ${id}`;
+    throw new MootError(`${messageOf(explainOutage(error))} The debate may have started. ${again}: it starts only once.`);
   }
 }
 
 async function untilOpened(session: Session, id: string, runId?: string): Promise<void> {
   const client = await session.temporal();
+  const { WorkflowFailedError } = await import('@temporalio/client');
+  const trouble = new Trouble(session);
   const waiting = new AbortController();
   let closed: { error?: unknown } | undefined;
-  client
-    .withAbortSignal(waiting.signal, () => client.workflow.getHandle(id, runId).result())
-    .then(
-      () => (closed = {}),
-      (error: unknown) => (closed = { error }),
-    );
-  try {
-    for (let polls = 1; ; polls++) {
-      const ended = closed;
-      const head = await session.archive.head(id);
-      if (head && (runId === undefined || head.run_id === runId)) return;
-      // Workers elsewhere may keep another archive. An input that was refused outright leaves no query to answer.
-      if (ended || polls % POLLS_BETWEEN_QUERIES === 0) {
-        const asked = session.ask(id, (handle) => handle.query(eventsQuery, Number.MAX_SAFE_INTEGER));
-        if ((await (ended ? asked.catch(() => undefined) : asked))?.next) return;
+
+  async function awaitClose(): Promise<void> {
+    while (!closed && !waiting.signal.aborted) {
+      try {
+        await client.withAbortSignal(waiting.signal, () => client.workflow.getHandle(id, runId).result());
+        closed = {};
+      } catch (error) {
+        // Any other error is the connection's, and says nothing of the workflow.
+        if (error instanceof WorkflowFailedError) closed = { error };
+        else await sleep(POLL_MS * POLLS_BETWEEN_QUERIES, undefined, { ref: false });
       }
-      if (ended) throw new InputError(rootMessage(ended.error));
-      await sleep(POLL_MS);
     }
+  }
+
+  async function isOpened(ended: typeof closed, polls: number): Promise<boolean> {
+    const head = await session.archive.head(id);
+    if (head && (runId === undefined || head.run_id === runId)) return true;
+    if (!ended && polls % POLLS_BETWEEN_QUERIES !== 0) return false;
+    // Workers elsewhere may keep another archive. An input that was refused outright leaves no query to answer.
+    const asked = session.ask(id, (handle) => handle.query(eventsQuery, Number.MAX_SAFE_INTEGER));
+    if ((await (ended ? asked.catch(() => undefined) : asked))?.next) return true;
+    if (ended) throw new InputError(rootMessage(ended.error));
+    trouble.tellOfStalls(await session.describe(id));
+    return false;
+  }
+
+  void awaitClose();
+  try {
+    for (let polls = 1; !(await isOpened(closed, polls).catch(trouble.outlast)); polls++) await sleep(POLL_MS);
   } finally {
     waiting.abort();
   }

@@ -2,6 +2,8 @@ import {
   Client,
   Connection,
   isGrpcDeadlineError,
+  isGrpcServiceError,
+  ServiceError,
   WorkflowNotFoundError,
   type WorkflowHandle,
 } from '@temporalio/client';
@@ -17,6 +19,9 @@ const ANSWER_MS = 5000;
 /** A worker that is there may be busy, as beside a local model that takes every core. */
 const BUSY_ANSWER_MS = 25_000;
 const POLLED_WITHIN_MS = 70_000;
+/** By default gRPC waits ever longer for a server that is away, up to two minutes. */
+const RECONNECT = { 'grpc.initial_reconnect_backoff_ms': 250, 'grpc.max_reconnect_backoff_ms': 1000 };
+const GRPC_AWAY = { cancelled: 1, unavailable: 14 };
 
 export class NoWorkerError extends MootError {
   constructor() {
@@ -26,13 +31,33 @@ export class NoWorkerError extends MootError {
   }
 }
 
+/** The server did not answer, or went away in the middle of a request. */
+export class TemporalAwayError extends MootError {
+  constructor(cause: unknown) {
+    super(`Temporal is not answering (${rootMessage(cause)}). Open debates wait for it.`);
+  }
+}
+
+export function isServiceError(error: unknown): boolean {
+  return error instanceof ServiceError;
+}
+
+/** Any other error is returned as it is. */
+export function explainOutage(error: unknown): unknown {
+  for (let cause = error; cause; cause = (cause as { cause?: unknown }).cause) {
+    if (isGrpcServiceError(cause) && Object.values(GRPC_AWAY).includes(cause.code)) return new TemporalAwayError(error);
+  }
+  return error;
+}
+
 export function dataConverterOf(archive: Archive): DataConverter {
   return { payloadCodecs: [archive.payloadCodec ?? keylessCodec] };
 }
 
 export async function connectTemporal(target: TemporalTarget, archive: Archive): Promise<Client> {
   const { address, namespace, connectionOptions } = target;
-  const connection = await Connection.connect({ address, ...connectionOptions, connectTimeout: CONNECT_MS }).catch(
+  const options = { address, channelArgs: RECONNECT, ...connectionOptions, connectTimeout: CONNECT_MS };
+  const connection = await Connection.connect(options).catch(
     (error: unknown) => {
       throw new MootError(
         `Cannot reach Temporal at ${address} (${rootMessage(error)}). Check TEMPORAL_ADDRESS, or unset it to use the embedded engine.`,
@@ -66,6 +91,6 @@ export async function askWorker<Result>(
     if (error instanceof WorkflowNotFoundError) throw new NotFoundError(`Temporal has no open debate called ${id}.`);
     if (isGrpcDeadlineError(error) || /no poller|deadline exceeded/i.test(rootMessage(error)))
       throw new NoWorkerError();
-    throw error;
+    throw explainOutage(error);
   }
 }

@@ -16,6 +16,7 @@ const STOP_GRACE_MS = 15_000;
 /** A command gives up on a worker that dies this often, each time within `STEADY_MS` of its start. */
 const MAX_CRASHES = 5;
 const STEADY_MS = 10_000;
+const RELAUNCH_MS = 3000;
 
 export interface EngineOptions extends Caller {
   config: Config;
@@ -106,8 +107,21 @@ function stayAttached(caller: Caller, request: Attach, first: Attachment): () =>
       if (released) return;
       if (crashes > MAX_CRASHES)
         throw new MootError(`It keeps stopping. Its log is ${logPath(caller.home, 'worker')}.`);
-      current = await reattach(caller, request);
+      current = await comeBack();
     }
+  }
+
+  /** What stops a worker from starting, such as a database that is away or a full disk, may pass. */
+  async function comeBack(): Promise<Attachment | undefined> {
+    for (let tries = 0; !released; tries++) {
+      try {
+        return await reattach(caller, request);
+      } catch (error) {
+        if (tries === 0) caller.say(`Waiting: ${messageOf(error)}`);
+        await sleep(RELAUNCH_MS, undefined, { ref: false });
+      }
+    }
+    return undefined;
   }
   follow().catch((error: unknown) => caller.say(`Lost the background worker. ${messageOf(error)}`));
 

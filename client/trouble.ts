@@ -1,0 +1,48 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ArchiveUnavailableError } from '../archive/archive';
+import { messageOf } from '../domain/errors';
+import { oneLine } from '../domain/printable';
+import type { Session } from './session';
+
+export type Described = Awaited<ReturnType<Session['describe']>>;
+
+const PAUSE_MS = 500;
+
+/** Keeps a command that waits for a debate going through an outage, and says once what it is waiting for. */
+export class Trouble {
+  private answered = false;
+  private troubled = false;
+  private stall: string | undefined;
+
+  constructor(private readonly session: Session) {}
+
+  /** The workflow has answered, so the setup is sound and what goes wrong from here on may pass. */
+  passed(): void {
+    [this.answered, this.troubled] = [true, false];
+  }
+
+  /** Pauses after an error that may pass, and throws any other. */
+  outlast = async (error: unknown): Promise<undefined> => {
+    if (!(await this.mayPass(error))) throw error;
+    if (!this.troubled) this.session.say(`Waiting: ${messageOf(error)}`);
+    this.troubled = true;
+    return sleep(PAUSE_MS, undefined);
+  };
+
+  /** The worker retries its archive without end, which would otherwise look like a debate that hangs. */
+  tellOfStalls(described: Described): void {
+    const failures = described?.raw.pendingActivities?.map(({ lastFailure }) => lastFailure);
+    const stall = failures?.find((failure) => failure?.applicationFailureInfo?.type === ArchiveUnavailableError.name);
+    if (stall?.message && stall.message !== this.stall) this.session.say(`Waiting: ${oneLine(stall.message, 500)}`);
+    this.stall = stall?.message ?? this.stall;
+  }
+
+  private async mayPass(error: unknown): Promise<boolean> {
+    if (error instanceof ArchiveUnavailableError) return true;
+    const { isServiceError, NoWorkerError, TemporalAwayError } = await import('./temporal');
+    if (error instanceof TemporalAwayError) return true;
+    // A user's own Temporal may have no worker at all. The embedded engine's is brought back.
+    if (error instanceof NoWorkerError) return this.answered || !this.session.external;
+    return this.answered && isServiceError(error);
+  }
+}
