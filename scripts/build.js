@@ -26,6 +26,7 @@ async function bundleWorkflows() {
   const { bundleWorkflowCode, DefaultLogger } = require('@temporalio/worker');
   const { code } = await bundleWorkflowCode({
     workflowsPath,
+    payloadConverterPath: join(dist, 'workflows/payloads.js'),
     webpackConfigHook: portable,
     logger: new DefaultLogger('WARN'),
   });
