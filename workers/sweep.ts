@@ -19,7 +19,12 @@ export function sweepTerminated(client: Client, archive: Archive, logger: Logger
     const began = Date.now();
     const stopped = "(ExecutionStatus = 'Terminated' OR ExecutionStatus = 'TimedOut')";
     const query = `WorkflowType = '${WORKFLOW_TYPE}' AND ${stopped} AND CloseTime > '${since.toISOString()}'`;
-    for await (const { workflowId } of client.workflow.list({ query })) await catchUp(client, archive, workflowId);
+    // One debate that cannot be archived must not hold up those listed after it.
+    const failures: unknown[] = [];
+    for await (const { workflowId } of client.workflow.list({ query })) {
+      await catchUp(client, archive, workflowId).catch((error: unknown) => failures.push(error));
+    }
+    if (failures.length > 0) throw failures[0];
     since = new Date(began - OVERLAP_MS);
   }
 
