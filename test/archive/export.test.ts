@@ -110,6 +110,15 @@ describe.each([
     );
   });
 
+  test('is judged, and never crashes the reader, when any change is hashed into a new chain', () =>
+    fc.assert(
+      fc.asyncProperty(changesOf(lines, 1, lines.length - 2), async (changed) => {
+        const { ok, problems } = await verify(forge(changed, true));
+        expect(ok).toBe(problems.length === 0);
+      }),
+      SEEDED,
+    ));
+
   test('fails after any one byte is changed, or when it is cut off anywhere', async () => {
     const bytes = bytesOf(lines);
     const property = fc.asyncProperty(fc.nat(bytes.length - 2), fc.integer({ min: 1, max: 255 }), async (at, flip) => {

@@ -1,0 +1,77 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { until } from '../support/harness';
+import { startModelServer, type ModelServer } from '../support/model-server';
+import { panelConfig, panelReply, questionOn, subjectOf } from '../support/panel';
+import { newProject, type Project } from '../support/project';
+
+const MEGABYTES = 24;
+const mount = (folder: string) =>
+  spawnSync('mount', ['-t', 'tmpfs', '-o', `size=${MEGABYTES}m,mode=700`, 'tmpfs', folder]).status === 0;
+const disk = mkdtempSync(join(tmpdir(), 'moot-disk-'));
+const mounted = mount(disk);
+if (!mounted) rmSync(disk, { recursive: true });
+
+const ballast = join(disk, 'ballast');
+const fill = () => expect(() => writeFileSync(ballast, Buffer.alloc(MEGABYTES * 2 ** 20, 1))).toThrow('ENOSPC');
+const free = () => rmSync(ballast);
+const FULL = /full disk: free some space/;
+
+// Mounting takes root. Elsewhere test/archive/faults.test.ts still fills the archive.
+(mounted ? describe : describe.skip)('on a disk that fills up', () => {
+  let models: ModelServer;
+  let project: Project;
+
+  beforeAll(async () => {
+    models = await startModelServer(panelReply);
+    project = await newProject(panelConfig(models), { MOOT_HOME: join(disk, 'home') });
+  });
+
+  afterAll(async () => {
+    await Promise.all([project.close(), models.close()]);
+    spawnSync('umount', ['--lazy', disk]);
+    rmSync(disk, { recursive: true });
+  });
+
+  const council = (id: string) => ['run', questionOn(id), '--id', id, '--protocol', 'council'];
+  const requestsOn = (id: string) => models.requests.filter(({ text }) => subjectOf(text) === id);
+
+  async function expectRefusal(id: string) {
+    const { code, err } = await project.moot(...council(id));
+    expect(err).toMatch(FULL);
+    expect(err).not.toContain('MOOT_DEBUG');
+    expect(code).toBe(1);
+    expect(requestsOn(id)).toEqual([]);
+  }
+
+  test('a first command says so', async () => {
+    fill();
+    await expectRefusal('first').finally(free);
+  });
+
+  test('a debate in flight says so and waits, a new one is refused, and all is sound once there is room', async () => {
+    let full = false;
+    models.script = async (request) => (await until(() => full)) && panelReply(request);
+    const run = project.background(...council('open'), '--json');
+    await until(() => requestsOn('open').length === 3);
+    fill();
+    full = true;
+    await until(() => FULL.test(run.seen.err), `the command to name the disk`);
+    await expectRefusal('refused').finally(free);
+
+    const { code, out } = await run.ended;
+    expect(code).toBe(0);
+    expect(JSON.parse(out)).toMatchObject({ status: 'completed', usage: { calls: requestsOn('open').length } });
+  });
+
+  test('an engine that is down stays down, and its debates are whole', async () => {
+    await project.moot('down');
+    fill();
+    await expectRefusal('later').finally(free);
+
+    expect((await project.moot(...council('later'))).code).toBe(0);
+    expect(await project.json('audit', 'verify')).toMatchObject({ ok: true, debates: 2, open: 0 });
+  });
+});
