@@ -118,7 +118,9 @@ export async function launch(
     if (error instanceof NoWorkerError) throw new MootError(`${error.message} This one is ${id}.`);
     // Without the ID the only way on would be a second debate, paid for beside the first.
     const again = input.resume ? 'Run the command again' : `Run the command again with --id ${id}`;
-    throw new MootError(`${messageOf(explainOutage(error))} The debate may have started. ${again}: it starts only once.`);
+    throw new MootError(
+      `${messageOf(explainOutage(error))} The debate may have started. ${again}: it starts only once.`,
+    );
   }
 }
 

@@ -57,13 +57,11 @@ export function dataConverterOf(archive: Archive): DataConverter {
 export async function connectTemporal(target: TemporalTarget, archive: Archive): Promise<Client> {
   const { address, namespace, connectionOptions } = target;
   const options = { address, channelArgs: RECONNECT, ...connectionOptions, connectTimeout: CONNECT_MS };
-  const connection = await Connection.connect(options).catch(
-    (error: unknown) => {
-      throw new MootError(
-        `Cannot reach Temporal at ${address} (${rootMessage(error)}). Check TEMPORAL_ADDRESS, or unset it to use the embedded engine.`,
-      );
-    },
-  );
+  const connection = await Connection.connect(options).catch((error: unknown) => {
+    throw new MootError(
+      `Cannot reach Temporal at ${address} (${rootMessage(error)}). Check TEMPORAL_ADDRESS, or unset it to use the embedded engine.`,
+    );
+  });
   return new Client({ connection, namespace, dataConverter: dataConverterOf(archive) });
 }
 

@@ -11,7 +11,9 @@ const answer = '{"reviewer":"R","decision":"approve"}';
 const payload = fc.record({
   metadata: fc.oneof(
     { weight: 3, arbitrary: fc.constant({ encoding: bytes('json/plain') }) },
-    fc.constantFrom('binary/plain', 'binary/null', 'json/protobuf', 'text/xml').map((name) => ({ encoding: bytes(name) })),
+    fc
+      .constantFrom('binary/plain', 'binary/null', 'json/protobuf', 'text/xml')
+      .map((name) => ({ encoding: bytes(name) })),
     fc.constant({}),
   ),
   data: fc.oneof(
@@ -49,6 +51,8 @@ test('any bytes as the input fail the workflow with a reason', async () => {
       requestId: workflowId,
       input: { payloads: [input] },
     });
-    await expect(h.client.workflow.getHandle(workflowId).result()).rejects.toMatchObject({ cause: { type: 'BadInput' } });
+    await expect(h.client.workflow.getHandle(workflowId).result()).rejects.toMatchObject({
+      cause: { type: 'BadInput' },
+    });
   }
 });

@@ -15,7 +15,7 @@ const mounted = mount(disk);
 if (!mounted) rmSync(disk, { recursive: true });
 
 const ballast = join(disk, 'ballast');
-const fill = () => expect(() => writeFileSync(ballast, Buffer.alloc(MEGABYTES * 2 ** 20, 1))).toThrow('ENOSPC');
+const fill = () => expect(() => writeFileSync(ballast, Buffer.alloc((MEGABYTES + 1) * 2 ** 20, 1))).toThrow('ENOSPC');
 const free = () => rmSync(ballast);
 const FULL = /full disk: free some space/;
 

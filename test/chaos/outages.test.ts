@@ -15,6 +15,7 @@ import { newProject, type Project } from '../support/project';
 
 /** Past the heartbeat timeout, the SDK's own timer behind it, and the time for which it offers a result. */
 const LONG_OUTAGE_MS = 15_000;
+const STARTED = 2;
 
 let models: ModelServer;
 let project: Project;
@@ -73,9 +74,13 @@ test('calls outlast a long outage of Temporal and are paid for once, unless thei
   await stopProcess(temporal.process, 0);
   held.delete('during');
   await sleep(LONG_OUTAGE_MS);
+  // Or a heartbeat might reach the new server before it has seen that they are overdue.
+  worker.child.kill('SIGSTOP');
   temporal = await startTemporal();
   const pending = async () => (await session.describe('after'))!.raw.pendingActivities!;
-  await until(async () => (await pending()).every(({ attempt }) => attempt! > 1), 'Temporal to run the calls again');
+  await until(async () => (await pending()).every(({ attempt }) => attempt! > 1), 'Temporal to give up on the calls');
+  worker.child.kill('SIGCONT');
+  await until(async () => (await pending()).every(({ state }) => state === STARTED), 'the calls to run again');
   held.delete('after');
 
   expect((await moot.cancel('cancelled')).status).toBe('cancelled');

@@ -5,9 +5,10 @@ import type { ModelServer, Reply, SeenRequest } from './model-server';
 export const DISPUTED = 'Opinions differ.';
 export const SOURCE = { name: 'accounts.md', text: 'Revenue grew 12% to $4.1M in 2025. No dividend was approved.' };
 
+const COUNCIL = ['skeptic', 'builder', 'historian'];
 const SEATS = ['risk_officer', 'optimist', 'operator', 'customer_voice', 'challenger', 'judge_a', 'judge_b']
   .concat(['synthesizer', 'grounder', 'proposer', 'opponent', 'judge'])
-  .concat(['skeptic', 'builder', 'historian', 'ranker', 'chairman']);
+  .concat([...COUNCIL, 'ranker', 'chairman']);
 
 /** Seats all four protocols. Each seat has a model of its own name, and `SEAT.spare` on another provider behind it. */
 export function panelConfig(models: ModelServer) {
@@ -17,7 +18,7 @@ export function panelConfig(models: ModelServer) {
   return {
     providers: { a: openai, b: openai, c: openai, o: { type: 'ollama', base_url: models.url, max_concurrent: 64 } },
     seats: Object.fromEntries(SEATS.map((seat) => [seat, lineup(seat)])),
-    council: { roles: ['skeptic', 'builder', 'historian'].map((id) => ({ id })) },
+    council: { roles: COUNCIL.map((id) => ({ id })) },
   };
 }
 
@@ -33,6 +34,10 @@ export function panelReply(request: SeenRequest): Reply {
   const disputed = text.includes(DISPUTED);
   const kind = kindOf(request);
   if (kind === 'grounding') return { json: { supported: true } };
+  if (kind === 'ranking') {
+    const entry = (role_id: string, nth: number) => ({ role_id, rank: nth + 1, score: 9 - nth });
+    return { json: { rankings: COUNCIL.map(entry).map((ranked) => ({ ...ranked, strengths: [], weaknesses: [] })) } };
+  }
   if (kind === 'assessment') return { json: { sides_agree: !disputed } };
   if (kind === 'score' && disputed) return { json: { grounding: model.startsWith('judge_a') ? 5 : 2 } };
   if (!text.includes(SOURCE.name) || !('evidence' in (schema?.properties ?? {}))) return {};

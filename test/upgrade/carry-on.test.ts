@@ -1,0 +1,78 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { openSession, type Session } from '../../client/session';
+import { Moot } from '../../client';
+import type { DebateEvent } from '../../domain/events';
+import { isOpen } from '../../domain/record';
+import { startServer, type Server } from '../../engine/server';
+import { eventsQuery } from '../../workflows/definitions';
+import { until } from '../support/harness';
+import { startModelServer, type ModelServer } from '../support/model-server';
+import { panelConfig, panelReply } from '../support/panel';
+import { newProject, type Project } from '../support/project';
+import { readRecorded, releases } from './recordings';
+
+describe.each(releases())("on the engine's state that %s left", (release) => {
+  let models: ModelServer;
+  let project: Project;
+  let temporal: Server;
+  let session: Session;
+  let moot: Moot;
+
+  beforeAll(async () => {
+    models = await startModelServer(panelReply);
+    project = await newProject(panelConfig(models));
+    const { cwd, env } = project;
+    mkdirSync(join(cwd, '.moot'));
+    for (const name of ['temporal.db', 'archive.db'])
+      writeFileSync(join(cwd, '.moot', name), readRecorded(release, name));
+    temporal = await startServer({ binary: env.MOOT_TEMPORAL_BIN!, dbFile: join(cwd, '.moot/temporal.db') });
+    env.TEMPORAL_ADDRESS = temporal.address;
+    [session, moot] = [await openSession({ cwd, env }), await Moot.connect({ cwd, env })];
+    const worker = project.background('worker');
+    await until(() => worker.seen.err.includes('worker started'), 'the worker');
+  });
+
+  afterAll(async () => {
+    await Promise.all([session.close(), moot.close()]);
+    await Promise.all([temporal.stop(), project.close(), models.close()]);
+  });
+
+  // Temporal compares only commands. An event more or fewer would shift every later one against the archive.
+  test('replay gives each debate the events that the archive has, in the same places', async () => {
+    const outline = (events: DebateEvent[]) => events.map(({ seq, type }) => `${seq} ${type}`);
+    for (const { id } of await moot.list()) {
+      const archived = await session.archive.events(id);
+      const from = archived.findLast(({ type }) => type === 'started' || type === 'resumed')!.seq + 1;
+      const { events } = await session.ask(id, (handle) => handle.query(eventsQuery, from));
+      expect([id, outline(events.slice(0, archived.length - from))]).toEqual([id, outline(archived.slice(from))]);
+    }
+  });
+
+  test('every open debate finishes, with its turns kept and none asked for again', async () => {
+    const open = (await moot.list()).filter(({ status }) => isOpen(status));
+    const waiting = open.filter(({ status }) => status === 'waiting_for_review');
+    expect(new Set(waiting.map(({ protocol }) => protocol)).size).toBe(4);
+
+    for (const { id } of open) {
+      const before = (await session.archive.record(id))!;
+      let record = await moot.watch(id);
+      // A further round where the review allows one, so that this build's prompts meet the old build's turns.
+      for (let first = true; record.status === 'waiting_for_review'; first = false) {
+        const { id: review_id, decisions } = record.reviews.at(-1)!;
+        const decision = first && decisions.includes('revise') ? 'revise' : 'approve';
+        await moot.review(id, { reviewer: 'R', decision, comment: 'And the lease?', review_id });
+        record = await moot.watch(id);
+      }
+
+      expect(record).toMatchObject({ id, status: 'completed' });
+      expect(record.turns).toEqual(expect.arrayContaining(before.turns));
+      if (before.status === 'waiting_for_review') {
+        const made = record.calls.slice(before.calls.length);
+        expect(made.length).toBeGreaterThan(0);
+        expect(made.filter(({ turn }) => before.turns.some(({ key }) => key === turn))).toEqual([]);
+      }
+    }
+    expect(await project.json('audit', 'verify')).toMatchObject({ ok: true, open: 0 });
+  });
+});
