@@ -1,5 +1,5 @@
 # moot on PostgreSQL, with as many workers as you ask for. See docs/deployment.md.
-# Nothing here authenticates a caller, so every port is published on loopback only.
+# Temporal authenticates no caller here, so every port is published on loopback only.
 name: moot
 
 x-password: &password ${POSTGRES_PASSWORD:-moot}
@@ -99,7 +99,7 @@ services:
       interval: 10s
       retries: 6
 
-  worker:
+  worker: &worker
     build: .
     init: true
     restart: unless-stopped
@@ -110,7 +110,7 @@ services:
     # The providers' keys. What follows overrides the settings in it that are meant for the host.
     env_file:
       - { path: .env, required: false }
-    environment:
+    environment: &environment
       TEMPORAL_ADDRESS: temporal:7233
       MOOT_DATABASE_URL: postgres://moot:${POSTGRES_PASSWORD:-moot}@postgres:5432/moot
       MOOT_ENCRYPTION_KEY: ${MOOT_ENCRYPTION_KEY:-}
@@ -121,6 +121,21 @@ services:
       - ./deployment:/etc/moot:ro
     healthcheck:
       test: [CMD, moot, status]
+      interval: 30s
+      timeout: 10s
+
+  # Within its container it listens beyond loopback, so it starts only with MOOT_API_TOKEN or named tokens.
+  web:
+    <<: *worker
+    command: [serve, --host, 0.0.0.0, --port, '8420']
+    stop_grace_period: 10s
+    environment:
+      <<: *environment
+      MOOT_TEMPORAL_UI_URL: http://127.0.0.1:${TEMPORAL_UI_PORT:-8233}
+    ports:
+      - 127.0.0.1:${MOOT_PORT:-8420}:8420
+    healthcheck:
+      test: [CMD, node, -e, "fetch('http://127.0.0.1:8420/healthz').then(({ ok }) => process.exit(ok ? 0 : 1))"]
       interval: 30s
       timeout: 10s
 

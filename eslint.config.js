@@ -25,6 +25,7 @@ const layers = {
     'activities',
     'workflows',
     'client',
+    'server',
   ],
   client: ['domain', 'prompts', 'providers', 'sources', 'archive', 'config', 'engine', 'workflows/definitions'],
   server: ['domain', 'client'],
@@ -68,7 +69,7 @@ module.exports = defineConfig(
   },
   { files: ['**/*.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     ignores: ['test/**'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
@@ -77,7 +78,7 @@ module.exports = defineConfig(
     languageOptions: { globals: globals.jest },
     rules: { '@typescript-eslint/no-non-null-assertion': 'off' },
   },
-  Object.keys(layers).map((folder) => ({ files: [`${folder}/**/*.ts`], rules: importRule(folder) })),
+  Object.keys(layers).map((folder) => ({ files: [`${folder}/**/*.{ts,tsx}`], rules: importRule(folder) })),
   {
     files: ['workflows/protocols/**/*.ts'],
     rules: importRule('workflows', [{ regex: '^@temporalio/', message: 'A protocol makes no Temporal call.' }]),

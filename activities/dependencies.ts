@@ -13,6 +13,9 @@ export interface Dependencies {
   /** Whether the Temporal server has moot's search attributes. */
   searchable: boolean;
   kept: KeptCalls<Sent>;
+  env: NodeJS.ProcessEnv;
+  /** The embedded engine's web page, if it serves one. */
+  webUrl(): string | null;
 }
 
 /** The dependencies, with the caches that activities share. */

@@ -3,11 +3,14 @@ import type { Evidence } from '../domain/citation';
 import { InputError } from '../domain/errors';
 import type { DebateEvent } from '../domain/events';
 import { BAD_INPUT, failureText } from '../domain/failure';
+import { attestedText, type ReviewAnswer } from '../domain/review';
 import type { SourceInput } from '../domain/source';
+import type { Delivery } from '../domain/webhook';
 import { withPromptsAsSent } from '../sources/prompt';
 import { checkQuote } from '../sources/quotes';
 import { callModel, type CallRequest } from './call-model';
 import { Corpora, type CorpusKey } from './corpora';
+import { deliverWebhook } from './deliver-webhook';
 import type { Dependencies, Services } from './dependencies';
 import { whileHeartbeating } from './heartbeat';
 import { ModelChecks } from './model-checks';
@@ -54,6 +57,13 @@ export function createActivities(dependencies: Dependencies) {
     nextWave: housekeeping((request: WaveRequest) => studies.nextWave(request)),
 
     identifyModels: housekeeping((request: { models: string[]; profile?: string }) => studies.identify(request)),
+
+    checkAttestation: housekeeping(
+      async ({ id, answer }: { id: string; answer: ReviewAnswer }) =>
+        answer.attestation === (await archive.authenticate('attestation', attestedText(id, answer))),
+    ),
+
+    deliverWebhook: (delivery: Delivery) => deliverWebhook(dependencies, delivery),
 
     // Never given up: whatever is wrong with the archive, the events wait in history until it is mended.
     archiveEvents: ({ id, events }: { id: string; events: DebateEvent[] }) =>

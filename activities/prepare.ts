@@ -8,6 +8,7 @@ import { nearest } from '../domain/nearest';
 import type { DebateRecord } from '../domain/record';
 import { hasModels, withCouncil } from '../domain/seats';
 import type { Settings } from '../domain/settings';
+import type { Webhook } from '../domain/webhook';
 import { fingerprintOf, WORDINGS } from '../prompts/catalog';
 import type { Services } from './dependencies';
 import { preflight, type Preflight } from './preflight';
@@ -30,6 +31,8 @@ export interface Prepared extends Preflight {
   trusted: string[];
   searchable: boolean;
   encrypted: boolean;
+  /** By name: their URLs and secrets stay out of history. */
+  webhooks?: Pick<Webhook, 'name' | 'events'>[];
 }
 
 /** Fixes the debate's settings and sources, checks its seats, and opens it in the archive. */
@@ -56,7 +59,17 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
   await archive.append(request.id, [opening]);
 
   const trusted = Object.keys(providers).filter((name) => providers[name]?.trusted);
-  return { ...checked, record, next: opening.seq + 1, profile, trusted, searchable, encrypted: archive.encrypted };
+  const webhooks = config.webhooks?.length ? config.webhooks.map(({ name, events }) => ({ name, events })) : undefined;
+  return {
+    ...checked,
+    webhooks,
+    record,
+    next: opening.seq + 1,
+    profile,
+    trusted,
+    searchable,
+    encrypted: archive.encrypted,
+  };
 }
 
 interface Opened {

@@ -12,6 +12,7 @@ import { Keyring, parseMasterKey } from './keyring';
 import { readEvents, readRecord } from './reading';
 import type { Access } from './scope';
 import { findIds, findRelated, listDebates, type ListFilter } from './search';
+import { authenticate, type Purpose } from './secrets';
 import { loadSigner, type Signer } from './signing';
 import { putSnapshots, readSnapshot } from './snapshots';
 import { Store } from './store/store';
@@ -58,6 +59,8 @@ export interface Archive {
   /** That client's completed debates, best match first. Confidential ones are among them. */
   related(client: string, text: string, limit: number): Promise<DebateRecord[]>;
   contextSources(client: string): Promise<SourceRef[]>;
+  /** A code for the message that only those who can open this archive can make. */
+  authenticate(purpose: Purpose, message: string): Promise<string>;
   close(): Promise<void>;
 }
 
@@ -124,6 +127,7 @@ export async function openArchive({
     addOutcome: (id, outcome) => write((writer) => appendOutcome(writer, id, outcome)),
     related: (client, text, limit) => read((reader) => findRelated(reader, client, text, limit)),
     contextSources: async (client) => sourcesOfContext(await read((reader) => readContext(reader, client))),
+    authenticate: (purpose, message) => authenticate(access, purpose, message),
     close: () => store.close(),
   };
 }

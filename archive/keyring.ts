@@ -24,7 +24,7 @@ const wrap = (master: Buffer, dataKey: Buffer, row: Omit<KeyRow, 'wrapped'>): st
 const findRow = (db: Db): Promise<KeyRow | undefined> => db.selectFrom('data_keys').selectAll().executeTakeFirst();
 
 async function holdsRows(db: Db): Promise<boolean> {
-  for (const table of ['debates', 'snapshots', 'ledger'] as const) {
+  for (const table of ['debates', 'snapshots', 'ledger', 'secrets'] as const) {
     const row = db.selectFrom(table).select((eb) => eb.lit(1).as('one'));
     if (await row.limit(1).executeTakeFirst()) return true;
   }

@@ -5,6 +5,7 @@ import { declareDebates } from './declare/debates';
 import { declareEngine } from './declare/engine';
 import { declareQuality } from './declare/quality';
 import { declareExperiment } from './declare/experiment';
+import { declareServe } from './declare/serve';
 import { declareSetup } from './declare/setup';
 
 /** Declarations only: each action imports its command from `commands/`, so that `--help` loads next to nothing. */
@@ -19,6 +20,7 @@ export function createProgram(): Command {
   declareDebates(program);
   declareSetup(program);
   declareEngine(program);
+  declareServe(program);
   declareAudit(program);
   declareQuality(program);
   declareExperiment(program);

@@ -47,8 +47,11 @@ export async function printRecord(
   const markdown = (): string => render(record) + (comparison ? `\n${renderComparison(comparison)}\n` : '');
   printResult(flags, value, markdown);
   if (flags.output === undefined) return;
+  const extension = extname(flags.output).toLowerCase();
+  const html =
+    /^\.html?$/.test(extension) && (await (await import('../server/memo-file')).renderMemoFile(session, record));
   try {
-    writeFileSync(flags.output, extname(flags.output).toLowerCase() === '.json' ? `${toJson(value)}\n` : markdown());
+    writeFileSync(flags.output, html || (extension === '.json' ? `${toJson(value)}\n` : markdown()));
   } catch (error) {
     throw new MootError(
       `Could not write ${flags.output} (${messageOf(error)}). Try \`moot show ${record.id} -o FILE\`.`,

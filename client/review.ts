@@ -1,7 +1,8 @@
 import { ConflictError, InputError, messageOf, MootError, NotFoundError } from '../domain/errors';
 import { rootMessage } from '../domain/failure';
+import { parseInput } from '../domain/problems';
 import { isOpen } from '../domain/record';
-import type { Review, ReviewAnswer } from '../domain/review';
+import { attestedText, reviewAnswerSchema, type Review, type ReviewAnswer } from '../domain/review';
 import { submitReviewUpdate } from '../workflows/definitions';
 import { readSources, type SourceSpec } from './request';
 import type { Session } from './session';
@@ -20,6 +21,8 @@ export async function submitReview(
   session: Session,
   id: string,
   { sources, ...answer }: ReviewRequest,
+  /** `attest`: the caller has made sure who the reviewer is. */
+  { attest = false } = {},
 ): Promise<Review> {
   const ended = new ConflictError(`The review was refused: ${id} has ended, so no review is open.`);
   const head = await session.archive.head(id);
@@ -27,7 +30,11 @@ export async function submitReview(
 
   const { refs, loaded } = await readSources(session, sources ?? []);
   await session.archive.putSnapshots(loaded.map(({ snapshot }) => snapshot));
-  const body = refs.length > 0 ? { ...answer, sources: refs } : answer;
+  const body: ReviewAnswer = refs.length > 0 ? { ...answer, sources: refs } : answer;
+  if (attest) {
+    const checked = parseInput(reviewAnswerSchema, body, 'The review was refused');
+    body.attestation = await session.archive.authenticate('attestation', attestedText(id, checked));
+  }
   await session.link();
   try {
     return await session.ask(id, (handle) => handle.executeUpdate(submitReviewUpdate, { args: [body] }));

@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import type { z } from 'zod';
 import type { Config } from '../domain/config';
 import { InputError } from '../domain/errors';
+import { resolveServer, resolveWebhooks } from './access';
 import { anyConfigSchema, withoutCouncilKeys } from './council-format';
 import { withDotEnv } from './dotenv';
 import { findConfig } from './find';
@@ -39,7 +40,7 @@ function configSchema(baseDir: string, env: NodeJS.ProcessEnv): z.ZodType<Config
   return anyConfigSchema.transform((written, context): Config => {
     const report: Report = (path, message) => context.addIssue({ code: 'custom', path, message });
     const file = withoutCouncilKeys(withCheckedSeats(written, report), report);
-    const { protocol, providers, prompts_dir, archive, ...settings } = file;
+    const { protocol, providers, prompts_dir, archive, server, webhooks, ...settings } = file;
 
     const folder = prompts_dir && resolvePath(baseDir, prompts_dir);
     const found = folder && statOf(folder)?.isDirectory();
@@ -48,6 +49,8 @@ function configSchema(baseDir: string, env: NodeJS.ProcessEnv): z.ZodType<Config
       ...(protocol && { protocol }),
       settings: { ...settings, prompts: found ? readPrompts(folder) : {} },
       providers: resolveProviders(providers, env, report),
+      server: resolveServer(server, env),
+      webhooks: resolveWebhooks(webhooks, env, report),
       archive: { ...archive, ...(archive.signing_key && { signing_key: resolvePath(baseDir, archive.signing_key) }) },
     };
   });

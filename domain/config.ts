@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import { serverConfigSchema, type ServerConfig } from './access';
 import { protocolSchema, type Protocol } from './brief';
 import { durationSchema } from './duration';
 import { providerEntrySchema, type Provider } from './provider';
 import { settingsSchema, type Settings } from './settings';
+import { webhookEntrySchema, type Webhook } from './webhook';
 
 export const archiveConfigSchema = z.strictObject({
   retention: durationSchema.default('7y').describe('How long a finished debate is kept.'),
@@ -28,6 +30,11 @@ export const configFileSchema = settingsSchema.omit({ prompts: true }).extend({
     .describe('Where models are served. A well-known provider needs no entry.'),
   prompts_dir: z.string().optional().describe('A folder of NAME.md files that replace the wording of prompts.'),
   archive: archiveConfigSchema.prefault({}),
+  server: serverConfigSchema.prefault({}),
+  webhooks: z
+    .record(z.string().regex(/^[\w.-]{1,64}$/), webhookEntrySchema)
+    .default({})
+    .describe('Services to tell when a review opens or a debate ends.'),
 });
 
 export interface Config {
@@ -39,6 +46,9 @@ export interface Config {
   providers: Record<string, Provider>;
   /** With `signing_key` as an absolute path. */
   archive: ArchiveConfig;
+  /** These two are absent from a config that an earlier build saved. */
+  server?: ServerConfig;
+  webhooks?: Webhook[];
 }
 
 /** The providers that a debate is bound to. Its ID is opaque and says nothing about a URL or a key. */

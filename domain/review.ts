@@ -25,6 +25,11 @@ export const reviewAnswerSchema = z.strictObject({
 });
 export type ReviewAnswer = z.infer<typeof reviewAnswerSchema>;
 
+/** What an attestation vouches for: every word of one answer, to one review of one debate. */
+export function attestedText(debate: string, { attestation, ...answer }: ReviewAnswer): string {
+  return JSON.stringify([debate, withoutBlanks(answer)]);
+}
+
 export const resolutionSchema = reviewAnswerSchema
   .omit({ review_id: true, sources: true, attestation: true })
   .extend({ comment: z.string(), at: z.string(), identity: z.enum(['claimed', 'token']) });

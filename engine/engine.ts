@@ -37,7 +37,9 @@ export interface EngineStatus {
   address: string | null;
   namespace: string | null;
   ui_url: string | null;
+  /** moot's own page and HTTP API, which `moot up` adds. */
   http_url: string | null;
+  temporal_http_url: string | null;
   pids: { server: number | null; worker: number | null; ollama?: number };
 }
 
@@ -67,7 +69,8 @@ export function engineStatus(home: string): EngineStatus {
     address: server?.address ?? null,
     namespace: server?.namespace ?? null,
     ui_url: server?.ui_url ?? null,
-    http_url: server?.http_url ?? null,
+    http_url: (worker && readRecord(home, 'worker')?.http_url) || null,
+    temporal_http_url: server?.http_url ?? null,
     pids: { server: server?.process.pid ?? null, worker, ...(ollama !== null && { ollama }) },
   };
 }

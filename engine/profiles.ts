@@ -76,7 +76,8 @@ export class ProfileStore implements Profiles {
 
   save(id: string): void {
     const config = this.held.get(id) as Config;
-    this.write(id, { ...config, providers: mapProviders(config.providers, withoutKey) });
+    const webhooks = config.webhooks?.map(({ secret, ...webhook }) => webhook);
+    this.write(id, { ...config, webhooks, providers: mapProviders(config.providers, withoutKey) });
     this.write('latest', this.own);
   }
 
@@ -93,7 +94,10 @@ export class ProfileStore implements Profiles {
     // The file may be gone or broken by now. A key that only it held is then reported as missing by the call.
     const cwd = saved.path ? dirname(saved.path) : this.home;
     const current = await loadConfig({ path: saved.path, cwd, env }).catch(() => saved);
-    const resolved = preferKeysOf({ ...current, path: saved.path }, { ...saved, providers });
+    const resolved = preferKeysOf(
+      { ...current, path: saved.path },
+      { ...saved, providers, webhooks: (saved.path ? current : saved).webhooks },
+    );
     if (!this.held.has(id)) this.held.set(id, this.preferHeldKeys(resolved));
   }
 

@@ -7,7 +7,7 @@ import type { ServerPorts } from './server';
 interface Records {
   server: { binary: string; ports: ServerPorts; process: ProcessId };
   /** There from a start until a stop that was meant, so that its absence tells `down` from a crash. */
-  worker: { process: ProcessId; socket?: string; stay?: boolean; draining?: ProcessId[] };
+  worker: { process: ProcessId; socket?: string; stay?: boolean; draining?: ProcessId[]; http_url?: string };
   ollama: { binary: string; port: number; models?: string; process: ProcessId; preparer?: ProcessId };
 }
 export type WorkerRecord = Records['worker'];

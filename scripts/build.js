@@ -33,6 +33,18 @@ async function bundleWorkflows() {
   writeFileSync(join(dist, 'workflow-bundle.js'), code);
 }
 
+/** The web page, and the same memo for Node to write as a file. Their libraries are inside the bundles. */
+async function bundlePage() {
+  const { build } = require('esbuild');
+  const page = join(root, 'server/page');
+  const common = { absWorkingDir: page, outdir: join(dist, 'server/page'), bundle: true, minify: true };
+  const copied = { '.html': 'copy', '.svg': 'copy' };
+  await Promise.all([
+    build({ ...common, entryPoints: ['app.tsx', 'index.html', 'icon.svg'], loader: copied, target: 'es2022' }),
+    build({ ...common, entryPoints: ['memo-file.tsx'], loader: { '.css': 'text' }, platform: 'node' }),
+  ]);
+}
+
 /** A command replaces a background worker whose build has another ID. */
 function writeBuildId() {
   const hash = createHash('sha256').update(readFileSync(join(root, 'package.json')));
@@ -46,6 +58,7 @@ async function build() {
   execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), '--noCheck'], { cwd: root, stdio: 'inherit' });
   rmSync(join(dist, 'scripts'), { recursive: true, force: true });
   chmodSync(join(dist, 'cli/main.js'), 0o755);
+  await bundlePage();
   await bundleWorkflows();
   writeBuildId();
 }

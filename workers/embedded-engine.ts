@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { pino } from 'pino';
+import type { Profile } from '../domain/config';
 import { messageOf, MootError } from '../domain/errors';
 import { ask, listen, type Answer, type Listener, type Request } from '../engine/channel';
 import { ServerKeeper } from '../engine/keeper';
@@ -11,6 +13,7 @@ import { identify, isAlive, signal, stopProcess } from '../engine/processes';
 import type { ProfileStore } from '../engine/profiles';
 import { logPath, readRecord, removeRecord, writeRecord, type WorkerRecord } from '../engine/state';
 import { IdleClock } from './embedded-idle';
+import type { Page } from './embedded-web';
 import type { startWorker } from './worker';
 
 const TICK_MS = 1000;
@@ -36,6 +39,7 @@ export class EmbeddedEngine {
   private readonly idle: IdleClock;
   private running?: Running;
   private listener?: Listener;
+  private page: Promise<Page | undefined> = Promise.resolve(undefined);
   private ending?: Ending;
   /** False for a replacement until it has started, and again for a worker that has been replaced. */
   private inCharge: boolean;
@@ -77,6 +81,8 @@ export class EmbeddedEngine {
       (error: unknown) => this.end('failed', error),
     );
     await this.takeCharge(running);
+    if (readRecord(home, 'worker')?.stay)
+      await this.servePage(running).catch((error: unknown) => logger.warn(messageOf(error)));
     logger.info({ address: temporal.address }, 'engine started');
     void this.supervise(running);
   }
@@ -91,6 +97,7 @@ export class EmbeddedEngine {
       this.logger[error ? 'error' : 'info']({ reason: ending, error: error && messageOf(error) }, 'engine stopping');
       const record = readRecord(this.home, 'worker');
       this.listener?.close();
+      void this.page.then((page) => page?.close()).catch(() => undefined);
       await Promise.race([this.running?.worker.stop().catch(() => undefined), sleep(DRAIN_MS[ending])]);
       if (!this.inCharge || ending === 'replaced') return;
 
@@ -144,8 +151,24 @@ export class EmbeddedEngine {
     const profile = known ?? profiles.hold(config);
     profiles.save(profile);
     if (stay) this.amendRecord({ stay });
+    // Only a `moot up` that has just been typed decides who may use the page.
+    if (stay && fingerprint) await this.servePage(running, { id: profile, config });
     this.idle.reset(idleMs);
     return { profile };
+  }
+
+  private async servePage({ worker: { client }, profiles }: Running, asked?: Profile): Promise<void> {
+    const { home, logger } = this;
+    const serving = this.page.then(async (earlier) => {
+      if (earlier && isDeepStrictEqual(earlier.asked, asked)) return earlier;
+      await earlier?.close();
+      const { servePage } = await import('./embedded-web');
+      const page = await servePage({ home, client, target: await this.server.ensure(), profiles, logger }, asked);
+      this.amendRecord({ http_url: page?.url });
+      return page;
+    });
+    this.page = serving.catch(() => void this.amendRecord({ http_url: undefined }));
+    await serving;
   }
 
   private async ensureServer({ address }: Running): Promise<void> {

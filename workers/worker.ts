@@ -8,6 +8,7 @@ import { KeptCalls } from '../activities/kept-calls';
 import { openArchive, type Archive } from '../archive/archive';
 import { connectTemporal, dataConverterOf } from '../client/temporal';
 import type { Profiles } from '../domain/config';
+import { engineStatus } from '../engine/engine';
 import type { TemporalTarget } from '../engine/target';
 import { createModels } from '../providers/models';
 import { SEARCH_ATTRIBUTES, TASK_QUEUE } from '../workflows/definitions';
@@ -55,7 +56,16 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
     );
     const models = keep(createModels(env));
     const kept = keep(new KeptCalls<Sent>((activity) => isAwaited(client, activity)));
-    const activities = createActivities({ archive, models, profiles, kept, searchable: await isSearchable(client) });
+    const webUrl = (): string | null => engineStatus(home).http_url;
+    const activities = createActivities({
+      archive,
+      models,
+      profiles,
+      kept,
+      env,
+      webUrl,
+      searchable: await isSearchable(client),
+    });
     const worker = await createWorker(options, connection, archive, activities);
     keep(sweepTerminated(client, archive, logger));
 

@@ -1,8 +1,10 @@
 import {
   ActivityFailure,
+  allHandlersFinished,
   ApplicationFailure,
   CancellationScope,
   CancelledFailure,
+  condition,
   isCancellation,
   workflowInfo,
 } from '@temporalio/workflow';
@@ -52,6 +54,8 @@ export async function conduct(rawInput: unknown, argue: (running: Debate) => Pro
     journal.warn(describeDowngrade(journal.record));
     journal.warn(describeHedging(journal.record));
     await journal.finish(ending);
+    // An answer whose attestation is still being checked is owed its refusal.
+    await condition(allHandlersFinished);
   });
   if (ending.status === 'cancelled') throw new CancelledFailure('The debate was cancelled.');
   if (ending.error)

@@ -3,3 +3,4 @@ export { nearMisses } from './near-misses';
 export { baseline } from './experiment/baseline';
 export { evaluation } from './experiment/evaluation';
 export { experiment, identifyModels } from './experiment/experiment';
+export { webhook } from './webhook';

@@ -92,7 +92,7 @@ function createTables(kind: Kind): string[] {
 }
 
 /** Migration N is at index N - 1. Add to the end; never edit one that has been released. */
-const MIGRATIONS = [createTables];
+const MIGRATIONS = [createTables, () => ['create table secrets (name text primary key, body text not null)']];
 
 async function versionOf(db: Db, kind: Kind): Promise<number> {
   const find =

@@ -35,6 +35,7 @@ export interface Tables {
   snapshot_uses: { snapshot_id: string; debate_id: string };
   contexts: { client: string; body: string };
   context_uses: { snapshot_id: string; client: string };
+  secrets: { name: string; body: string };
   /** `over_plain`: the archive already held plain rows when the key was made. */
   data_keys: { version: number; wrapped: string; over_plain: 0 | 1 };
 }

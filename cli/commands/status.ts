@@ -23,16 +23,17 @@ export async function status(options: { json?: boolean }): Promise<void> {
 }
 
 export function renderStatus(
-  { running, address, ui_url, http_url, namespace, pids }: EngineStatus,
+  { running, address, ui_url, http_url, temporal_http_url, namespace, pids }: EngineStatus,
   home: string,
 ): string {
   const mend = 'The next command that needs it starts it, as does `moot up`.';
   if (!pids.server && !pids.worker) return `No engine is running in ${home}. ${mend}`;
   const processes = Object.entries(pids).map(([name, pid]) => `${name} ${pid ?? 'stopped'}`);
   const rows = [
+    ['Web page', http_url],
     ['Temporal', address && `${address} (namespace ${namespace})`],
-    ['Web UI', ui_url],
-    ['HTTP API', http_url],
+    ['Temporal UI', ui_url],
+    ['Temporal HTTP', temporal_http_url],
     ['Processes', processes.join(', ')],
     ['Logs', dirname(logPath(home, 'worker'))],
   ].filter((row): row is string[] => Boolean(row[1]));
@@ -59,6 +60,7 @@ async function externalStatus({
     namespace,
     ui_url: ui_url ?? null,
     http_url: null,
+    temporal_http_url: null,
     pids: { server: null, worker: null },
   };
 }

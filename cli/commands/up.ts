@@ -1,5 +1,6 @@
 import { withDotEnv } from '../../config/dotenv';
 import { loadConfig } from '../../config/load';
+import { checkTokens } from '../../domain/access';
 import { InputError } from '../../domain/errors';
 import { engineStatus, ensureEngine } from '../../engine/engine';
 import { mootHome } from '../../engine/home';
@@ -19,6 +20,7 @@ export async function up(options: { config?: string; json?: boolean }): Promise<
   }
   const home = mootHome(env, cwd);
   const config = await loadConfig({ path: options.config, cwd, env });
+  checkTokens(config.server?.tokens ?? []);
   (await ensureEngine({ home, env, config, stay: true, say })).release();
 
   const status = engineStatus(home);

@@ -13,7 +13,10 @@ function common(command: Command): Command {
 
 function printing(command: Command): Command {
   return common(command)
-    .option('-o, --output <file>', 'also write the result to a file: Markdown, or the record if it ends in .json')
+    .option(
+      '-o, --output <file>',
+      'also write the result to a file: Markdown, a web page if it ends in .html, or the record if .json',
+    )
     .option('-v, --verbose', "show each call's model, time and tokens");
 }
 

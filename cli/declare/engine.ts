@@ -5,7 +5,7 @@ const CONFIG_HELP = 'the config file (default: MOOT_CONFIG, else moot.yaml here)
 export function declareEngine(program: Command): void {
   program
     .command('up')
-    .description('start the embedded engine and keep it running')
+    .description('start the embedded engine and the web page, and keep them running')
     .option('-c, --config <file>', CONFIG_HELP)
     .option('--json', 'print the status as JSON')
     .action(async (options) => (await import('../commands/up')).up(options));

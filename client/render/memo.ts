@@ -53,7 +53,7 @@ export function memoBody(record: DebateRecord, memo: Memo): string {
   );
 }
 
-function figuresWithoutReceipt({ brief, citations }: DebateRecord, memo: Memo): string | undefined {
+export function figuresWithoutReceipt({ brief, citations }: DebateRecord, memo: Memo): string | undefined {
   if (brief.sources.length === 0) return undefined;
   const quotes = citations.filter(({ verdict }) => verdict === 'verified').map(({ quote }) => quote);
   const known = [brief.question, ...brief.options, ...constraintsOf(brief), ...quotes].join('\n');
@@ -61,7 +61,7 @@ function figuresWithoutReceipt({ brief, citations }: DebateRecord, memo: Memo): 
   return figures.length > 0 ? `*Unverified figures in the summary and risks: ${text(figures.join(', '))}.*` : undefined;
 }
 
-function changes({ stances }: Memo, name: (seat: string) => string): string {
+export function changes({ stances }: Memo, name: (seat: string) => string): string {
   const tally = (of: string[]): string =>
     [...new Set(of)].map((stance) => `${text(stance)} ${of.filter((other) => other === stance).length}`).join(', ');
   const moved = stances.filter(({ first, last }) => first !== last);
@@ -73,7 +73,7 @@ function changes({ stances }: Memo, name: (seat: string) => string): string {
   );
 }
 
-function scoreCell({ scores }: DebateRecord, score: FinalScore, dimension: Dimension): string {
+export function scoreCell({ scores }: DebateRecord, score: FinalScore, dimension: Dimension): string {
   const points = score[dimension];
   if (points === null) return 'unscored';
   if (score.overridden.includes(dimension)) return `${points} (reviewer)`;

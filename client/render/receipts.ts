@@ -4,7 +4,7 @@ import { blocks, bullets, count, section, text } from './markdown';
 
 const MOST_FROM_THE_DEBATE = { verified: 8, unverified: 4 };
 
-const WHY_UNVERIFIED = {
+export const WHY_UNVERIFIED = {
   unknown_source: 'no such source',
   not_allowed: 'the source is not allowed',
   quote_not_found: 'the quote is not in the source',

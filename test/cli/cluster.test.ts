@@ -69,6 +69,18 @@ test("a second worker finishes a killed one's debate from the shared database, a
   expect((await workers[0]!.moot('audit', 'verify')).code).toBe(0);
 });
 
+test("`moot serve` on a machine of its own starts a debate with the workers' seats", async () => {
+  models.script = undefined;
+  const { seen } = caller.background('serve', '--port', '0');
+  const url = (await until(() => seen.out)).trim();
+  const body = JSON.stringify({ brief: { question: 'Should we build?' }, protocol: 'duel' });
+  const headers = { 'content-type': 'application/json' };
+  const { id } = (await (await fetch(`${url}/debates`, { method: 'POST', headers, body })).json()) as { id: string };
+
+  expect(await (await fetch(`${url}/debates/${id}/events`)).text()).toContain('event: finished');
+  expect(await (await fetch(`${url}/debates/${id}`)).json()).toMatchObject({ status: 'completed' });
+});
+
 test('a debate outlasts an outage of the database, which then catches up from history', async () => {
   let away = false;
   models.script = async (request) => void (kindOf(request) === 'position' && (await until(() => away)));

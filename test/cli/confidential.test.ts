@@ -60,9 +60,12 @@ test("a client's context reaches only trusted providers, and a plain signal work
   expect(new Set(models.requests.map(({ model }) => model))).toEqual(new Set(['vetted']));
   expect(models.requests[0]!.text).toContain(`Project ${SECRET} closes in May`);
 
-  const { http_url } = await project.json('status');
+  const { temporal_http_url } = await project.json('status');
   const body = JSON.stringify({ input: [{ reviewer: 'R', decision: 'approve' }] });
-  await fetch(`${http_url}/api/v1/namespaces/default/workflows/secret/signal/review`, { method: 'POST', body });
+  await fetch(`${temporal_http_url}/api/v1/namespaces/default/workflows/secret/signal/review`, {
+    method: 'POST',
+    body,
+  });
   await until(async () => (await project.json('show', 'secret')).status === 'completed');
 });
 

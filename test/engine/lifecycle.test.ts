@@ -76,7 +76,7 @@ it('starts one engine for commands at once, and keeps its ports and workflows ov
   const [first, ...others] = await Promise.all([up(), up(), up()]);
   expect(others).toEqual([first, first]);
   expect(JSON.parse((await moot('status --json')).stdout)).toEqual(first);
-  expect((await fetch(`${first.http_url}/api/v1/namespaces/default`)).status).toBe(200);
+  expect((await fetch(`${first.temporal_http_url}/api/v1/namespaces/default`)).status).toBe(200);
   await openWorkflow(first.address);
 
   const processes = [processOf('server'), processOf('worker')];

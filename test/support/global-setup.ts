@@ -9,7 +9,7 @@ const root = join(__dirname, '../..');
 /** Tests run the built command and the built workflow bundle, against a real Temporal server. */
 export default async function setUp() {
   const bundle = join(root, 'dist/workflow-bundle.js');
-  const sources = globSync('**/*.{ts,html,css,yaml}', {
+  const sources = globSync('**/*.{ts,tsx,html,css,yaml}', {
     cwd: root,
     absolute: true,
     ignore: ['node_modules', 'dist', 'test', 'bench'],

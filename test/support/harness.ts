@@ -44,6 +44,7 @@ export async function until<T>(find: () => T | Promise<T>, what = 'the condition
 export function useHarness(extraEnv: NodeJS.ProcessEnv = {}) {
   const h = {
     home: '',
+    temporalUrls: { http: '', ui: '' },
     env: {} as NodeJS.ProcessEnv,
     models: undefined as unknown as ModelServer,
     client: undefined as unknown as Client,
@@ -111,6 +112,7 @@ export function useHarness(extraEnv: NodeJS.ProcessEnv = {}) {
     stops.push(() => h.models.close());
     const temporal = await startServer({ binary: process.env.MOOT_TEMPORAL_BIN!, dbFile: join(h.home, 'temporal.db') });
     stops.push(() => temporal.stop());
+    h.temporalUrls = { http: temporal.http_url, ui: temporal.ui_url };
     h.env = { PATH: process.env.PATH, MOOT_HOME: h.home, TEMPORAL_ADDRESS: temporal.address, ...extraEnv };
 
     const config = () =>

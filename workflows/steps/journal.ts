@@ -14,6 +14,7 @@ import type { DebateRecord, FinalStatus } from '../../domain/record';
 import { settingsSchema } from '../../domain/settings';
 import { eventsQuery, recordQuery, SEARCH_ATTRIBUTES } from '../definitions';
 import { housekeeping } from './activities';
+import { announce } from './announce';
 import { describeProgress } from './details';
 
 /** Temporal caps a payload at 2 MB, and a character takes up to three bytes. */
@@ -106,6 +107,8 @@ export class Journal {
       while (this.archived < this.wanted) {
         const events = this.page(this.archived);
         await housekeeping.archiveEvents({ id: this.record.id, events });
+        const deliveries = announce(this.prepared as Prepared, events);
+        if (deliveries.length > 0) await Promise.all(deliveries);
         this.archived += events.length;
       }
       this.archiving = false;

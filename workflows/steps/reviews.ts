@@ -1,4 +1,4 @@
-import { ApplicationFailure, condition, setHandler } from '@temporalio/workflow';
+import { ApplicationFailure, CancellationScope, condition, setHandler } from '@temporalio/workflow';
 import { toMillis } from '../../domain/duration';
 import { rootMessage } from '../../domain/failure';
 import { oneLine } from '../../domain/printable';
@@ -15,6 +15,13 @@ export type Question = Pick<Review, 'key' | 'reason' | 'question' | 'decisions'>
 /** A flood of bad signals must not flood the record. */
 const MOST_NOTED_REFUSALS = 20;
 
+const NOT_ATTESTED = "the attestation is not from a `moot serve` that shares the worker's archive";
+
+function orRefuse<Result extends object>(result: Result | Refusal): Result {
+  if ('kind' in result) throw ApplicationFailure.nonRetryable(result.reason, result.kind);
+  return result;
+}
+
 /** Puts questions to a person, one at a time, and takes their answers from the signal and the update. */
 export class Reviews {
   private busy = false;
@@ -22,13 +29,12 @@ export class Reviews {
   private newSources: SourceInput[] = [];
 
   constructor(private readonly journal: Journal) {
-    setHandler(reviewSignal, (body) => {
-      const checked = this.check(body);
-      if ('answer' in checked) this.accept(checked.answer);
-      else this.note(checked);
+    setHandler(reviewSignal, async (body) => {
+      const taken = await this.take(body);
+      if ('kind' in taken) this.note(taken);
     });
-    setHandler(submitReviewUpdate, (body) => this.accept(this.checkOrRefuse(body)), {
-      validator: (body) => void this.checkOrRefuse(body),
+    setHandler(submitReviewUpdate, async (body) => orRefuse(await this.take(body)), {
+      validator: (body) => void orRefuse(this.check(body)),
     });
   }
 
@@ -82,16 +88,28 @@ export class Reviews {
     return checkAnswer(body, { reviews, barred: (settings.review.independent && started_by) || undefined });
   }
 
-  private checkOrRefuse(body: unknown): ReviewAnswer {
+  private async take(body: unknown): Promise<Review | Refusal> {
     const checked = this.check(body);
-    if ('answer' in checked) return checked.answer;
-    throw ApplicationFailure.nonRetryable(checked.reason, checked.kind);
+    if ('kind' in checked) return checked;
+    const { answer } = checked;
+    if (answer.attestation === undefined) return this.accept(answer, 'claimed');
+
+    const genuine = await CancellationScope.nonCancellable(() =>
+      housekeeping.checkAttestation({ id: this.journal.record.id, answer }).catch(() => false),
+    );
+    if (!genuine) return { kind: 'forbidden', reason: NOT_ATTESTED };
+    // Another answer, a timeout or a cancellation may have closed the review meanwhile.
+    const again = this.check(body);
+    return 'kind' in again ? again : this.accept(answer, 'token');
   }
 
   /** Closes the review before anything is awaited, so that a second answer finds it closed. */
-  private accept({ review_id, sources = [], attestation, comment = '', ...answer }: ReviewAnswer): Review {
+  private accept(
+    { review_id, sources = [], attestation, comment = '', ...answer }: ReviewAnswer,
+    identity: Resolution['identity'],
+  ): Review {
     this.newSources = sources;
-    const resolution: Resolution = { ...answer, comment, at: new Date().toISOString(), identity: 'claimed' };
+    const resolution: Resolution = { ...answer, comment, at: new Date().toISOString(), identity };
     this.journal.add({ type: 'review_closed', id: this.latest.id, resolution });
     return this.latest;
   }

@@ -1,0 +1,16 @@
+import { DEFAULT_PORT } from '../../domain/access';
+import { startHttpServer } from '../../server/http';
+import type { CommonFlags } from '../flags';
+import { printResult, say } from '../output';
+import { withSession } from '../session';
+
+export async function serve(flags: CommonFlags & { host: string; port?: number }): Promise<void> {
+  await withSession(flags, async (session) => {
+    const { url, close } = await startHttpServer(session, { host: flags.host, port: flags.port ?? DEFAULT_PORT });
+    const stopped = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
+    printResult(flags, { url }, () => url);
+    say('Serving the web page and the HTTP API. Ctrl-C stops them; open debates go on.');
+    await stopped;
+    await close();
+  });
+}

@@ -1,0 +1,50 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { readRecord } from '../client/read';
+import { ForbiddenError } from '../client/review';
+import type { Session } from '../client/session';
+import { rightSchema, type Token } from '../domain/access';
+import { NotFoundError } from '../domain/errors';
+import type { DebateRecord } from '../domain/record';
+
+/** Who is asking. Only a named token has a name, and only a scoped one has clients. */
+export type Caller = Omit<Token, 'token_env'>;
+
+/** On loopback with no token configured, whoever reaches the port. */
+export const ANYONE: Caller = { rights: rightSchema.options };
+
+export function sameSecret(given: string, expected: string): boolean {
+  const [a, b] = [Buffer.from(given), Buffer.from(expected)];
+  return a.length === b.length && timingSafeEqual(a, b);
+}
+
+export function findCaller(tokens: Token[], authorization: string | undefined): Caller | undefined {
+  if (tokens.length === 0) return ANYONE;
+  const given = /^Bearer +(.+)$/i.exec(authorization ?? '')?.[1];
+  const sha256 = given && createHash('sha256').update(given.trim()).digest('hex');
+  return sha256 ? tokens.find((token) => sameSecret(sha256, token.sha256 ?? '')) : undefined;
+}
+
+function inScope({ clients }: Caller, client: string | undefined): boolean {
+  return !clients || (client !== undefined && clients.includes(client));
+}
+
+export function requireClient(caller: Caller, client: string | undefined): void {
+  if (!inScope(caller, client))
+    throw new ForbiddenError(`This token is only for these clients: ${caller.clients?.join(', ')}. Name one of them.`);
+}
+
+/** The clients that a listing may cover. Undefined is all of them. */
+export function clientsFor(caller: Caller, client: string | undefined): string[] | undefined {
+  if (client === undefined) return caller.clients;
+  requireClient(caller, client);
+  return [client];
+}
+
+/** The archive's copy, which may lag behind. Another client's debate looks exactly like one that does not exist. */
+export async function findDebate(session: Session, caller: Caller, id: string): Promise<DebateRecord> {
+  const archived = await session.archive.record(id);
+  if (archived && inScope(caller, archived.brief.client)) return archived;
+  // Another Temporal client may have started it an instant ago.
+  if (!archived && !caller.clients) return readRecord(session, id);
+  throw new NotFoundError(`There is no debate called ${id}.`);
+}

@@ -1,0 +1,21 @@
+import type { Session } from '../client/session';
+import { NotFoundError } from '../domain/errors';
+import type { SourceRef } from '../domain/source';
+import type { Excerpt } from './schemas';
+
+/** A stretch of a source as the debate saw it, with `context` characters on either side. */
+export async function readExcerpt(
+  session: Session,
+  { name, hash }: Pick<SourceRef, 'name' | 'hash'>,
+  { start, end, context }: { start: number; end: number; context: number },
+): Promise<Excerpt> {
+  const text = (await session.archive.snapshot(hash))?.text;
+  if (text === undefined) throw new NotFoundError(`The archive has no copy of ${name}.`);
+  return {
+    name,
+    characters: text.length,
+    before: text.slice(Math.max(0, start - context), start),
+    text: text.slice(start, end),
+    after: text.slice(end, end + context),
+  };
+}

@@ -1,0 +1,97 @@
+import type { AddressInfo } from 'node:net';
+import multipart from '@fastify/multipart';
+import rateLimit from '@fastify/rate-limit';
+import fastify, { type HTTPMethods } from 'fastify';
+import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import type { z } from 'zod';
+import type { Session } from '../client/session';
+import { checkTokens, serverConfigSchema, type ServerConfig } from '../domain/access';
+import { InputError, messageOf, NotFoundError } from '../domain/errors';
+import { describeProblems } from '../domain/problems';
+import type { App } from './app';
+import { answerErrors, HttpError } from './errors';
+import { guard, isLoopback } from './guard';
+import { describeApi } from './openapi';
+import { codecRoutes } from './routes/codec';
+import { debateRoutes } from './routes/debates';
+import { eventRoutes } from './routes/events';
+import { metricsRoutes } from './routes/metrics';
+import { pageRoutes } from './routes/page';
+import { reviewRoutes } from './routes/reviews';
+import { startRoutes } from './routes/start';
+import { FORM_LIMITS, MAX_JSON_BYTES } from './uploads';
+
+export interface HttpServer {
+  url: string;
+  close(): Promise<void>;
+}
+
+const UPLOAD_MS = 5 * 60_000;
+const DRAIN_MS = 3000;
+const METHODS: HTTPMethods[] = ['GET', 'HEAD', 'POST', 'OPTIONS'];
+
+/** Listens, once the tokens are in order and Temporal answers. The session stays the caller's to close. */
+export async function startHttpServer(session: Session, at: { host: string; port: number }): Promise<HttpServer> {
+  const config = session.config.server ?? { ...serverConfigSchema.parse({}), tokens: [] };
+  checkTokens(config.tokens);
+  const exposed = [at.host, config.public_url && new URL(config.public_url).hostname].find(
+    (host) => host !== undefined && !isLoopback(host),
+  );
+  if (exposed !== undefined && config.tokens.length === 0) {
+    throw new InputError(
+      `Serving beyond this machine (${exposed}) needs a token. Set MOOT_API_TOKEN to the output of ` +
+        '`openssl rand -hex 32`, or name tokens under server.tokens in moot.yaml.',
+    );
+  }
+  await session.link();
+
+  const app = await createApp(session, config, isLoopback(at.host));
+  await app.listen(at).catch(async (error: unknown) => {
+    await app.close();
+    throw new InputError(
+      `Cannot listen on ${at.host}:${at.port} (${messageOf(error)}). Choose another --port or --host.`,
+    );
+  });
+  const { port } = app.server.address() as AddressInfo;
+  return {
+    url: `http://${at.host.includes(':') ? `[${at.host}]` : at.host}:${port}`,
+    async close() {
+      const impatience = setTimeout(() => app.server.closeAllConnections(), DRAIN_MS);
+      await app.close().finally(() => clearTimeout(impatience));
+    },
+  };
+}
+
+async function createApp(session: Session, config: ServerConfig, loopback: boolean): Promise<App> {
+  const onError = answerErrors(session.say);
+  const app = fastify({
+    bodyLimit: MAX_JSON_BYTES,
+    requestTimeout: UPLOAD_MS,
+    routerOptions: { maxParamLength: 4000 },
+    frameworkErrors: onError,
+  }).withTypeProvider<ZodTypeProvider>();
+
+  app.setValidatorCompiler<z.ZodType>(({ schema }) => (value) => {
+    const parsed = schema.safeParse(value);
+    return parsed.success ? { value: parsed.data } : { error: new InputError(describeProblems(parsed.error)) };
+  });
+  // A reply is the client library's own value. Its schema documents it, and must not drop a newer field.
+  app.setSerializerCompiler(() => (value) => JSON.stringify(value));
+  app.removeContentTypeParser('text/plain');
+  app.setErrorHandler(onError);
+  app.setNotFoundHandler(({ url }, reply) => {
+    const allowed = METHODS.filter((method) => app.findRoute({ method, url }));
+    if (allowed.length === 0) throw new NotFoundError('There is no such route. /openapi.json lists them.');
+    reply.header('allow', allowed.join(', '));
+    throw new HttpError(405, `This route takes ${allowed.join(', ')}.`);
+  });
+
+  await app.register(rateLimit, { global: false });
+  await app.register(multipart, { limits: FORM_LIMITS });
+  guard(app, config, loopback);
+  await describeApi(app);
+  for (const routes of [startRoutes, debateRoutes, eventRoutes, reviewRoutes, metricsRoutes, pageRoutes])
+    routes(app, session);
+  codecRoutes(app, session, config.tokens);
+  return app;
+}

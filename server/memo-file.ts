@@ -1,0 +1,35 @@
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { shownCitations } from '../client/render/receipts';
+import type { Session } from '../client/session';
+import { NotFoundError } from '../domain/errors';
+import type { DebateRecord } from '../domain/record';
+import { readExcerpt } from './excerpt';
+import { PAGE_FOLDER } from './package';
+import type { Excerpt } from './schemas';
+
+/** The file gets passed around, so it holds only enough of a source to show that a quote is fair. */
+const CONTEXT = 300;
+
+/** Excerpts are keyed by `HASH:START:END`. */
+export type RenderMemoFile = (record: DebateRecord, excerpts: Map<string, Excerpt>) => string;
+
+/** The page's own memo as one HTML file, with no script and nothing to load. */
+export async function renderMemoFile(session: Session, record: DebateRecord): Promise<string> {
+  const excerpts = new Map<string, Excerpt>();
+  for (const { check, verdict } of shownCitations(record)) {
+    if (verdict !== 'verified' || !check?.span) continue;
+    const { source: name, hash, start, end } = check.span;
+    try {
+      excerpts.set(
+        `${hash}:${start}:${end}`,
+        await readExcerpt(session, { name, hash }, { start, end, context: CONTEXT }),
+      );
+    } catch (error) {
+      // The workers may keep another archive. The receipt then has its quote alone.
+      if (!(error instanceof NotFoundError)) throw error;
+    }
+  }
+  const { render } = createRequire(__filename)(join(PAGE_FOLDER, 'memo-file.js')) as { render: RenderMemoFile };
+  return render(record, excerpts);
+}

@@ -1,0 +1,94 @@
+import { createParser } from 'eventsource-parser';
+import { useEffect, useState } from 'preact/hooks';
+import type { Retrying } from '../../client/follow';
+import { messageOf } from '../../domain/errors';
+import type { DebateEvent } from '../../domain/events';
+import { applyEvent, openRecord } from '../../domain/fold';
+import { isOpen, type DebateRecord } from '../../domain/record';
+import { ApiError, debatePath, get, send } from './api';
+
+const RECONNECT_MS = 1500;
+
+export type Speaking = Extract<DebateEvent, { type: 'asking' }> & { retrying?: Retrying };
+type Message = DebateEvent | ({ type: 'retrying' } & Retrying) | { type: 'interrupted'; error: string };
+
+export interface Live {
+  record?: DebateRecord;
+  speaking: Speaking[];
+  /** Why what is shown may be out of date. */
+  trouble?: string;
+}
+
+function hear({ record, speaking }: Live, message: Message): Live {
+  switch (message.type) {
+    case 'interrupted':
+      return { record, speaking, trouble: message.error };
+    case 'retrying':
+      return {
+        record,
+        speaking: speaking.map((one) => (one.call === message.call ? { ...one, retrying: message } : one)),
+      };
+    case 'started':
+      return { record: openRecord(message, message.at), speaking: [] };
+    case 'asking':
+      return { record, speaking: [...speaking, message] };
+    default: {
+      const over = message.type === 'finished' || message.type === 'resumed';
+      const still = speaking.filter(({ call }) => !over && !(message.type === 'call' && message.call.id === call));
+      return { record: record && applyEvent(record, message), speaking: still };
+    }
+  }
+}
+
+/** Shows the record at once. If the debate is open, folds its events from the first, and takes over once level. */
+async function follow(id: string, signal: AbortSignal, show: (live: Live) => void): Promise<void> {
+  let first: DebateRecord | undefined;
+  let folded: Live = { speaking: [] };
+  let next = 0;
+  const view = (): Live => {
+    const { record } = folded;
+    const lengths = ['turns', 'calls', 'reviews'] as const;
+    const level = record && first && lengths.every((list) => record[list].length >= (first?.[list].length ?? 0));
+    return level ? folded : { record: first, speaking: [], trouble: folded.trouble };
+  };
+
+  while (!signal.aborted) {
+    try {
+      first ??= await get<DebateRecord>(debatePath(id));
+      if (!isOpen(first.status)) return show({ record: first, speaking: [] });
+      show(view());
+      const response = await send(`${debatePath(id)}/events?from=${next}`, { signal });
+      folded = { ...folded, trouble: undefined };
+      const parser = createParser({
+        onEvent({ id: seq, data }) {
+          folded = hear(folded, JSON.parse(data) as Message);
+          if (seq !== undefined) next = Number(seq) + 1;
+        },
+      });
+      const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+      for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
+        parser.feed(chunk.value);
+        show(view());
+      }
+      if (response.status === 204 || (folded.record && !isOpen(folded.record.status))) return;
+    } catch (error) {
+      const final = error instanceof ApiError && [400, 401, 403, 404].includes(error.status);
+      const why = error instanceof ApiError ? messageOf(error) : 'The connection was lost.';
+      folded = { ...folded, trouble: final ? why : `${why} Trying again.` };
+      show(view());
+      if (final) return;
+    }
+    await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+  }
+}
+
+/** A new `epoch` starts afresh, as after a retry. */
+export function useLive(id: string, epoch: number): Live {
+  const [live, setLive] = useState<Live>({ speaking: [] });
+  useEffect(() => {
+    const stop = new AbortController();
+    void follow(id, stop.signal, (now) => stop.signal.aborted || setLive(now));
+    return () => stop.abort();
+  }, [id, epoch]);
+  return live;
+}

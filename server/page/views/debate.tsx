@@ -1,0 +1,120 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { renderTranscript } from '../../../client/render/transcript';
+import { conclusionOf } from '../../../domain/conclusion';
+import { oneLine } from '../../../domain/printable';
+import { isOpen, type DebateRecord } from '../../../domain/record';
+import type { Span } from '../../../domain/source';
+import { debateLink, debatePath, send } from '../api';
+import { useAction, useCaller, useTitle } from '../hooks';
+import { useLive } from '../live';
+import { Sources } from '../memo/evidence';
+import { Heading, Memo } from '../memo/memo';
+import { Problem } from '../parts/basics';
+import { Dialog } from '../parts/dialog';
+import { Markdown } from '../parts/markdown';
+import { SourceDialog } from '../parts/source-dialog';
+import { label } from '../words';
+import { Panel } from './panel';
+import { ReviewForm } from './review';
+
+async function download({ id }: DebateRecord): Promise<void> {
+  const href = URL.createObjectURL(await (await send(`${debatePath(id)}/memo?format=html`)).blob());
+  Object.assign(document.createElement('a'), { href, download: `memo-${id}.html` }).click();
+  URL.revokeObjectURL(href);
+}
+
+function Tools({ record, tab, onRetried }: { record: DebateRecord; tab: string; onRetried(): void }): VNode {
+  const { rights, temporal_url, codec_path } = useCaller();
+  const [asking, setAsking] = useState<'cancel' | 'codec'>();
+  const { busy, error, run } = useAction();
+  const { id, status } = record;
+  const act = (name: string): Promise<unknown> => send(`${debatePath(id)}/${name}`, { method: 'POST' });
+  const [steers, close] = [rights.includes('start'), (): void => setAsking(undefined)];
+  return (
+    <div class="actions">
+      {tab === 'memo' && [
+        <button onClick={() => print()}>Print</button>,
+        <button onClick={() => run(() => download(record))}>Download</button>,
+      ]}
+      {steers && isOpen(status) && <button onClick={() => setAsking('cancel')}>Cancel debate</button>}
+      {steers && (status === 'failed' || status === 'cancelled') && (
+        <button disabled={busy} onClick={() => run(() => act('retry').then(onRetried))}>
+          Carry on
+        </button>
+      )}
+      {temporal_url && (
+        <a href={temporal_url + encodeURIComponent(id)} target="_blank" rel="noreferrer">
+          Open in Temporal
+        </a>
+      )}
+      {temporal_url && codec_path && (
+        <button class="link" onClick={() => setAsking('codec')}>
+          Decrypt there
+        </button>
+      )}
+      <Problem error={error} />
+      {asking === 'cancel' && (
+        <Dialog title="Cancel this debate?" onClose={close}>
+          <p>Requests in flight are closed. Finished turns are kept, so it can be carried on later.</p>
+          <button class="danger" disabled={busy} onClick={() => run(() => act('cancel').finally(close))}>
+            Cancel the debate
+          </button>
+        </Dialog>
+      )}
+      {asking === 'codec' && (
+        <Dialog title="Read encrypted history in Temporal" onClose={close}>
+          <p>Give this as the codec server's endpoint in Temporal's Web UI. Keep it as secret as your token.</p>
+          <pre>{new URL(codec_path?.slice(1) ?? '', location.href).href}</pre>
+        </Dialog>
+      )}
+    </div>
+  );
+}
+
+export function Debate({ id, tab: asked }: { id: string; tab: string | undefined }): VNode {
+  const [epoch, setEpoch] = useState(0);
+  const [span, setSpan] = useState<Span>();
+  const { record, speaking, trouble } = useLive(id, epoch);
+  useTitle(oneLine(record?.brief.question ?? 'Debate', 80));
+  if (!record) return trouble ? <Problem error={trouble} /> : <p class="empty">Loading…</p>;
+
+  const review = record.reviews.find(({ state }) => state === 'open');
+  const tabs = ['memo', ...(review ? ['review'] : []), 'panel', 'transcript'];
+  // With no tab chosen, the view follows the debate: the panel, then a review, then the memo.
+  const fitting = review ? 'review' : !isOpen(record.status) && conclusionOf(record) ? 'memo' : 'panel';
+  const tab = asked && tabs.includes(asked) ? asked : fitting;
+  const transcript = (): string => renderTranscript(record).replace(/^# .*/, '');
+
+  return (
+    <Sources.Provider value={{ open: setSpan }}>
+      <div class={tab === 'memo' || tab === 'transcript' ? 'debate reading' : 'debate'}>
+        <Heading record={record} />
+        <div class="toolbar">
+          <nav class="tabs" aria-label="This debate">
+            {tabs.map((name) => (
+              <a key={name} href={debateLink(id, name)} aria-current={name === tab ? 'page' : undefined}>
+                {label(name)}
+              </a>
+            ))}
+          </nav>
+          <Tools record={record} tab={tab} onRetried={() => setEpoch(epoch + 1)} />
+        </div>
+        <p class="unseen" role="status">
+          {label(record.status)}
+        </p>
+        <Problem error={trouble} />
+        {asked === 'review' && !review && <p class="notice">No review is open: it has been answered or closed.</p>}
+        {tab === 'memo' && <Memo record={record} />}
+        {tab === 'review' && review && <ReviewForm key={review.id} record={record} review={review} />}
+        {tab === 'panel' && <Panel record={record} speaking={speaking} />}
+        {tab === 'transcript' && (
+          <article class="memo">
+            <Markdown text={transcript()} />
+          </article>
+        )}
+        {span && <SourceDialog record={record} span={span} onClose={() => setSpan(undefined)} />}
+      </div>
+    </Sources.Provider>
+  );
+}

@@ -1,0 +1,101 @@
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { count, percent } from '../../../client/render/markdown';
+import { usageText } from '../../../client/render/result';
+import { oneLine } from '../../../domain/printable';
+import { isOpen, type DebateRecord } from '../../../domain/record';
+import { seatName, seatsOf } from '../../../domain/seats';
+import type { Speaking } from '../live';
+import { Notices } from '../memo/memo';
+import { Badge } from '../parts/basics';
+import { elapsed, label } from '../words';
+
+interface Props {
+  record: DebateRecord;
+  speaking: Speaking[];
+}
+
+/** What went wrong for a seat, and what was done about it. */
+function incidents({ calls, routing }: DebateRecord, seat: string, speaking: Speaking[]): string[] {
+  const faults = calls
+    .filter((call) => call.seat === seat)
+    .flatMap(({ model, attempts }) =>
+      attempts.flatMap(({ fault }) => (fault ? `${label(fault.kind)} on ${model}` : [])),
+    );
+  const times = (fault: string): number => faults.filter((other) => other === fault).length;
+  const moves = routing.filter((move) => move.seat === seat && move.cause !== 'auto');
+  return [
+    ...[...new Set(faults)].map((fault) => `${fault}: ${count(times(fault), 'failed request')}`),
+    ...new Set(moves.map(({ cause, model }) => `${label(cause)} to ${model}`)),
+    ...speaking.flatMap(({ retrying }) =>
+      retrying ? `Retrying: attempt ${retrying.attempt}, after “${retrying.fault.replaceAll('_', ' ')}”` : [],
+    ),
+  ];
+}
+
+function Seat({ record, seat, speaking: all }: Props & { seat: string }): VNode {
+  const speaking = all.filter((one) => one.seat === seat);
+  const turns = record.turns.filter((turn) => turn.seat === seat);
+  const [now, last] = [speaking[0], turns.at(-1)];
+  const { position, text, summary, decision, reasons, reason, stance, confidence } = last?.content ?? {};
+  const said = [position, text, summary, decision, reasons, reason].find((words) => typeof words === 'string');
+  const absent = record.absent.some((entry) => entry.seat === seat);
+  return (
+    <li class={now ? 'card seat speaking' : 'card seat'}>
+      <header>
+        <h2>{seatName(seat, record.settings)}</h2>
+        {now ? (
+          <Badge tone="busy">Speaking · {elapsed(now.at)}</Badge>
+        ) : absent ? (
+          <Badge tone="bad">Absent</Badge>
+        ) : (
+          <Badge tone={last ? 'good' : 'plain'}>
+            {last ? count(turns.length, 'turn') : isOpen(record.status) ? 'Waiting' : 'Not called'}
+          </Badge>
+        )}
+      </header>
+      {[now ?? last].map(
+        (turn) =>
+          turn && (
+            <small>
+              {[turn.model, turn.round > 0 && `round ${turn.round}`, label(turn.kind).toLowerCase()]
+                .filter(Boolean)
+                .join(' · ')}
+            </small>
+          ),
+      )}
+      {typeof stance === 'string' && (
+        <p>
+          <Badge>{stance}</Badge> {typeof confidence === 'number' && <small>{percent(confidence)} confident</small>}
+        </p>
+      )}
+      {said && <p>{oneLine(said, 320)}</p>}
+      {incidents(record, seat, speaking).map((incident) => (
+        <p class="incident">{incident}</p>
+      ))}
+    </li>
+  );
+}
+
+export function Panel({ record, speaking }: Props): VNode {
+  const [, tick] = useState(0);
+  useEffect(() => {
+    const timer = speaking.length > 0 ? setInterval(() => tick(Date.now()), 1000) : undefined;
+    return () => clearInterval(timer);
+  }, [speaking.length > 0]);
+  const seats = new Set([
+    ...seatsOf(record.protocol, record.settings, record.brief.sources.length > 0),
+    ...[...record.calls, ...speaking].map(({ seat }) => seat),
+  ]);
+  return (
+    <>
+      <Notices record={record.status === 'running' ? { ...record, status: 'completed' } : record} />
+      <ul class="seats">
+        {[...seats].map((seat) => (
+          <Seat key={seat} record={record} seat={seat} speaking={speaking} />
+        ))}
+      </ul>
+      <p class="muted">{usageText(record.usage)}</p>
+    </>
+  );
+}

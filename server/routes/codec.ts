@@ -1,0 +1,84 @@
+import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { ForbiddenError } from '../../client/review';
+import type { Session } from '../../client/session';
+import type { Token } from '../../domain/access';
+import type { App } from '../app';
+import { sameSecret, type Caller } from '../callers';
+import { HttpError, refusals } from '../errors';
+
+const payloadsSchema = z.object({
+  payloads: z
+    .array(z.object({ metadata: z.record(z.string(), z.base64()).optional(), data: z.base64().optional() }))
+    .max(1000),
+});
+
+/** A payload does not say whose debate it is from, so a token with a client scope may decode none. */
+const mayDecode = ({ rights, clients, sha256 }: Caller): boolean =>
+  sha256 !== undefined && rights.includes('read') && !clients;
+
+/** Temporal's Web UI sends a token only after a single sign-on. A path with a ticket in it opens the codec alone. */
+export async function codecPathOf(session: Session, caller: Caller): Promise<string | null> {
+  if (!session.archive.encrypted || !mayDecode(caller)) return null;
+  return `/codec/${await session.archive.authenticate('codec', caller.sha256 as string)}`;
+}
+
+function mapValues<From, To>(map: Record<string, From> | null = {}, change: (value: From) => To): Record<string, To> {
+  return Object.fromEntries(Object.entries(map ?? {}).map(([name, value]) => [name, change(value)]));
+}
+
+/** Temporal's remote codec protocol. */
+export function codecRoutes(app: App, session: Session, tokens: Token[]): void {
+  async function origins(): Promise<string[]> {
+    const { ui_url } = (await session.link()).target;
+    const origin = ui_url && URL.canParse(ui_url) ? new URL(ui_url).origin : undefined;
+    return origin ? [origin, origin.replace('//127.0.0.1', '//localhost')] : [];
+  }
+
+  async function checkToken({ caller }: FastifyRequest): Promise<void> {
+    if (!mayDecode(caller)) throw new ForbiddenError("The codec needs a token that may read every client's debates.");
+  }
+
+  async function checkTicket({ params }: FastifyRequest): Promise<void> {
+    const path = `/codec/${(params as { ticket: string }).ticket}`;
+    for (const token of tokens) if (sameSecret(path, (await codecPathOf(session, token)) ?? '')) return;
+    throw new HttpError(401, 'This is not the codec endpoint of any token.');
+  }
+
+  for (const direction of ['decode', 'encode'] as const) {
+    for (const ticketed of [false, true]) {
+      const url = `/codec${ticketed ? '/:ticket' : ''}/${direction}`;
+      app.options(url, { config: { needs: 'nothing', origins }, schema: { hide: true } }, (_, reply) =>
+        reply.code(204).header('access-control-allow-headers', 'authorization, content-type, x-namespace').send(),
+      );
+      app.post(
+        url,
+        {
+          config: { needs: ticketed ? 'nothing' : 'read', origins },
+          onRequest: ticketed ? checkTicket : checkToken,
+          schema: {
+            hide: ticketed,
+            operationId: `${direction}Payloads`,
+            summary: `Temporal's remote codec: ${direction}`,
+            body: payloadsSchema,
+            response: { 200: payloadsSchema.describe('The payloads, in order.'), ...refusals(413, 415) },
+          },
+        },
+        async ({ body }) => {
+          const codec = session.archive.payloadCodec;
+          if (!codec) return body;
+          const bytes = (text = ''): Buffer => Buffer.from(text, 'base64');
+          const text = (data?: Uint8Array | null): string => Buffer.from(data ?? []).toString('base64');
+          const given = body.payloads.map(({ metadata, data }) => ({
+            metadata: mapValues(metadata, bytes),
+            data: bytes(data),
+          }));
+          const changed = await codec[direction](given);
+          return {
+            payloads: changed.map(({ metadata, data }) => ({ metadata: mapValues(metadata, text), data: text(data) })),
+          };
+        },
+      );
+    }
+  }
+}

@@ -1,0 +1,152 @@
+import { z } from 'zod';
+import { cancelDebate, listDebates, readRecord } from '../../client/read';
+import { renderResult } from '../../client/render/result';
+import type { Session } from '../../client/session';
+import { retryDebate } from '../../client/start';
+import { InputError, NotFoundError } from '../../domain/errors';
+import { isOpen, recordSchema, statusSchema, type DebateRecord } from '../../domain/record';
+import { MAX_SOURCES } from '../../domain/source';
+import type { App } from '../app';
+import { clientsFor, findDebate, type Caller } from '../callers';
+import { refusals } from '../errors';
+import { readExcerpt } from '../excerpt';
+import { renderMemoFile } from '../memo-file';
+import {
+  debatePageSchema,
+  endOf,
+  excerptSchema,
+  idParamsSchema,
+  instantSchema,
+  pagingSchema,
+  wholeNumber,
+} from '../schemas';
+
+const LONGEST_EXCERPT = 100_000;
+const READ = { needs: 'read' } as const;
+
+const listQuerySchema = pagingSchema.extend({
+  status: statusSchema.optional(),
+  since: instantSchema.optional(),
+  until: instantSchema.optional(),
+  search: z.string().max(500).optional().describe('Words that must all be in the brief, the result or the outcome.'),
+});
+
+const excerptQuerySchema = z.strictObject({
+  start: wholeNumber(0, 1e9).optional().describe("In characters, as in a citation's `check.span`."),
+  end: wholeNumber(0, 1e9).optional().describe(`At most ${LONGEST_EXCERPT} after \`start\`, which is the default.`),
+  context: wholeNumber(0, 10_000).optional().describe('Characters to add on either side.'),
+});
+
+const standingSchema = recordSchema.pick({ id: true, status: true });
+
+export function debateRoutes(app: App, session: Session): void {
+  async function latest(caller: Caller, id: string): Promise<DebateRecord> {
+    const archived = await findDebate(session, caller, id);
+    return isOpen(archived.status) ? readRecord(session, id) : archived;
+  }
+
+  app.get(
+    '/debates',
+    {
+      config: READ,
+      schema: {
+        operationId: 'listDebates',
+        summary: 'List and search debates, newest first',
+        querystring: listQuerySchema,
+        response: { 200: debatePageSchema.describe('A page of debates.'), ...refusals() },
+      },
+    },
+    async ({ caller, query: { client, status, since, until, search, limit = 50, offset = 0 } }) => {
+      const filter = { client: clientsFor(caller, client), status, since, until: endOf(until), text: search };
+      const found = await listDebates(session, { ...filter, limit: limit + 1, offset });
+      return { debates: found.slice(0, limit), next_offset: found.length > limit ? offset + limit : null };
+    },
+  );
+
+  app.get(
+    '/debates/:id',
+    {
+      config: READ,
+      schema: {
+        operationId: 'getDebate',
+        summary: "A debate's record",
+        params: idParamsSchema,
+        response: { 200: recordSchema.describe('The record as it stands.'), ...refusals(404) },
+      },
+    },
+    ({ caller, params }) => latest(caller, params.id),
+  );
+
+  app.get(
+    '/debates/:id/memo',
+    {
+      config: READ,
+      schema: {
+        operationId: 'getMemo',
+        summary: "A debate's result, as Markdown or as one HTML file",
+        params: idParamsSchema,
+        querystring: z.strictObject({ format: z.enum(['markdown', 'html']).default('markdown') }),
+        response: {
+          200: {
+            description: 'The result as it stands.',
+            content: { 'text/markdown': { schema: z.string() }, 'text/html': { schema: z.string() } },
+          },
+          ...refusals(404),
+        },
+      },
+    },
+    async ({ caller, params, query: { format } }, reply) => {
+      const record = await latest(caller, params.id);
+      const text = format === 'html' ? await renderMemoFile(session, record) : renderResult(record);
+      if (format === 'html') reply.header('content-disposition', 'attachment; filename="memo.html"');
+      return reply.type(`text/${format}; charset=utf-8`).send(text);
+    },
+  );
+
+  app.get(
+    '/debates/:id/sources/:index',
+    {
+      config: READ,
+      schema: {
+        operationId: 'getExcerpt',
+        summary: 'A stretch of one of the sources, as the debate saw it',
+        params: idParamsSchema.extend({ index: wholeNumber(0, MAX_SOURCES).describe('In `brief.sources`, from 0.') }),
+        querystring: excerptQuerySchema,
+        response: { 200: excerptSchema.describe('The excerpt.'), ...refusals(404) },
+      },
+    },
+    async ({ caller, params: { id, index }, query: { start = 0, end = start + LONGEST_EXCERPT, context = 0 } }) => {
+      const source = (await findDebate(session, caller, id)).brief.sources[index];
+      if (!source) throw new NotFoundError(`${id} has no source ${index}.`);
+      if (end < start || end > start + LONGEST_EXCERPT)
+        throw new InputError(`end must be from start to start + ${LONGEST_EXCERPT}.`);
+      return readExcerpt(session, source, { start, end, context });
+    },
+  );
+
+  const actions = {
+    cancel: { summary: 'Cancel an open debate', act: async (id: string) => (await cancelDebate(session, id)).status },
+    retry: {
+      summary: 'Carry on a failed or cancelled debate, reusing every finished call',
+      act: (id: string) => retryDebate(session, id).then(() => 'running' as const),
+    },
+  };
+  for (const [name, { summary, act }] of Object.entries(actions)) {
+    app.post(
+      `/debates/:id/${name}`,
+      {
+        config: { needs: 'start' },
+        schema: {
+          operationId: `${name}Debate`,
+          summary,
+          params: idParamsSchema,
+          response: { 200: standingSchema.describe('Done.'), ...refusals(404, 409, 415) },
+        },
+      },
+      async ({ caller, params: { id } }) => {
+        await findDebate(session, caller, id);
+        return { id, status: await act(id) };
+      },
+    );
+  }
+}

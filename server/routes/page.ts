@@ -1,0 +1,75 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Session } from '../../client/session';
+import type { App } from '../app';
+import { HttpError, refusals } from '../errors';
+import { PAGE_FOLDER } from '../package';
+import { sessionSchema } from '../schemas';
+import { codecPathOf } from './codec';
+
+const ASSETS = {
+  '/': ['index.html', 'text/html'],
+  '/app.js': ['app.js', 'text/javascript'],
+  '/app.css': ['app.css', 'text/css'],
+  '/icon.svg': ['icon.svg', 'image/svg+xml'],
+} as const;
+
+const HEALTH_MS = 3000;
+
+/** The page itself, and what it and a monitor ask of the server rather than of a debate. */
+export function pageRoutes(app: App, session: Session): void {
+  for (const [url, [file, type]] of Object.entries(ASSETS)) {
+    const body = readFileSync(join(PAGE_FOLDER, file));
+    app.get(url, { config: { needs: 'nothing' }, schema: { hide: true } }, (_, reply) =>
+      reply.type(`${type}; charset=utf-8`).send(body),
+    );
+  }
+
+  app.get(
+    '/session',
+    {
+      config: { needs: 'token' },
+      schema: {
+        operationId: 'getSession',
+        summary: "The caller's name, rights and scope",
+        response: { 200: sessionSchema.describe('The caller.'), ...refusals() },
+      },
+    },
+    async ({ caller }) => {
+      const { ui_url, namespace } = (await session.link()).target;
+      return {
+        name: caller.name ?? null,
+        rights: caller.rights,
+        clients: caller.clients ?? null,
+        protocol: session.config.protocol ?? 'decision',
+        temporal_url: ui_url ? `${ui_url}/namespaces/${encodeURIComponent(namespace)}/workflows/` : null,
+        codec_path: await codecPathOf(session, caller),
+      };
+    },
+  );
+
+  app.get(
+    '/healthz',
+    {
+      config: { needs: 'nothing' },
+      schema: {
+        operationId: 'getHealth',
+        summary: 'Whether the archive and Temporal answer',
+        response: { 200: z.object({ status: z.literal('ok') }).describe('Both do.'), ...refusals() },
+      },
+    },
+    async () => {
+      // Anyone may ask, so the answer names no address.
+      const away = (what: string) => (): never => {
+        throw new HttpError(503, `${what} does not answer.`);
+      };
+      await session.archive.head('').catch(away('The archive'));
+      const client = await session.temporal();
+      await client
+        .withDeadline(Date.now() + HEALTH_MS, () => client.workflowService.getSystemInfo({}))
+        .catch(away('Temporal'));
+      return { status: 'ok' as const };
+    },
+  );
+}

@@ -1,0 +1,91 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { estimateRequest } from '../../client/estimate';
+import type { DebateRequest } from '../../client/request';
+import type { Session } from '../../client/session';
+import { startDebate } from '../../client/start';
+import { InputError } from '../../domain/errors';
+import type { App } from '../app';
+import { findDebate, requireClient, type Caller } from '../callers';
+import { refusals } from '../errors';
+import { estimateSchema, startBodySchema, startedSchema, type StartBody } from '../schemas';
+import { readForm, type Upload } from '../uploads';
+
+const headersSchema = z.object({
+  'idempotency-key': z
+    .string()
+    .regex(/^[!-~]([ -~]{0,253}[!-~])?$/, 'expected up to 255 ASCII characters')
+    .optional()
+    .describe('The same key and brief again attach to the first debate. The same key with another brief is a 409.'),
+});
+
+/** Each name has keys of its own, so that nobody can reach, or block, another's debate by guessing one. */
+function idOfKey({ name }: Caller, key: string): string {
+  const hash = createHash('sha256').update(JSON.stringify([name ?? null, key]));
+  return `key-${hash.digest('hex').slice(0, 20)}`;
+}
+
+function requestOf(caller: Caller, body: StartBody, uploads: Upload[] = []): DebateRequest {
+  const { brief, protocol, review, started_by } = body;
+  // A debate for a client is shown that client's confidential context.
+  requireClient(caller, brief.client);
+  const sources = [...brief.sources, ...uploads];
+  return { brief: { ...brief, sources }, protocol, review, startedBy: caller.name ?? started_by };
+}
+
+/** The session, with what it would print going to this request's caller. */
+function overheard(session: Session, warnings: string[]): Session {
+  return Object.create(session, { say: { value: (text: string) => warnings.push(text) } }) as Session;
+}
+
+export function startRoutes(app: App, session: Session): void {
+  const route = { config: { needs: 'start' }, preValidation: readForm } as const;
+
+  app.post(
+    '/debates',
+    {
+      ...route,
+      schema: {
+        operationId: 'startDebate',
+        summary: 'Start a debate',
+        headers: headersSchema,
+        body: startBodySchema,
+        response: {
+          201: startedSchema.describe('The debate has started.'),
+          200: startedSchema.describe('The Idempotency-Key has started this debate before.'),
+          ...refusals(404, 409, 413, 415),
+        },
+      },
+    },
+    async ({ caller, body, headers, uploads }, reply) => {
+      const request = requestOf(caller, body, uploads);
+      const parent = body.parent === undefined ? undefined : await findDebate(session, caller, body.parent);
+      if (parent?.brief.client !== undefined && parent.brief.client !== body.brief.client)
+        throw new InputError(`A debate with this parent stays with the client ${parent.brief.client}.`);
+
+      const key = headers['idempotency-key'];
+      const warnings: string[] = [];
+      const id = key && idOfKey(caller, key);
+      const started = await startDebate(overheard(session, warnings), { ...request, id }, parent);
+      reply.code(started.attached ? 200 : 201).header('location', `/debates/${started.id}`);
+      return { ...started, warnings };
+    },
+  );
+
+  app.post(
+    '/estimates',
+    {
+      ...route,
+      schema: {
+        operationId: 'estimateDebate',
+        summary: 'Estimate calls, tokens and cost, without calling a model',
+        body: startBodySchema,
+        response: { 200: estimateSchema.describe('The estimate.'), ...refusals(413, 415) },
+      },
+    },
+    async ({ caller, body, uploads }) => {
+      const warnings: string[] = [];
+      return { ...(await estimateRequest(overheard(session, warnings), requestOf(caller, body, uploads))), warnings };
+    },
+  );
+}

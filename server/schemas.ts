@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import { rightSchema } from '../domain/access';
+import { briefInputSchema, clientNameSchema } from '../domain/brief';
+import { debateInputSchema } from '../domain/input';
+import { summarySchema } from '../domain/record';
+import { reviewAnswerSchema, reviewSchema } from '../domain/review';
+import { inlineSourceSchema, MAX_SOURCES } from '../domain/source';
+
+/** Never a reference: a hash would let a caller read any client's snapshot. */
+const textSourceSchema = z.strictObject(inlineSourceSchema.shape, {
+  error: 'expected { name, text }: send a file as an upload, since a request cannot name a path or a URL',
+});
+
+export const briefBodySchema = briefInputSchema.extend({
+  sources: z.array(textSourceSchema).max(MAX_SOURCES).default([]).describe('Documents, as text.'),
+});
+
+/** The workflow's input, less what belongs to the server: its settings, its providers and its archive. */
+export const startBodySchema = debateInputSchema
+  .pick({ protocol: true, review: true, started_by: true, parent: true })
+  .extend({ brief: briefBodySchema });
+export type StartBody = z.infer<typeof startBodySchema>;
+
+export const reviewBodySchema = reviewAnswerSchema.omit({ attestation: true }).extend({
+  reviewer: reviewAnswerSchema.shape.reviewer
+    .optional()
+    .describe("Required, except with a named token, whose holder's name takes its place."),
+  sources: z.array(textSourceSchema).max(50).optional().describe('New sources for a `revise` round.'),
+});
+
+/** Wider than the IDs that moot makes, since any Temporal client may choose one. */
+export const idParamsSchema = z.object({
+  // eslint-disable-next-line no-control-regex -- these are the characters to refuse
+  id: z.string().regex(/^[^\x00-\x1f]{1,1000}$/, 'this is not the ID of a debate'),
+});
+
+export const instantSchema = z.union([z.iso.date(), z.iso.datetime({ offset: true })], {
+  error: 'expected a date such as 2026-03-31, or an ISO time',
+});
+
+/** A bare date means the whole of that day, in UTC. */
+export function endOf(until: string | undefined): string | undefined {
+  return until?.length === 10 ? `${until}T23:59:59.999Z` : until;
+}
+
+export function wholeNumber(least: number, most: number): z.ZodType<number, unknown> {
+  const digits = (text: unknown): unknown => (typeof text === 'string' && /^\d+$/.test(text) ? Number(text) : text);
+  return z.preprocess(digits, z.int().min(least).max(most));
+}
+
+export const pagingSchema = z.strictObject({
+  client: clientNameSchema.optional(),
+  limit: wholeNumber(1, 200).optional().describe('Default 50.'),
+  offset: wholeNumber(0, 1e9).optional(),
+});
+
+const nextOffset = z.int().nullable().describe('The `offset` of the next page. Null on the last.');
+export const debatePageSchema = z.object({ debates: z.array(summarySchema), next_offset: nextOffset });
+export type DebatePage = z.infer<typeof debatePageSchema>;
+
+export const reviewPageSchema = z.object({
+  reviews: z.array(summarySchema.extend({ review: reviewSchema })),
+  total: z.int(),
+  next_offset: nextOffset,
+});
+export type ReviewPage = z.infer<typeof reviewPageSchema>;
+
+const warnings = z.array(z.string()).describe('What was left out in reading the sources.');
+export const startedSchema = z.object({
+  id: z.string(),
+  attached: z.boolean().describe('The debate was there already.'),
+  warnings,
+});
+export type StartedBody = z.infer<typeof startedSchema>;
+
+const amounts = {
+  calls: z.int(),
+  input_tokens: z.number(),
+  output_tokens: z.number(),
+  cost_usd: z.number().nullable(),
+};
+export const estimateSchema = z.object({
+  protocol: summarySchema.shape.protocol,
+  ...amounts,
+  at_caps: z.object(amounts),
+  by_seat: z.record(z.string(), z.object({ ...amounts, model: z.string() })),
+  warnings,
+});
+export type EstimateBody = z.infer<typeof estimateSchema>;
+
+export const excerptSchema = z.object({
+  name: z.string(),
+  characters: z.int().describe('Of the whole source.'),
+  before: z.string(),
+  text: z.string(),
+  after: z.string(),
+});
+export type Excerpt = z.infer<typeof excerptSchema>;
+
+export const sessionSchema = z.object({
+  name: z.string().nullable().describe("A named token's holder."),
+  rights: z.array(rightSchema),
+  clients: z.array(z.string()).nullable().describe('Null is every client.'),
+  protocol: summarySchema.shape.protocol.describe('The default.'),
+  temporal_url: z.string().nullable().describe("Add a debate's ID for its page in Temporal's Web UI."),
+  codec_path: z.string().nullable().describe("With encryption on: this token's codec endpoint for that Web UI."),
+});
+export type SessionBody = z.infer<typeof sessionSchema>;

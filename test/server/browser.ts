@@ -1,0 +1,64 @@
+import { execSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { chromium, type Browser, type Page } from 'playwright-core';
+
+const FLAGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
+const AXE = readFileSync(require.resolve('axe-core/axe.min.js'), 'utf8');
+const LOOKS = [
+  { name: 'phone', colorScheme: 'light', width: 375, height: 740 },
+  { name: 'dark', colorScheme: 'dark', width: 1280, height: 900 },
+  { name: 'light', colorScheme: 'light', width: 1280, height: 900 },
+] as const;
+
+/** Real Chromium. A test fails if its page threw, broke its content policy or asked another origin for anything. */
+export function useBrowser() {
+  let browser: Browser;
+  const trouble: string[] = [];
+  beforeAll(async () => {
+    const found = execSync('command -v chromium || command -v chromium-browser || command -v google-chrome');
+    const chromiumSandbox = process.getuid?.() !== 0;
+    browser = await chromium.launch({ executablePath: String(found).trim(), args: FLAGS, chromiumSandbox });
+  });
+  afterEach(async () => {
+    for (const context of browser.contexts()) await context.close();
+    expect(trouble.splice(0)).toEqual([]);
+  });
+  afterAll(() => browser.close());
+
+  return async function open(url: string) {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
+    page.on('pageerror', (error) => trouble.push(error.message));
+    page.on('console', (message) => /Content.Security.Policy/.test(message.text()) && trouble.push(message.text()));
+    page.on(
+      'request',
+      (request) => new URL(request.url()).origin === new URL(url).origin || trouble.push(request.url()),
+    );
+    await page.goto(url);
+    return page;
+  };
+}
+
+/** No finding from axe and no sideways scroll, on a phone, dark and light. MOOT_SCREENSHOTS names a folder for pictures. */
+export async function inspect(page: Page, view: string) {
+  const folder = process.env.MOOT_SCREENSHOTS;
+  await page.evaluate(`window.axe ? 0 : (() => { ${AXE} })()`);
+  for (const { name, colorScheme, ...size } of LOOKS) {
+    await page.setViewportSize(size);
+    await page.emulateMedia({ colorScheme });
+    if (folder) await page.screenshot({ path: join(folder, `${view}-${name}.png`), fullPage: true });
+    const findings = await page.evaluate(
+      `axe.run({ preload: false, resultTypes: ['violations'] }).then(({ violations }) => violations.map(({ id, nodes }) => id + ': ' + nodes[0].html))`,
+    );
+    const overflow = await page.evaluate('document.documentElement.scrollWidth - innerWidth');
+    expect({ view, name, findings, overflow }).toEqual({ view, name, findings: [], overflow: 0 });
+  }
+  if (folder) await page.pdf({ path: join(folder, `${view}.pdf`), format: 'A4' });
+}

@@ -1,0 +1,168 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Page } from 'playwright-core';
+import { BRIEF, kindOf, until, useHarness } from '../support/harness';
+import { inspect, useBrowser } from './browser';
+import { northwind } from './northwind';
+import { disputing, NAMED, TOKENS, useServers } from './serving';
+
+const h = useHarness();
+const serve = useServers(h);
+const open = useBrowser();
+const DOCUMENTS = 'examples/acquisition/documents';
+const click = (page: Page, name: string | RegExp) => page.getByRole('button', { name }).click();
+const see = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
+
+test('a reviewer signs in, starts a debate with uploads, watches it, overrides a dispute and opens a receipt', async () => {
+  let release = () => {};
+  const held = new Promise<void>((resolve) => (release = resolve));
+  h.models.script = async (request) => {
+    if (request.model === 'retired') return { fault: 'retired_model' };
+    if (request.model === 'challenger' && h.requests('position', 'challenger').length === 1)
+      return { raw: (res) => res.writeHead(503).end() };
+    if (request.model === 'challenger') await held;
+    return northwind(request);
+  };
+  const seats = { operator: ['b/retired', 'a/operator'] };
+  const seated = [...Object.values(h.config({ seats }).seats)].flat();
+  const models = Object.fromEntries(seated.map((model) => [model, { price: { input: 3, output: 15 } }]));
+  const { url, session } = await serve(
+    { server: NAMED, seats, models },
+    { ...TOKENS, MOOT_TEMPORAL_UI_URL: h.temporalUrls.ui },
+  );
+  const page = await open(url);
+
+  await page.getByLabel('Token').fill('wrong');
+  await page.keyboard.press('Enter');
+  await see(page, 'That token is not known.');
+  await inspect(page, 'sign-in');
+  await page.getByLabel('Token').fill('risk');
+  await page.keyboard.press('Enter');
+
+  await page.getByRole('link', { name: 'New debate' }).click();
+  await page.getByLabel('Question').fill('Should Acme acquire Northwind, a maker of route-planning software?');
+  await page.getByLabel('Options').fill('acquire now\nacquire with an earn-out\nwalk away');
+  await page.getByLabel('Constraints').fill('budget: $10M, integration included');
+  await page.getByLabel('Client').fill('acme');
+  await page.getByLabel('Drop documents').setInputFiles(`${DOCUMENTS}/financial-review.pdf`);
+  const dataTransfer = await page.evaluateHandle(`{
+    const dropped = new DataTransfer();
+    dropped.items.add(new File([${JSON.stringify(readFileSync(`${DOCUMENTS}/technical-review.md`, 'utf8'))}], 'technical-review.md'));
+    dropped;
+  }`);
+  await page.dispatchEvent('.drop', 'drop', { dataTransfer });
+  await see(page, /About \$\d/);
+  await inspect(page, 'new');
+  await click(page, 'Start the debate');
+
+  await see(page, 'Fallback to a/operator');
+  await see(page, 'Retrying: attempt 2');
+  await inspect(page, 'panel');
+  await page.getByRole('link', { name: 'Debates', exact: true }).click();
+  release();
+  await page.getByRole('link', { name: /^Reviews/ }).click();
+  await see(page, 'Judges disagree');
+  await inspect(page, 'queue');
+
+  await page.getByRole('link', { name: /Should Acme/ }).click();
+  await see(page, 'that quote is not in the source');
+  await click(page, /^Override/);
+  await see(page, 'first choose a score');
+  await page.getByRole('group', { name: 'Optimist: Grounding' }).getByRole('button', { name: '2' }).press('Space');
+  await page.getByLabel('Comment').fill('The sales figure has no source.');
+  await inspect(page, 'review');
+  await click(page, /^Override/);
+
+  await see(page, '2 (reviewer)');
+  await see(page, 'Completed');
+  await see(page, 'Head of Risk (signed in)');
+  await inspect(page, 'memo');
+  if (process.env.MOOT_SCREENSHOTS) await page.screenshot({ path: join(process.env.MOOT_SCREENSHOTS, 'memo.png') });
+  const [{ id }] = (await session.archive.list()) as [never];
+  expect(await page.getByRole('link', { name: 'Open in Temporal' }).getAttribute('href')).toBe(
+    `${h.temporalUrls.ui}/namespaces/default/workflows/${id}`,
+  );
+  expect(await page.locator('.matrix tbody tr').allTextContents()).toEqual(['HighB', 'MediumCA', 'LowD']);
+  await click(page, 'Receipt 1: financial-review.pdf, p. 2');
+  expect(await page.locator('dialog mark').innerText()).toMatch(/^We value Northwind at \$11.5 million/);
+  expect(await page.locator('dialog').innerText()).toContain('chance of renewal');
+  await inspect(page, 'receipt');
+  await page.keyboard.press('Escape');
+
+  const [download] = await Promise.all([page.waitForEvent('download'), click(page, 'Download')]);
+  await download.saveAs(join(h.home, 'memo.html'));
+  const file = await open(`file://${join(h.home, 'memo.html')}`);
+  await file.locator('#receipt-1 summary').click();
+  expect(await file.locator('#receipt-1 mark').innerText()).toContain('We value Northwind');
+  expect(await file.locator('.verdict').innerText()).toBe(await page.locator('.verdict').innerText());
+  await inspect(file, 'file');
+
+  await page.getByRole('link', { name: 'Transcript' }).click();
+  await see(page, 'Judge B: score of Optimist');
+  await inspect(page, 'transcript');
+  await page.getByRole('link', { name: 'Metrics' }).click();
+  await page.getByRole('img', { name: /^Actionability\. .*: 4$/ }).waitFor();
+  await inspect(page, 'metrics');
+  await page.getByRole('link', { name: 'Debates', exact: true }).click();
+  await page.getByRole('searchbox').fill('zeppelins');
+  await see(page, 'No debate matches.');
+  await page.getByRole('searchbox').fill('harbourline');
+  await see(page, 'Should Acme acquire');
+  await inspect(page, 'debates');
+}, 300_000);
+
+test('revise, approve, conclude and reject each take a click or two', async () => {
+  h.models.script = disputing;
+  const { url, run, ended, session } = await serve();
+  const decide = async (id: string, ...buttons: RegExp[]) => {
+    const page = await open(`${url}/#/debates/${id}/review`);
+    await page.getByLabel('Reviewer').fill('Counsel');
+    await page.getByLabel('Comment').fill('Weigh the lawsuit.');
+    for (const button of buttons) await click(page, button);
+  };
+  const [first, second, third] = [await run(), await run(), await run()];
+  await decide(first.id, /^Revise/, /^Ask for another round/);
+  await until(async () => (await session.archive.record(first.id))!.reviews.length === 2);
+  await decide(first.id, /^Approve/);
+  await decide(second.id, /^Conclude/);
+  await decide(third.id, /^Reject/, /^Reject the debate/);
+
+  const records = await Promise.all([first, second, third].map(({ id }) => ended(id)));
+  expect(records.flatMap(({ reviews }) => reviews.map(({ resolution }) => resolution))).toMatchObject(
+    ['revise', 'approve', 'conclude', 'reject'].map((decision) => ({
+      decision,
+      reviewer: 'Counsel',
+      identity: 'claimed',
+    })),
+  );
+});
+
+test('a reviewer names the winner of a deadlock', async () => {
+  h.models.script = (request) => (kindOf(request) === 'assessment' ? { json: { ethical_question: true } } : undefined);
+  const { url, run } = await serve();
+  const { id } = await run({ brief: BRIEF, protocol: 'adversarial' });
+  const page = await open(`${url}/#/debates/${id}`);
+  await page.getByLabel('Reviewer').fill('Counsel');
+  await inspect(page, 'sides');
+  await click(page, /^Override/);
+  await click(page, 'Rule for the opponent');
+  await see(page, 'Decided by Counsel.');
+  await inspect(page, 'ruling');
+});
+
+test("a model's and a user's markup stays text, in the page and in the file", async () => {
+  const markup = '<img src="/seen.png"><b id="injected">bold</b> ![image](/seen.png) [link](javascript:void(0))';
+  h.models.script = (request) =>
+    request.schema ? undefined : { text: `# Findings\n\n**Yes & no.** ${markup}\n\n| a | b |\n|-|-|\n| 1 | 2 |` };
+  const { url, run, call } = await serve({ seats: { default: 'a/member' } });
+  const { id } = await run({ brief: { question: `</title>${markup}`, client: '<i>' }, protocol: 'council' });
+  const [page, file] = [await open(`${url}/#/debates/${id}`), await open('about:blank')];
+  await file.setContent((await call(`/debates/${id}/memo?format=html`)).text);
+  for (const view of [page, file]) {
+    expect(await view.locator('article strong').first().innerText()).toBe('Yes & no.');
+    expect(await view.locator('h1').innerText()).toBe(`</title>${markup}`);
+    expect(await view.locator('article').innerText()).toContain(markup);
+    expect(await view.locator('main :is(img, i, #injected, [href^=javascript])').count()).toBe(0);
+  }
+  await inspect(page, 'council');
+});
