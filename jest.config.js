@@ -3,7 +3,10 @@ module.exports = {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022' } }] },
+  // marked is published as an ES module only.
+  moduleNameMapper: { '^marked$': '<rootDir>/node_modules/marked/lib/marked.umd.js' },
   globalSetup: '<rootDir>/test/support/global-setup.ts',
   testTimeout: 120_000,
-  maxWorkers: 2,
+  // Most of a test's time goes on waiting for timers and other processes.
+  maxWorkers: 3,
 };

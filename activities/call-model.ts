@@ -29,6 +29,8 @@ export interface CallRequest {
   options: SeatOptions;
   /** The most source text to show. */
   passageTokens: number;
+  /** Only one attempt that may be billed has been set aside for. */
+  budgeted?: boolean;
 }
 
 /** History keeps only an activity's last failure, so this rides in heartbeats from one attempt to the next. */
@@ -141,11 +143,12 @@ function clipped(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most)}\n[${text.length - most} more characters were not kept]` : text;
 }
 
-function failureOf(fault: Fault, { model, options }: CallRequest, log: CallLog, encrypted: boolean): Error {
+function failureOf(fault: Fault, { model, options, budgeted }: CallRequest, log: CallLog, encrypted: boolean): Error {
   if (fault.kind === 'cancelled') return new CancelledFailure(fault.message, [log]);
   // A provider's words can quote the prompt, and Temporal does not encrypt a failure's message.
   const message = encrypted ? `${model}: ${fault.kind}` : describeFault(model, fault);
-  if (!isPassing(fault) || log.attempts.length >= options.attempts) {
+  const mayBeBilled = log.attempts.at(-1)?.tokens.input !== 0;
+  if (!isPassing(fault) || log.attempts.length >= options.attempts || (budgeted && mayBeBilled)) {
     return ApplicationFailure.create({ message, type: fault.kind, nonRetryable: true, details: [log] });
   }
   Context.current().heartbeat(log);

@@ -27,7 +27,7 @@ export async function deliverWebhook(dependencies: Dependencies, delivery: Deliv
   };
 
   const { config } = await profiles.get(delivery.profile);
-  const webhook = config.webhooks?.find(({ name }) => name === delivery.webhook);
+  const webhook = config.webhooks.find(({ name }) => name === delivery.webhook);
   const [event] = await archive.events(delivery.debate, { from: delivery.seq });
   const type = event && webhookEventOf(event);
   if (!event || !type) throw failure('the archive has no such event', true);
@@ -35,7 +35,7 @@ export async function deliverWebhook(dependencies: Dependencies, delivery: Deliv
   const secret = webhook.secret ?? env[webhook.secret_env]?.trim();
   if (!secret) throw failure(`${webhook.secret_env} is not set`);
 
-  const base = config.server?.public_url ?? webUrl() ?? `http://127.0.0.1:${DEFAULT_PORT}`;
+  const base = config.server.public_url ?? webUrl() ?? `http://127.0.0.1:${DEFAULT_PORT}`;
   const body = JSON.stringify({ type, timestamp: event.at, data: dataOf(delivery.debate, event, base) });
   const identity = JSON.stringify([delivery.debate, event.seq, event.at]);
   const id = `msg_${createHash('sha256').update(identity).digest('hex').slice(0, 32)}`;

@@ -1,4 +1,5 @@
 import { ApplicationFailure } from '@temporalio/activity';
+import { DamageError } from '../archive/vault';
 import type { Evidence } from '../domain/citation';
 import { InputError } from '../domain/errors';
 import type { DebateEvent } from '../domain/events';
@@ -26,11 +27,11 @@ export function createActivities(dependencies: Dependencies) {
   const services: Services = { ...dependencies, corpora: new Corpora(archive), checks: new ModelChecks(models) };
   const studies = new Studies(services);
 
-  /** Bad input fails at once. Any other error, such as a database that is away, is left for Temporal to retry. */
+  /** Bad input and a damaged archive fail at once. Any other error, such as a database that is away, is left for Temporal to retry. */
   function housekeeping<Input, Result>(work: (input: Input) => Promise<Result>): (input: Input) => Promise<Result> {
     return (input) =>
       whileHeartbeating(() => work(input)).catch((error: unknown) => {
-        if (!(error instanceof InputError)) throw error;
+        if (!(error instanceof InputError || error instanceof DamageError)) throw error;
         throw ApplicationFailure.create({
           type: BAD_INPUT,
           nonRetryable: true,

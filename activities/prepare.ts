@@ -8,12 +8,16 @@ import { nearest } from '../domain/nearest';
 import type { DebateRecord } from '../domain/record';
 import { hasModels, withCouncil } from '../domain/seats';
 import type { Settings } from '../domain/settings';
+import { isTrial } from '../domain/trials';
 import type { Webhook } from '../domain/webhook';
 import { fingerprintOf, WORDINGS } from '../prompts/catalog';
 import type { Services } from './dependencies';
 import { preflight, type Preflight } from './preflight';
 import { recall } from './recall';
 import { storeSources } from './store-sources';
+
+/** Temporal would retry without end an activity whose result is over 2 MB. */
+const MOST_RECORD_BYTES = 1_500_000;
 
 export interface PrepareRequest {
   id: string;
@@ -32,7 +36,7 @@ export interface Prepared extends Preflight {
   searchable: boolean;
   encrypted: boolean;
   /** By name: their URLs and secrets stay out of history. */
-  webhooks?: Pick<Webhook, 'name' | 'events'>[];
+  webhooks: Pick<Webhook, 'name' | 'events'>[];
 }
 
 /** Fixes the debate's settings and sources, checks its seats, and opens it in the archive. */
@@ -59,7 +63,7 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
   await archive.append(request.id, [opening]);
 
   const trusted = Object.keys(providers).filter((name) => providers[name]?.trusted);
-  const webhooks = config.webhooks?.length ? config.webhooks.map(({ name, events }) => ({ name, events })) : undefined;
+  const webhooks = isTrial(record) ? [] : config.webhooks.map(({ name, events }) => ({ name, events }));
   return {
     ...checked,
     webhooks,
@@ -88,10 +92,10 @@ async function open(archive: Archive, { id, runId, at, input }: PrepareRequest, 
   if (stored?.type === 'started') return { record: openRecord(stored, stored.at), opening: stored, again: true };
 
   const protocol = input.protocol ?? (input.settings ? undefined : config.protocol) ?? 'decision';
-  const settings = settingsFor(input, protocol, config);
+  const settings = settleSettings(input, protocol, config);
 
   const context = input.brief.client ? await archive.contextSources(input.brief.client) : [];
-  const memory = await recall(archive, input.brief);
+  const memory = await recall(archive, input.brief, input.parent);
   const parent = input.parent ? await archive.record(input.parent) : undefined;
   const sources = await storeSources(archive, [...input.brief.sources, ...context, ...memory.sources]);
 
@@ -117,7 +121,12 @@ async function reopen(archive: Archive, { id, runId, at, input }: PrepareRequest
   if (!head || !earlier || !(head.status === 'failed' || head.status === 'cancelled')) {
     throw new InputError(`The worker's archive has no failed or cancelled debate called ${id} to carry on.`);
   }
-  const settings = settingsFor(input, earlier.protocol, config);
+  if (Buffer.byteLength(JSON.stringify(earlier)) > MOST_RECORD_BYTES) {
+    throw new InputError(
+      `${id} is too large to carry on: its record is over 1.5 MB. \`moot show ${id} --transcript\` has its turns.`,
+    );
+  }
+  const settings = settleSettings(input, earlier.protocol, config);
   const opening: DebateEvent = {
     type: 'resumed',
     run_id: runId,
@@ -129,7 +138,7 @@ async function reopen(archive: Archive, { id, runId, at, input }: PrepareRequest
   return { record: applyEvent(earlier, opening), opening, again: false };
 }
 
-function settingsFor(input: ParsedInput, protocol: DebateRecord['protocol'], config: Config): Settings {
+function settleSettings(input: ParsedInput, protocol: DebateRecord['protocol'], config: Config): Settings {
   const own = input.settings ?? config.settings;
   const { seats, models } = hasModels(own)
     ? own

@@ -8,15 +8,17 @@ import { sourceFromText } from '../sources/snapshot';
 
 const MOST_RECALLED = 5;
 
-/** The client's related past decisions and their outcomes, as sources. */
+/** The client's related past decisions and their outcomes, as sources. A fork is not told its parent's. */
 export async function recall(
   archive: Archive,
   brief: BriefInput,
+  parent?: string,
 ): Promise<{ sources: SourceRef[]; confidential: boolean }> {
   if (!brief.recall) return { sources: [], confidential: false };
   if (!brief.client)
     throw new InputError('recall needs a client, whose past decisions it looks up: add client to the brief.');
-  const past = await archive.related(brief.client, [brief.question, ...brief.options].join(' '), MOST_RECALLED);
+  const related = await archive.related(brief.client, [brief.question, ...brief.options].join(' '), MOST_RECALLED + 1);
+  const past = related.filter(({ id }) => id !== parent).slice(0, MOST_RECALLED);
   const loaded = past.map((record) => sourceFromText(`past-decision-${record.id}`, accountOf(record)));
   await archive.putSnapshots(loaded.map(({ snapshot }) => snapshot));
   return {

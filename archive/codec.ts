@@ -1,4 +1,4 @@
-import type { Payload, PayloadCodec } from '@temporalio/common';
+import type { Payload, PayloadCodec, SerializationContext } from '@temporalio/common';
 import { InputError } from '../domain/errors';
 import { decrypt, encrypt } from './cipher';
 import type { Keyring } from './keyring';
@@ -58,3 +58,26 @@ export const keylessCodec: PayloadCodec = {
     return payloads;
   },
 };
+
+/**
+ * For a worker. A signal stays in history for good, so one that was encrypted for another archive would stall its debate
+ * on every replay. Where `holds` shows that this worker has the debate and its key, such a payload reads as no value.
+ */
+export function forgivingStrangers(codec: PayloadCodec, holds: (debate: string) => Promise<boolean>): PayloadCodec {
+  async function decodeOne(payload: Payload, context?: SerializationContext): Promise<Payload[]> {
+    try {
+      return await codec.decode([payload]);
+    } catch (error) {
+      if (!(error instanceof InputError) || context?.type !== 'workflow' || !(await holds(context.workflowId)))
+        throw error;
+      return [{ metadata: { encoding: Buffer.from('binary/null') } }];
+    }
+  }
+  return {
+    encode: (payloads) => codec.encode(payloads),
+    decode: (payloads, context) =>
+      codec
+        .decode(payloads)
+        .catch(async () => (await Promise.all(payloads.map((one) => decodeOne(one, context)))).flat()),
+  };
+}

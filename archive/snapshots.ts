@@ -1,11 +1,11 @@
 import { InputError } from '../domain/errors';
-import type { Snapshot } from '../domain/source';
+import { hashedTextOf, type Snapshot } from '../domain/source';
 import { sha256 } from './chain';
 import { inBatches, type Reader, type Writer } from './scope';
 import { DamageError } from './vault';
 
-export function hashOfSnapshot({ text, marks }: Omit<Snapshot, 'hash'>): string {
-  return sha256(JSON.stringify([text, marks.map((mark) => [mark.label, mark.start])]));
+export function hashOfSnapshot(snapshot: Omit<Snapshot, 'hash'>): string {
+  return sha256(hashedTextOf(snapshot));
 }
 
 export async function putSnapshots(writer: Writer, snapshots: Snapshot[]): Promise<void> {

@@ -3,14 +3,12 @@ import type { Session } from '../client/session';
 import type { Progress, Study } from '../domain/study/study';
 import { followStudy, startStudy } from '../experiments/run';
 import type { CommonFlags } from './flags';
-import { say } from './output';
+import { EXIT, say } from './output';
 
 export interface RunFlags extends CommonFlags {
   retryFailed?: boolean;
   detach?: boolean;
 }
-
-const EXIT_INTERRUPTED = 130;
 
 function timeLeft({ total, done, ran, busy_ms }: Progress): string {
   if (ran === 0 || done === total) return '';
@@ -33,7 +31,7 @@ export async function runStudy(session: Session, planned: Study, flags: RunFlags
 
   process.once('SIGINT', () => {
     say(`\n${study.name} carries on. Run the same command to attach, or \`moot experiment cancel ${study.name}\`.`);
-    process.exit(EXIT_INTERRUPTED);
+    process.exit(EXIT.interrupted);
   });
   let shown: Partial<Progress> = {};
   const show = (progress: Progress): void => {

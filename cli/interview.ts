@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import type { ReviewRequest } from '../client/review';
 import { MootError } from '../domain/errors';
 import { winnerSchema, type Decision, type Review } from '../domain/review';
-import type { Override } from '../domain/score';
+import { DIMENSIONS, type Override } from '../domain/score';
 import { say } from './output';
 
 const MEANINGS: Record<Decision, string> = {
@@ -50,9 +50,11 @@ async function askOverride(
 ): Promise<Pick<ReviewRequest, 'scores' | 'winner'>> {
   if (subjects.length === 0) return { winner: await choose(ask, 'Winner', winnerSchema.options) };
   const scores: Override[] = [];
-  for (const { subject, dimensions, scores: judged } of disputes) {
+  const all = subjects.map((subject) => ({ subject, dimensions: DIMENSIONS, scores: [] }));
+  for (const { subject, dimensions, scores: judged } of disputes.length > 0 ? disputes : all) {
     for (const dimension of dimensions) {
-      const question = `${subject} ${dimension}, judged ${judged.map((score) => score[dimension]).join(' and ') || 'by nobody'} (1 to 5, Enter to leave): `;
+      const given = judged.map((score) => score[dimension]).join(' and ');
+      const question = `${subject} ${dimension}${given && `, judged ${given}`} (1 to 5, Enter to leave): `;
       let typed = await ask(question);
       while (!/^[1-5]?$/.test(typed)) typed = await ask(question);
       if (typed) scores.push({ subject, [dimension]: Number(typed) });

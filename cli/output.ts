@@ -1,6 +1,6 @@
 import { printable } from '../domain/printable';
 
-export const EXIT = { done: 0, failed: 1, badInput: 2, waitingForReview: 3 } as const;
+export const EXIT = { done: 0, failed: 1, badInput: 2, waitingForReview: 3, interrupted: 130 } as const;
 
 /** Progress and problems, on stderr. */
 export function say(text: string): void {

@@ -1,18 +1,16 @@
 import { accessSync, constants, existsSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import { followDebate } from '../client/follow';
-import { compareDebates } from '../client/fork';
 import { renderComparison } from '../client/render/comparison';
 import { renderResult } from '../client/render/result';
 import type { Session } from '../client/session';
-import type { Started } from '../client/start';
+import type { Started } from '../client/launch';
+import { compareDebates } from '../domain/comparison';
 import { InputError, messageOf, MootError } from '../domain/errors';
 import type { DebateRecord, Status } from '../domain/record';
 import type { PrintFlags, SeatingFlags } from './flags';
 import { EXIT, printResult, say, toJson } from './output';
 import { Progress } from './progress';
-
-const EXIT_INTERRUPTED = 130;
 
 const EXIT_CODES: Record<Status, number> = {
   running: EXIT.done,
@@ -66,7 +64,7 @@ export async function followAndPrint(session: Session, id: string, flags: PrintF
   const detach = (): void => {
     progress.stop();
     say(`\nDetached. The debate goes on: \`moot watch ${id}\` follows it, and \`moot cancel ${id}\` ends it.`);
-    process.exit(EXIT_INTERRUPTED);
+    process.exit(EXIT.interrupted);
   };
   process.once('SIGINT', detach);
   const record = await followDebate(session, id, {

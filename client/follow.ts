@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DebateEvent } from '../domain/events';
 import { isOpen, type DebateRecord, type Status } from '../domain/record';
-import { eventsQuery } from '../workflows/definitions';
+import { eventsQuery, type EventPage } from '../workflows/definitions';
 import { readRecord } from './read';
 import type { Session } from './session';
-import { Trouble, type Described } from './trouble';
+import { isModelCall, Trouble } from './trouble';
 
 /** A call that Temporal is trying again. It is no event: the call's own event will hold every attempt. */
 export interface Retrying {
@@ -25,6 +25,8 @@ export interface FollowOptions {
   signal?: AbortSignal;
 }
 
+type Head = Awaited<ReturnType<Session['archive']['head']>>;
+
 const TICK_MS = 100;
 /** The archive learns of a review or an end at once. Only progress, and trouble, take a query to find. */
 const QUERY_MS = { watching: 500, waiting: 5000 };
@@ -33,64 +35,93 @@ const ARCHIVE_PATIENCE_MS = 3000;
 
 /** Resolves to the record when the debate ends or waits for a person. It outlasts an outage of any part. */
 export async function followDebate(session: Session, id: string, options: FollowOptions = {}): Promise<DebateRecord> {
-  const { onEvent, signal, until = 'review' } = options;
-  const settled = (status: Status): boolean =>
-    !isOpen(status) || (until === 'review' && status === 'waiting_for_review');
-  const trouble = new Trouble(session);
-  let next = options.from ?? 0;
-  let [describedAt, settledAt] = [Date.now(), Infinity];
-  const deliver = (events: DebateEvent[]): void => {
-    for (const event of events.filter(({ seq }) => seq >= next)) onEvent?.(event);
-    next = Math.max(next, (events.at(-1)?.seq ?? -1) + 1);
-  };
-
-  async function look(): Promise<DebateRecord | undefined> {
-    const head = await session.archive.head(id);
-    if (head && onEvent && head.next_seq > next) deliver(await session.archive.events(id, { from: next }));
-    if (head && !isOpen(head.status)) return readRecord(session, id);
-
-    const page = await session.ask(id, (handle) => handle.query(eventsQuery, onEvent ? next : Number.MAX_SAFE_INTEGER));
-    trouble.passed();
-    // A retried debate's earlier events are only in the archive, which the next pass reads.
-    if (!head || (page.events[0]?.seq ?? next) <= next) deliver(page.events);
-    if (Date.now() - describedAt > DESCRIBE_MS) {
-      describedAt = Date.now();
-      const described = await session.describe(id);
-      tellOfRetries(described, options);
-      trouble.tellOfStalls(described);
-      if (described?.status.name !== 'RUNNING' && isOpen(page.status)) return readRecord(session, id);
-    }
-
-    const behind = onEvent !== undefined && next < page.next;
-    const done = settled(page.status);
-    settledAt = done ? Math.min(settledAt, Date.now()) : Infinity;
-    // Waiting for the archive too means that a listing made straight afterwards agrees.
-    const archived = (head?.next_seq ?? Infinity) >= page.next || Date.now() - settledAt > ARCHIVE_PATIENCE_MS;
-    if (done && !behind && archived) {
-      const record = await readRecord(session, id);
-      // Somebody may have answered the review meanwhile.
-      return settled(record.status) ? record : undefined;
-    }
-
-    const idle = !onEvent || page.status === 'waiting_for_review';
-    const pause = done || behind ? TICK_MS : idle && head ? QUERY_MS.waiting : QUERY_MS.watching;
-    for (const since = Date.now(); Date.now() - since < pause;) {
-      await sleep(TICK_MS, undefined, { signal });
-      if ((await session.archive.head(id))?.next_seq !== head?.next_seq) break;
-    }
-    return undefined;
-  }
-
+  const follower = new Follower(session, id, options);
   for (;;) {
-    signal?.throwIfAborted();
-    const record = await look().catch(trouble.outlast);
+    options.signal?.throwIfAborted();
+    const record = await follower.look().catch(follower.trouble.outlast);
     if (record) return record;
   }
 }
 
-function tellOfRetries(described: Described, { onRetry }: FollowOptions): void {
-  for (const { activityId, attempt, lastFailure } of described?.raw.pendingActivities ?? []) {
-    const fault = lastFailure?.applicationFailureInfo?.type;
-    if (fault && attempt && activityId?.startsWith('call-')) onRetry?.({ call: activityId, attempt, fault });
+class Follower {
+  readonly trouble: Trouble;
+  /** The `seq` of the first event that the listener has not heard. */
+  private next: number;
+  private describedAt = Date.now();
+  private settledAt = Infinity;
+
+  constructor(
+    private readonly session: Session,
+    private readonly id: string,
+    private readonly options: FollowOptions,
+  ) {
+    this.trouble = new Trouble(session);
+    this.next = options.from ?? 0;
+  }
+
+  /** Passes on what is new. Resolves to the record if following is over, and otherwise when it is time to look again. */
+  async look(): Promise<DebateRecord | undefined> {
+    const { session, id, options } = this;
+    const head = await session.archive.head(id);
+    if (head && options.onEvent && head.next_seq > this.next)
+      this.deliver(await session.archive.events(id, { from: this.next }));
+    if (head && !isOpen(head.status)) return readRecord(session, id);
+
+    const page = await this.askWorkflow(head);
+    if ((await this.wasStopped()) && isOpen(page.status)) return readRecord(session, id);
+
+    const behind = options.onEvent !== undefined && this.next < page.next;
+    const done = this.isSettled(page.status);
+    this.settledAt = done ? Math.min(this.settledAt, Date.now()) : Infinity;
+    // Waiting for the archive too means that a listing made straight afterwards agrees.
+    const archived = (head?.next_seq ?? Infinity) >= page.next || Date.now() - this.settledAt > ARCHIVE_PATIENCE_MS;
+    if (done && !behind && archived) {
+      const record = await readRecord(session, id);
+      // Somebody may have answered the review meanwhile.
+      return this.isSettled(record.status) ? record : undefined;
+    }
+
+    const idle = head && (!options.onEvent || page.status === 'waiting_for_review');
+    await this.pause(done || behind ? TICK_MS : idle ? QUERY_MS.waiting : QUERY_MS.watching, head);
+    return undefined;
+  }
+
+  private isSettled(status: Status): boolean {
+    return !isOpen(status) || (this.options.until !== 'end' && status === 'waiting_for_review');
+  }
+
+  private deliver(events: DebateEvent[]): void {
+    for (const event of events.filter(({ seq }) => seq >= this.next)) this.options.onEvent?.(event);
+    this.next = Math.max(this.next, (events.at(-1)?.seq ?? -1) + 1);
+  }
+
+  private async askWorkflow(head: Head): Promise<EventPage> {
+    const from = this.options.onEvent ? this.next : Number.MAX_SAFE_INTEGER;
+    const page = await this.session.ask(this.id, (handle) => handle.query(eventsQuery, from));
+    this.trouble.passed();
+    // A retried debate's earlier events are only in the archive, which the next look reads.
+    if (!head || (page.events[0]?.seq ?? this.next) <= this.next) this.deliver(page.events);
+    return page;
+  }
+
+  /** Now and then, asks Temporal for what no event shows: retries, stalls, and a workflow stopped from outside. */
+  private async wasStopped(): Promise<boolean> {
+    if (Date.now() - this.describedAt <= DESCRIBE_MS) return false;
+    this.describedAt = Date.now();
+    const described = await this.session.describe(this.id);
+    for (const { activityId, attempt, lastFailure } of described?.raw.pendingActivities ?? []) {
+      const fault = lastFailure?.applicationFailureInfo?.type;
+      if (fault && attempt && isModelCall(activityId)) this.options.onRetry?.({ call: activityId, attempt, fault });
+    }
+    this.trouble.tellOfStalls(described);
+    return described?.status.name !== 'RUNNING';
+  }
+
+  /** Cut short when the archive moves on. */
+  private async pause(ms: number, head: Head): Promise<void> {
+    for (const since = Date.now(); Date.now() - since < ms;) {
+      await sleep(TICK_MS, undefined, { signal: this.options.signal });
+      if ((await this.session.archive.head(this.id))?.next_seq !== head?.next_seq) return;
+    }
   }
 }

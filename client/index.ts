@@ -3,23 +3,38 @@ export { renderResult } from './render/result';
 export { renderTranscript } from './render/transcript';
 export { ForbiddenError } from './review';
 export { ConflictError, InputError, MootError, NotFoundError } from '../domain/errors';
-export { recordQuery, reviewSignal, submitReviewUpdate, TASK_QUEUE, WORKFLOW_TYPE } from '../workflows/definitions';
+export {
+  eventsQuery,
+  recordQuery,
+  reviewSignal,
+  submitReviewUpdate,
+  TASK_QUEUE,
+  WORKFLOW_TYPE,
+} from '../workflows/definitions';
 
 export type { ListFilter } from '../archive/archive';
+export type { Exported } from '../archive/export';
+export type { Verification } from '../archive/verify/report';
 export type { Brief, Protocol } from '../domain/brief';
 export type { Citation } from '../domain/citation';
+export type { Comparison } from '../domain/comparison';
+export type { Conclusion } from '../domain/conclusion';
 export type { Estimate } from '../domain/estimate';
 export type { DebateEvent } from '../domain/events';
-export type { DebateInput } from '../domain/input';
+export type { WorkflowInput } from '../domain/input';
 export type { Memo, Ruling } from '../domain/memo';
-export type { DebateRecord, DebateSummary, Status, Turn } from '../domain/record';
-export type { Review } from '../domain/review';
+export type { DebateRecord, DebateSummary, Outcome, Status, Turn } from '../domain/record';
+export type { Decision, Resolution, Review, ReviewAnswer } from '../domain/review';
+export type { EventPage } from '../workflows/definitions';
+export type { Expectations } from './audit-verify';
+export type { CancelOptions } from './cancel';
 export type { Check, DoctorOptions } from './doctor';
-export type { FollowOptions } from './follow';
-export type { Comparison, ForkRequest } from './fork';
+export type { FollowOptions, Retrying } from './follow';
+export type { ForkRequest } from './fork';
+export type { Started } from './launch';
 export type { Figures, Metrics, MetricsFilter } from './metrics';
+export type { OutcomeInput } from './outcome';
 export type { OpenReview } from './read';
 export type { BriefRequest, DebateRequest, SeatingOptions, SourceSpec } from './request';
 export type { ReviewRequest } from './review';
 export type { SessionOptions } from './session';
-export type { Started } from './start';

@@ -2,24 +2,28 @@ import { resolve } from 'node:path';
 import type { ListFilter } from '../archive/archive';
 import type { Exported } from '../archive/export';
 import type { Verification } from '../archive/verify/report';
+import { compareDebates, type Comparison } from '../domain/comparison';
 import type { Estimate } from '../domain/estimate';
 import type { DebateRecord, DebateSummary, Outcome } from '../domain/record';
 import type { Review } from '../domain/review';
 import { exportTrail } from './audit';
 import { verifyArchive, verifyTrail, type Expectations } from './audit-verify';
+import { cancelDebate, type CancelOptions } from './cancel';
 import { examine, type Check, type DoctorOptions } from './doctor';
 import { estimateRequest } from './estimate';
 import { followDebate, type FollowOptions } from './follow';
-import { compareDebates, forkDebate, type Comparison, type ForkRequest } from './fork';
+import { forkDebate, type ForkRequest } from './fork';
+import type { Started } from './launch';
 import { readMetrics, type Metrics, type MetricsFilter } from './metrics';
 import { recordOutcome, type OutcomeInput } from './outcome';
-import { cancelDebate, listDebates, readRecord, reviewQueue, type OpenReview } from './read';
+import { listDebates, readRecord, reviewQueue, type OpenReview } from './read';
 import type { DebateRequest, SeatingOptions } from './request';
 import { submitReview, type ReviewRequest } from './review';
 import { openSession, type Session, type SessionOptions } from './session';
-import { retryDebate, startDebate, type Started } from './start';
+import { retryDebate, startDebate } from './start';
+import { currentUser } from './user';
 
-/** What the commands do, for a program. An `id` may be a unique prefix, or `last`. Call `close` when done. */
+/** Debates, reviews and their trails, for a program. An `id` may be a unique prefix, or `last`. Call `close` when done. */
 export class Moot {
   private constructor(private readonly session: Session) {}
 
@@ -33,7 +37,7 @@ export class Moot {
   }
 
   start(request: DebateRequest): Promise<Started> {
-    return startDebate(this.session, request);
+    return startDebate(this.session, { ...request, startedBy: request.startedBy ?? currentUser() });
   }
 
   estimate(request: DebateRequest): Promise<Estimate> {
@@ -60,8 +64,8 @@ export class Moot {
     return submitReview(this.session, await this.session.resolveId(id), answer);
   }
 
-  async cancel(id: string): Promise<DebateRecord> {
-    return cancelDebate(this.session, await this.session.resolveId(id));
+  async cancel(id: string, options?: CancelOptions): Promise<DebateRecord> {
+    return cancelDebate(this.session, await this.session.resolveId(id), options);
   }
 
   async retry(id: string, options?: SeatingOptions): Promise<Started> {
@@ -69,7 +73,8 @@ export class Moot {
   }
 
   async fork(id: string, request: ForkRequest = {}): Promise<Started> {
-    return forkDebate(this.session, await this.session.resolveId(id), request);
+    const startedBy = request.startedBy ?? currentUser();
+    return forkDebate(this.session, await this.session.resolveId(id), { ...request, startedBy });
   }
 
   async compare(earlier: string, later: string): Promise<Comparison> {

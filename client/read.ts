@@ -1,7 +1,7 @@
 import type { ListFilter } from '../archive/archive';
-import { ConflictError, MootError, NotFoundError } from '../domain/errors';
+import { NotFoundError } from '../domain/errors';
 import { isOpen, type DebateRecord, type DebateSummary } from '../domain/record';
-import type { Review } from '../domain/review';
+import { openReviewOf, type Review } from '../domain/review';
 import { recordQuery } from '../workflows/definitions';
 import type { Session } from './session';
 
@@ -46,22 +46,13 @@ export function listDebates(session: Session, filter: ListFilter = {}): Promise<
 /** The reviews that wait for a person, oldest first. */
 export async function reviewQueue(
   session: Session,
-  filter: Pick<ListFilter, 'client' | 'limit' | 'offset'> = {},
+  { client, limit = Infinity, offset = 0 }: Pick<ListFilter, 'client' | 'limit' | 'offset'> = {},
 ): Promise<OpenReview[]> {
   const queue: OpenReview[] = [];
-  for (const summary of await session.archive.list({ ...filter, status: 'waiting_for_review' })) {
-    const review = (await session.archive.record(summary.id))?.reviews.find(({ state }) => state === 'open');
+  for (const summary of await session.archive.list({ client, status: 'waiting_for_review' })) {
+    const record = await session.archive.record(summary.id);
+    const review = record && openReviewOf(record);
     if (review) queue.push({ ...summary, review });
   }
-  return queue.sort((a, b) => a.review.opened_at.localeCompare(b.review.opened_at));
-}
-
-/** Closes the requests in flight, and resolves when the debate has ended. */
-export async function cancelDebate(session: Session, id: string): Promise<DebateRecord> {
-  const { status } = await readRecord(session, id);
-  if (!isOpen(status)) throw new ConflictError(`${id} has already ended: it is ${status}.`);
-  if (!(await session.describe(id)))
-    throw new MootError(`This Temporal has no workflow ${id}. Check TEMPORAL_ADDRESS.`);
-  await (await session.temporal()).workflow.getHandle(id).cancel();
-  return (await import('./follow')).followDebate(session, id, { until: 'end' });
+  return queue.sort((a, b) => a.review.opened_at.localeCompare(b.review.opened_at)).slice(offset, offset + limit);
 }

@@ -5,6 +5,7 @@ import { parseInput } from '../domain/problems';
 import { debateIdSchema } from '../domain/record';
 import { AUTO, modelIdSchema } from '../domain/settings';
 import { MAX_SOURCES, sourceNameSchema, sourceRefSchema, type LoadedSource, type SourceRef } from '../domain/source';
+import { refuseSecrets } from './secrets';
 import type { Session } from './session';
 
 /** A path, folder, glob or URL; text; a file's bytes; or a source that the archive already holds. */
@@ -94,6 +95,7 @@ export async function readSources(
     )),
     ...texts.map(({ name, text }) => sourceFromText(name, text)),
   ];
+  refuseSecrets(session, loaded);
   // A source given afresh takes the place of an archived one of the same name, as in a fork with a newer report.
   const kept = objects
     .filter((spec) => 'hash' in spec)

@@ -7,7 +7,7 @@ import { submitReviewUpdate } from '../workflows/definitions';
 import { readSources, type SourceSpec } from './request';
 import type { Session } from './session';
 
-export type ReviewRequest = Omit<ReviewAnswer, 'sources'> & { sources?: SourceSpec[] };
+export type ReviewRequest = Omit<ReviewAnswer, 'sources' | 'attestation'> & { sources?: SourceSpec[] };
 
 /** The reviewer is not allowed to answer this review. */
 export class ForbiddenError extends InputError {

@@ -1,12 +1,10 @@
-import { discoverModels, NO_MODEL_HELP } from '../config/discover';
+import { discoverModels, NO_MODEL_HELP, withDiscovered } from '../config/discover';
 import type { Protocol } from '../domain/brief';
 import { InputError } from '../domain/errors';
 import { hasModels, spreadModels } from '../domain/seats';
 import type { Settings } from '../domain/settings';
 import type { SeatingOptions } from './request';
 import type { Session } from './session';
-
-const MOST_DISCOVERED = 3;
 
 /** A very weak model rambles when it is given room, and a CPU reads slowly. */
 const WEAK_MODEL = { options: { temperature: 0.4, max_tokens: 700, short_lists: true }, passageTokens: 1000 };
@@ -16,7 +14,7 @@ const LOCAL_TIMEOUT = '10m';
  * The settings for a new debate: the flags over the config, else `earlier`'s seats, else the models that can be found.
  * Undefined leaves them to a remote worker.
  */
-export async function settingsFor(
+export async function callerSettings(
   session: Session,
   protocol: Protocol,
   options: SeatingOptions,
@@ -31,10 +29,9 @@ export async function settingsFor(
 
   const found = await discoverModels(session.config);
   if (found.length === 0) throw new InputError(NO_MODEL_HELP);
-  // Best first, and no weak model is seated for variety's sake: the others are fallbacks and the second judge.
-  const model = found.slice(0, MOST_DISCOVERED);
-  session.say(`No seats are configured, so moot uses ${model.join(', then ')}.`);
-  return { ...own, seats: { ...own.seats, default: { ...own.seats.default, model } } };
+  const seated = withDiscovered(own, found);
+  session.say(`No seats are configured, so moot uses ${seated.seats.default?.model?.join(', then ')}.`);
+  return seated;
 }
 
 async function seatLocalModel(

@@ -91,6 +91,11 @@ export class Session {
     });
   }
 
+  /** The same session, but what it would say goes into `notices`. */
+  overheard(notices: string[]): Session {
+    return Object.create(this, { say: { value: (text: string) => notices.push(text) } }) as Session;
+  }
+
   /** Later debates use this config's providers. */
   async reconfigure(config: Config): Promise<void> {
     this.config = config;

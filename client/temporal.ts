@@ -13,14 +13,13 @@ import { MootError, NotFoundError } from '../domain/errors';
 import { rootMessage } from '../domain/failure';
 import type { TemporalTarget } from '../engine/target';
 import { TASK_QUEUE } from '../workflows/definitions';
+import { GRPC_OPTIONS } from './grpc';
 
 const CONNECT_MS = 4000;
 const ANSWER_MS = 5000;
 /** A worker that is there may be busy, as beside a local model that takes every core. */
 const BUSY_ANSWER_MS = 25_000;
 const POLLED_WITHIN_MS = 70_000;
-/** By default gRPC waits ever longer for a server that is away, up to two minutes. */
-const RECONNECT = { 'grpc.initial_reconnect_backoff_ms': 250, 'grpc.max_reconnect_backoff_ms': 1000 };
 const GRPC_AWAY = { cancelled: 1, unavailable: 14 };
 
 export class NoWorkerError extends MootError {
@@ -50,13 +49,13 @@ export function explainOutage(error: unknown): unknown {
   return error;
 }
 
-export function dataConverterOf(archive: Archive): DataConverter {
+function dataConverterOf(archive: Archive): DataConverter {
   return { payloadCodecs: [archive.payloadCodec ?? keylessCodec] };
 }
 
 export async function connectTemporal(target: TemporalTarget, archive: Archive): Promise<Client> {
   const { address, namespace, connectionOptions } = target;
-  const options = { address, channelArgs: RECONNECT, ...connectionOptions, connectTimeout: CONNECT_MS };
+  const options = { address, ...GRPC_OPTIONS, ...connectionOptions, connectTimeout: CONNECT_MS };
   const connection = await Connection.connect(options).catch((error: unknown) => {
     throw new MootError(
       `Cannot reach Temporal at ${address} (${rootMessage(error)}). Check TEMPORAL_ADDRESS, or unset it to use the embedded engine.`,

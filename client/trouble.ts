@@ -4,9 +4,12 @@ import { messageOf } from '../domain/errors';
 import { oneLine } from '../domain/printable';
 import type { Session } from './session';
 
-export type Described = Awaited<ReturnType<Session['describe']>>;
+type Described = Awaited<ReturnType<Session['describe']>>;
 
 const PAUSE_MS = 500;
+
+export const isModelCall = (activityId?: string | null): activityId is string =>
+  Boolean(activityId?.startsWith('call-'));
 
 /** Keeps a command that waits for a debate going through an outage, and says once what it is waiting for. */
 export class Trouble {
@@ -29,10 +32,11 @@ export class Trouble {
     return sleep(PAUSE_MS, undefined);
   };
 
-  /** The worker retries its archive without end, which would otherwise look like a debate that hangs. */
+  /** The worker retries its housekeeping without end, which would otherwise look like a debate that hangs. */
   tellOfStalls(described: Described): void {
-    const failures = described?.raw.pendingActivities?.map(({ lastFailure }) => lastFailure);
-    const stall = failures?.find((failure) => failure?.applicationFailureInfo?.type === ArchiveUnavailableError.name);
+    const stall = described?.raw.pendingActivities?.find(
+      ({ activityId, lastFailure }) => lastFailure?.applicationFailureInfo && !isModelCall(activityId),
+    )?.lastFailure;
     if (stall?.message && stall.message !== this.stall) this.session.say(`Waiting: ${oneLine(stall.message, 500)}`);
     this.stall = stall?.message ?? this.stall;
   }

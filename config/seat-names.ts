@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { BUILT_IN_ROLES, JUDGES, SIDES } from '../domain/seats';
 import type { SeatSettings } from '../domain/settings';
 import type { anyConfigSchema } from './council-format';
 import { spelledAs } from './shape';
@@ -6,12 +7,10 @@ import { unknownName, type Path, type Report } from './yaml-problems';
 
 type Written = z.infer<typeof anyConfigSchema>;
 
-const PANEL = ['risk_officer', 'optimist', 'operator', 'customer_voice', 'challenger'];
-const DECISION_STAFF = ['default', 'judge_a', 'judge_b', 'synthesizer', 'router', 'grounder'];
+const PANEL: string[] = [...BUILT_IN_ROLES];
+const DECISION_STAFF = ['default', ...JUDGES, 'synthesizer', 'router', 'grounder'];
 const COUNCIL_STAFF = ['default', 'ranker', 'chairman'];
-const BUILT_IN = [
-  ...new Set([...DECISION_STAFF, ...PANEL, ...COUNCIL_STAFF, 'proposer', 'opponent', 'judge', 'evaluator']),
-];
+const BUILT_IN = [...new Set([...DECISION_STAFF, ...PANEL, ...COUNCIL_STAFF, ...SIDES, 'judge', 'evaluator'])];
 
 /** Checks every name of a seat, and gives each its usual spelling. A misspelt seat would silently get the default. */
 export function withCheckedSeats(file: Written, report: Report): Written {

@@ -1,6 +1,6 @@
+import { MOST_SEATED } from './discover';
 import { HOSTED_PROVIDERS } from './known-providers';
 
-const MOST_SEATED = 3;
 const { openai, openrouter } = HOSTED_PROVIDERS;
 
 /** moot.yaml for the models that were found, best first. */

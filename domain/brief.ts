@@ -44,7 +44,7 @@ const briefFields = z.strictObject({
     .optional()
     .describe("Adds the same client's related past decisions, and their outcomes, as sources."),
   success_criteria: z.array(phrase).max(20).optional().describe('Adversarial: what a good ruling achieves.'),
-  max_rounds: z.int().min(1).max(10).optional().describe('Adversarial: the most rounds.'),
+  max_rounds: z.int().min(1).max(10).optional().describe('Adversarial: the most rounds. Duel: their number.'),
   time_limit: durationSchema.optional().describe('Adversarial: the time allowed for argument.'),
 });
 

@@ -41,7 +41,6 @@ const among =
 
 export const isPassing = among(PASSING);
 export const isUnavailable = among(UNAVAILABLE);
-export const isBrokenReply = among(BROKEN);
 
 /** Errs high, since budgets and context windows rest on it: three ASCII characters a token, and others one each. */
 export function estimateTokens(text: string): number {

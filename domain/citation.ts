@@ -5,7 +5,7 @@ export const evidenceSchema = z.object({ claim: z.string(), source: z.string(), 
 export type Evidence = z.infer<typeof evidenceSchema>;
 
 /** What code alone can say about a citation. Whether a found quote supports the claim is for the grounder. */
-export const quoteCheckSchema = z.object({
+const quoteCheckSchema = z.object({
   result: z.enum(['found', 'unknown_source', 'not_allowed', 'quote_not_found']),
   span: spanSchema.nullable(),
   /** Figures that the claim states and its quote does not. */

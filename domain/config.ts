@@ -46,9 +46,8 @@ export interface Config {
   providers: Record<string, Provider>;
   /** With `signing_key` as an absolute path. */
   archive: ArchiveConfig;
-  /** These two are absent from a config that an earlier build saved. */
-  server?: ServerConfig;
-  webhooks?: Webhook[];
+  server: ServerConfig;
+  webhooks: Webhook[];
 }
 
 /** The providers that a debate is bound to. Its ID is opaque and says nothing about a URL or a key. */

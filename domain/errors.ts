@@ -17,6 +17,13 @@ export class ConflictError extends InputError {
   override name = 'ConflictError';
 }
 
+export const FULL_DISK = 'is on a full disk: free some space and try again';
+
+/** Also for an error that has been through another process, and kept only its message. */
+export function isDiskFull(error: unknown): boolean {
+  return /\b(ENOSPC|EDQUOT)\b/.test(messageOf(error));
+}
+
 export function messageOf(error: unknown): string {
   // Not `instanceof`: errors also come from other realms, such as the workflow sandbox.
   return typeof error === 'object' && error !== null && 'message' in error ? String(error.message) : String(error);

@@ -1,8 +1,8 @@
 import type { Brief, Protocol } from './brief';
 import { estimateTokens } from './call';
 import { classifyBrief, fixedWorkOf, lineupOf, seatApart } from './routing';
-import { JUDGES, optionsOf, panelOf, SIDES } from './seats';
-import { splitModelId, type Settings } from './settings';
+import { groupOf, JUDGES, optionsOf, panelOf, roundsOf, SIDES, SMALLEST_COUNCIL } from './seats';
+import type { Settings } from './settings';
 import { costOf } from './usage';
 
 export interface Amounts {
@@ -54,7 +54,7 @@ function stepsOf(protocol: Protocol, brief: Brief, settings: Settings): Step[] {
   }
   if (protocol === 'council') {
     const members = settings.council.roles.map(({ id }) => id);
-    const byPeers = settings.council.peer_ranking && members.length >= 3;
+    const byPeers = settings.council.peer_ranking && members.length >= SMALLEST_COUNCIL;
     const rankers = byPeers ? members : settings.seats.ranker?.model ? ['ranker'] : [];
     return [
       ...members.map((member) => speech(member, 0)),
@@ -62,7 +62,7 @@ function stepsOf(protocol: Protocol, brief: Brief, settings: Settings): Step[] {
       { seat: 'chairman', calls: 1, reads: members.length + Math.min(1, rankers.length), writes: 2 * SPEECH },
     ];
   }
-  const count = brief.max_rounds ?? (protocol === 'duel' ? 2 : 3);
+  const count = roundsOf(protocol, brief);
   const rounds = Array.from({ length: count }, (_, round) => [
     ...SIDES.map((side, index) => speech(side, 2 * round + index)),
     ...(protocol === 'adversarial' ? [{ seat: 'judge', calls: 1, reads: 2 * round + 2, writes: 2 * REMARK }] : []),
@@ -83,11 +83,9 @@ function sum(amounts: Amounts[]): Amounts {
 
 function firstChoice(seat: string, protocol: Protocol, brief: Brief, settings: Settings): string {
   const lineup = (of: string): string[] => lineupOf(of, (fixedWorkOf(of) ?? classifyBrief(brief)).work, settings);
-  const group: string[] = protocol === 'adversarial' ? [...SIDES, 'judge'] : [...JUDGES];
-  const identity = (model: string): string => (protocol === 'adversarial' ? model : splitModelId(model).provider);
-  return (
-    (group.includes(seat) ? seatApart(group.map(lineup), identity)[group.indexOf(seat)] : lineup(seat)[0]) ?? 'no model'
-  );
+  const group = groupOf(seat, protocol);
+  const apart = group && seatApart(group.seats.map(lineup), group.identity)[group.seats.indexOf(seat)];
+  return apart ?? lineup(seat)[0] ?? 'no model';
 }
 
 export function estimateDebate(protocol: Protocol, brief: Brief, settings: Settings): Estimate {

@@ -57,7 +57,10 @@ function changesOf(record: DebateRecord, event: DebateEvent | OutcomeEvent): Par
       // The protocol runs again over the turns that it has, and reports afresh whatever still holds.
       const { settings, fingerprint } = event;
       const reported = { absent: [], warnings: [], red_flags: [], error: null, ended_at: null };
-      return { ...reported, status: 'running', settings, fingerprint };
+      const reviews = record.reviews.map((review) =>
+        review.resolution ? review : { ...review, state: 'superseded' as const },
+      );
+      return { ...reported, reviews, status: 'running', settings, fingerprint };
     }
     case 'sources_added':
       return { brief: { ...record.brief, sources: [...record.brief.sources, ...event.sources] } };

@@ -19,4 +19,6 @@ export const debateInputSchema = z.strictObject({
   resume: z.boolean().optional(),
 });
 export type DebateInput = z.input<typeof debateInputSchema>;
+/** What another Temporal client sends. */
+export type WorkflowInput = Omit<DebateInput, 'profile' | 'resume'>;
 export type ParsedInput = z.output<typeof debateInputSchema>;

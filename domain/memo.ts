@@ -37,6 +37,7 @@ export const rulingSchema = z.object({
   minority_report: z.string(),
   /** Whether the judge named the same winner with the two cases in either order. */
   consistent: z.boolean(),
+  /** `judge`, `reviewer NAME`, or `nobody` when no case that could win had evidence in the sources. */
   decided_by: z.string(),
 });
 export type Ruling = z.infer<typeof rulingSchema>;

@@ -20,7 +20,7 @@ export const debateIdSchema = z
   .regex(/^\w[\w.:-]{0,127}$/, 'an ID is up to 128 letters, digits, "_", "-", "." or ":"')
   .refine((id) => id !== 'last', '"last" stands for the newest debate: choose another ID');
 
-export const turnSchema = z.object({
+const turnSchema = z.object({
   /** Unique within the debate. A retried debate finds its finished turns by it. */
   key: z.string(),
   seat: z.string(),
@@ -37,7 +37,7 @@ export type Turn<Content = Record<string, unknown>> = Omit<z.infer<typeof turnSc
   content: Content;
 };
 
-export const routingSchema = z.object({
+const routingSchema = z.object({
   seat: z.string(),
   round: z.int(),
   cause: z.enum(['auto', 'fallback', 'escalation', 'downgrade', 'independence', 'rotation', 'hedge']),
@@ -46,7 +46,7 @@ export const routingSchema = z.object({
 });
 export type Routing = z.infer<typeof routingSchema>;
 
-export const redFlagSchema = z.object({
+const redFlagSchema = z.object({
   flag: z.enum(['ad_hominem', 'circular', 'quick_agreement', 'judge_bias']),
   round: z.int(),
   action: z.string(),

@@ -16,7 +16,7 @@ function sentencesOf(text: string): string[] {
   return text.split(/(?<=[.!?])\s+(?=\S)/);
 }
 
-export function repeatsAny(text: string, claims: string[]): boolean {
+function repeatsAny(text: string, claims: string[]): boolean {
   return claims.flatMap(sentencesOf).some((claim) => stemsOf(claim).size > 1 && coverage(claim, text) >= REPEATS);
 }
 

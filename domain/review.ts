@@ -30,14 +30,14 @@ export function attestedText(debate: string, { attestation, ...answer }: ReviewA
   return JSON.stringify([debate, withoutBlanks(answer)]);
 }
 
-export const resolutionSchema = reviewAnswerSchema
+const resolutionSchema = reviewAnswerSchema
   .omit({ review_id: true, sources: true, attestation: true })
   .extend({ comment: z.string(), at: z.string(), identity: z.enum(['claimed', 'token']) });
 export type Resolution = z.infer<typeof resolutionSchema>;
 
 export const reviewSchema = z.object({
   id: z.string(),
-  /** What is under review. A retried debate finds the earlier answer by it. */
+  /** What is under review. A retried debate reuses an earlier answer only if the key, and so the matter, is the same. */
   key: z.string(),
   reason: z.enum([
     'judges_disagree',
@@ -47,6 +47,7 @@ export const reviewSchema = z.object({
     'over_budget',
     'persistent_disagreement',
     'biased_judge',
+    'no_evidence',
     'novel_domain',
     'ethical_question',
   ]),
@@ -57,12 +58,19 @@ export const reviewSchema = z.object({
   disputes: z.array(disputeSchema),
   claims: z.array(citationSchema),
   opened_at: z.string(),
-  /** `unreviewed`: flagged without waiting, timed out, or still open when the debate ended. */
-  state: z.enum(['open', 'resolved', 'unreviewed']),
+  /**
+   * `unreviewed`: flagged without waiting, timed out, or still open when the debate ended.
+   * `superseded`: unreviewed until a retry, which asks again whatever still needs asking.
+   */
+  state: z.enum(['open', 'resolved', 'unreviewed', 'superseded']),
   closed_at: z.string().nullable(),
   resolution: resolutionSchema.nullable(),
 });
 export type Review = z.infer<typeof reviewSchema>;
+
+export function openReviewOf({ reviews }: { reviews: Review[] }): Review | undefined {
+  return reviews.find(({ state }) => state === 'open');
+}
 
 export interface Refusal {
   /** `conflict`: the answer is well formed, but the review that it is for is not open. */
@@ -82,7 +90,7 @@ export function checkAnswer(body: unknown, { reviews, barred }: ReviewState): { 
   if (!parsed.success) return { kind: 'malformed', reason: describeProblems(parsed.error) };
   const answer = parsed.data;
 
-  const open = reviews.find((review) => review.state === 'open');
+  const open = openReviewOf({ reviews });
   if (!open) return { kind: 'conflict', reason: 'no review is open' };
   if (answer.review_id === undefined && open !== reviews[0]) {
     return { kind: 'conflict', reason: `this is not the debate's first review, so give review_id "${open.id}"` };

@@ -68,7 +68,7 @@ export function fits(model: string, work: Work, { models }: Settings): boolean {
 }
 
 /** The models that fit the work, cheapest first; then, as fallbacks, the rest, most capable first. */
-export function rankModels(work: Work, settings: Settings): string[] {
+function rankModels(work: Work, settings: Settings): string[] {
   const models = cheapestFirst(Object.keys(settings.models), settings);
   const named = models.filter((model) => settings.models[model]?.good_at?.includes(work));
   const fitting = models.filter((model) => fits(model, work, settings));

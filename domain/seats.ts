@@ -1,5 +1,5 @@
-import type { Protocol } from './brief';
-import { AUTO, type CallOptions, type Settings } from './settings';
+import type { Brief, Protocol } from './brief';
+import { AUTO, splitModelId, type CallOptions, type Settings } from './settings';
 
 export const BUILT_IN_ROLES = ['risk_officer', 'optimist', 'operator', 'customer_voice', 'challenger'] as const;
 export type BuiltInRole = (typeof BUILT_IN_ROLES)[number];
@@ -9,7 +9,27 @@ export const SIDES = ['proposer', 'opponent'] as const;
 export type Side = (typeof SIDES)[number];
 
 const DEFAULT_OPTIONS = { max_tokens: 1500, timeout: '120s', attempts: 3 };
-const SMALLEST_COUNCIL = 3;
+/** With fewer, a member would have only one other answer to rank. */
+export const SMALLEST_COUNCIL = 3;
+
+export const providerOf = (model: string): string => splitModelId(model).provider;
+
+/** The most rounds of a duel or an adversarial debate. */
+export function roundsOf(protocol: Protocol, { max_rounds }: Brief): number {
+  return max_rounds ?? (protocol === 'duel' ? 2 : 3);
+}
+
+/** The seats that should sit apart from this one, itself included, and what they should not share. */
+export function groupOf(
+  seat: string,
+  protocol: Protocol,
+): { seats: readonly string[]; identity(model: string): string } | undefined {
+  const group =
+    protocol === 'adversarial'
+      ? { seats: [...SIDES, 'judge'], identity: (model: string) => model }
+      : { seats: protocol === 'decision' ? JUDGES : [], identity: providerOf };
+  return (group.seats as string[]).includes(seat) ? group : undefined;
+}
 
 /** The roles of a `decision` debate: the built-in ones that were not replaced, then the user's own. */
 export function panelOf({ decision }: Settings): string[] {

@@ -46,7 +46,7 @@ const callOptions = {
 const callOptionsSchema = z.strictObject(callOptions);
 export type CallOptions = z.infer<typeof callOptionsSchema>;
 
-export const workSchema = z.enum(['structured', 'open_ended', 'fact_heavy', 'creative', 'critical', 'evaluative']);
+const workSchema = z.enum(['structured', 'open_ended', 'fact_heavy', 'creative', 'critical', 'evaluative']);
 export type Work = z.infer<typeof workSchema>;
 
 const modelSchema = z.strictObject({
@@ -66,7 +66,6 @@ const modelSchema = z.strictObject({
     .describe('A caution at the top of every result that this model had a part in.'),
   ...callOptions,
 });
-export type ModelInfo = z.infer<typeof modelSchema>;
 
 const seatedModel = z
   .string()

@@ -37,7 +37,6 @@ export const inlineSourceSchema = z.strictObject({
   name: sourceNameSchema,
   text: z.string().max(1_500_000).regex(/\S/, 'the text is empty'),
 });
-export type InlineSource = z.infer<typeof inlineSourceSchema>;
 
 export const sourceInputSchema = z.union(
   [sourceRefSchema, inlineSourceSchema],
@@ -62,3 +61,8 @@ export const spanSchema = z.object({
 export type Span = z.infer<typeof spanSchema>;
 
 export const MAX_SOURCES = 1000;
+
+/** What a snapshot's hash is taken of. Every archive and export rests on it, so it can never change. */
+export function hashedTextOf({ text, marks }: Omit<Snapshot, 'hash'>): string {
+  return JSON.stringify([text, marks.map((mark) => [mark.label, mark.start])]);
+}

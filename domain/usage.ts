@@ -3,7 +3,7 @@ import { faultSchema, tokensSchema } from './call';
 import { spanSchema } from './source';
 
 /** One request to a model. */
-export const attemptSchema = z.object({
+const attemptSchema = z.object({
   at: z.string(),
   ms: z.number(),
   /** The part of `ms` that it waited behind the provider's other requests. */

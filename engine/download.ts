@@ -2,6 +2,7 @@ import { createWriteStream, existsSync, readFileSync, renameSync, rmSync, statSy
 import { pipeline } from 'node:stream/promises';
 import { EnvHttpProxyAgent, fetch, type Response } from 'undici';
 import { messageOf, MootError } from '../domain/errors';
+import { proxiesOf } from '../domain/network';
 
 const CONNECT_TIMEOUT_MS = 4000;
 const SILENCE_MS = 60_000;
@@ -24,10 +25,12 @@ export class HttpError extends MootError {
 
 /** A GET through the user's proxy, which gives up on an unreachable host within seconds. */
 export async function get(url: string, { env, headers, signal }: Request): Promise<Response> {
+  const proxies = proxiesOf(env, (variable) => {
+    throw new MootError(`${variable} is not an http:// or https:// URL: correct or unset it`);
+  });
   const dispatcher = new EnvHttpProxyAgent({
-    httpProxy: env.http_proxy ?? env.HTTP_PROXY ?? '',
-    httpsProxy: env.https_proxy ?? env.HTTPS_PROXY ?? '',
-    noProxy: `${env.no_proxy ?? env.NO_PROXY ?? ''},localhost,127.0.0.1`.replace(/^\*,.*/, '*'),
+    ...proxies,
+    noProxy: `${proxies.noProxy},localhost,127.0.0.1`.replace(/^\*,.*/, '*'),
     connectTimeout: CONNECT_TIMEOUT_MS,
     headersTimeout: SILENCE_MS,
     bodyTimeout: SILENCE_MS,

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Config } from '../domain/config';
-import { InputError, messageOf, MootError } from '../domain/errors';
+import { FULL_DISK, InputError, isDiskFull, messageOf, MootError } from '../domain/errors';
 import { attach, reattach, withEngineLock, type Attachment, type Caller } from './attach';
 import { workerFingerprint } from './build';
 import { removeSocket, type Attach } from './channel';
@@ -49,7 +49,9 @@ export async function ensureEngine(options: EngineOptions): Promise<Engine> {
   const idleMs = await idleTimeout(env);
   const request: Attach = { type: 'attach', fingerprint: workerFingerprint(env), config, stay, idleMs };
   ensureHome(home);
-  const attachment = await attach(options, request);
+  const attachment = await attach(options, request).catch((error: unknown) => {
+    throw isDiskFull(error) ? new MootError(`${home} ${FULL_DISK}`) : error;
+  });
   const release = stayAttached(options, request, attachment);
 
   const server = readRecord(home, 'server');

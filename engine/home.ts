@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
-import { InputError, messageOf } from '../domain/errors';
+import { FULL_DISK, InputError, isDiskFull, messageOf, MootError } from '../domain/errors';
 
 const STICKY = 0o1000;
 
@@ -24,8 +24,11 @@ export function ensureHome(home: string): void {
     const { mode, uid } = statSync(home);
     if (mode & 0o077 && !(mode & STICKY) && uid === process.getuid?.()) chmodSync(home, 0o700);
     const ignore = join(home, '.gitignore');
-    if (!existsSync(ignore) && !existsSync(join(home, '.git'))) writeFileSync(ignore, '*\n', { mode: 0o600 });
+    // A full disk leaves an empty file behind.
+    if (!statSync(ignore, { throwIfNoEntry: false })?.size && !existsSync(join(home, '.git')))
+      writeFileSync(ignore, '*\n', { mode: 0o600 });
   } catch (error) {
+    if (isDiskFull(error)) throw new MootError(`${home} ${FULL_DISK}`);
     throw new InputError(`Cannot keep state in ${home} (${messageOf(error)}). Set MOOT_HOME to a writable folder.`);
   }
 }

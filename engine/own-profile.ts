@@ -1,4 +1,4 @@
-import { discoverModels } from '../config/discover';
+import { discoverModels, withDiscovered } from '../config/discover';
 import type { Config, Profile, Profiles } from '../domain/config';
 import { hasModels } from '../domain/seats';
 
@@ -6,10 +6,9 @@ import { hasModels } from '../domain/seats';
 export async function seatDiscovered(profile: Profile): Promise<Profile> {
   const { config } = profile;
   if (hasModels(config.settings)) return profile;
-  const model = await discoverModels(config);
-  if (model.length === 0) return profile;
-  const seats = { ...config.settings.seats, default: { ...config.settings.seats.default, model } };
-  return { ...profile, config: { ...config, settings: { ...config.settings, seats } } };
+  const found = await discoverModels(config);
+  if (found.length === 0) return profile;
+  return { ...profile, config: { ...config, settings: withDiscovered(config.settings, found) } };
 }
 
 /** A foreground worker has one config, and serves every debate with it. */

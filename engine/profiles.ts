@@ -76,7 +76,7 @@ export class ProfileStore implements Profiles {
 
   save(id: string): void {
     const config = this.held.get(id) as Config;
-    const webhooks = config.webhooks?.map(({ secret, ...webhook }) => webhook);
+    const webhooks = config.webhooks.map(({ secret, ...webhook }) => webhook);
     this.write(id, { ...config, webhooks, providers: mapProviders(config.providers, withoutKey) });
     this.write('latest', this.own);
   }

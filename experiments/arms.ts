@@ -4,17 +4,24 @@ import { lineupOf } from '../domain/routing';
 import { seatsOf, withCouncil } from '../domain/seats';
 import type { Settings } from '../domain/settings';
 import type { Arm, Evaluator, Scenario } from '../domain/study/study';
+import { BASELINE } from '../prompts/baseline';
 import { WORDINGS } from '../prompts/catalog';
+import { EVALUATOR } from '../prompts/evaluation';
+import type { Wording } from '../prompts/task';
 import type { ArmEntry, Definition, EvaluatorEntry } from './definition';
 
 /** Mending one of these changes no answer, so finished trials still stand. */
 const HARMLESS = ['timeout', 'attempts', 'keep_alive', 'price', 'caveat'];
+const DEBATE_WORDINGS = WORDINGS.filter((wording) => wording !== BASELINE && wording !== EVALUATOR);
 
-function versionOf(method: { settings: Settings }, models: string[]): string {
-  const { settings } = method;
+function versionOf(method: { settings: Settings }, models: string[], wordings: Wording[]): string {
+  const { review, budget, prompts, ...settings } = method.settings;
+  // A trial waits for no review, and one that its budget stopped is carried on under a higher one.
+  const { max_tokens, max_cost, ...shaping } = budget;
+  const rules = { gap: review.gap, budget: budget.on_exceed === 'downgrade' ? budget : shaping };
   const described = models.map((model) => ({ ...settings.models[model] }));
-  const wording = WORDINGS.map(({ name, text }) => settings.prompts[name] ?? text);
-  const essence = [{ ...method, settings: { ...settings, models: described } }, wording];
+  const wording = wordings.map(({ name, text }) => prompts[name] ?? text);
+  const essence = [{ ...method, settings: { ...settings, ...rules, models: described } }, wording];
   const kept = (key: string, value: unknown): unknown => (HARMLESS.includes(key) ? undefined : value);
   return stableHash(JSON.parse(JSON.stringify(essence, kept)));
 }
@@ -89,17 +96,17 @@ export function armsOf({ arms = {}, defaults, file }: Definition, config: Settin
       const method = { kind: 'debate', protocol, max_rounds, settings } as const;
       const seats = seatsOf(protocol, settings, hasSources);
       const models = modelsIn(settings, seats, where);
-      return { name, control, ...method, models, version: versionOf(method, models) };
+      return { name, control, ...method, models, version: versionOf(method, models, DEBATE_WORDINGS) };
     }
     const settings = alone(own, 'baseline');
     const method = baseline === 'vote' ? { kind: baseline, of, settings } : { kind: 'single' as const, settings };
     const models = modelsIn(settings, ['baseline'], where);
-    return { name, control, ...method, models, version: versionOf(method, models) };
+    return { name, control, ...method, models, version: versionOf(method, models, [BASELINE]) };
   });
 }
 
 export function evaluatorOf({ model, defaults, reads = 'result' }: EvaluatorEntry, config: Settings): Evaluator {
   const settings = alone(settingsOf(config, { model, defaults: { temperature: 0.1, ...defaults } }), 'evaluator');
   const method = { reads, settings };
-  return { ...method, models: model, version: versionOf(method, model) };
+  return { ...method, models: model, version: versionOf(method, model, [EVALUATOR]) };
 }

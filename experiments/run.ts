@@ -4,7 +4,8 @@ import { WorkflowExecutionAlreadyStartedError, WorkflowFailedError } from '@temp
 import { readRecord } from '../client/read';
 import type { Session } from '../client/session';
 import { hasWorker, NoWorkerError } from '../client/temporal';
-import { ConflictError, InputError, messageOf, MootError } from '../domain/errors';
+import { Trouble } from '../client/trouble';
+import { ConflictError, InputError, MootError } from '../domain/errors';
 import { rootMessage } from '../domain/failure';
 import type { Progress, Study } from '../domain/study/study';
 import { sourceFromText } from '../sources/snapshot';
@@ -72,17 +73,17 @@ export async function followStudy(
   onProgress: (progress: Progress) => void = () => undefined,
 ): Promise<Progress> {
   const id = workflowIdOf(name);
-  for (let troubled = false; ; await sleep(POLL_MS)) {
-    try {
-      const { status } = (await session.describe(id)) ?? {};
-      if (status?.name !== 'RUNNING' && status?.name !== 'CONTINUED_AS_NEW') break;
-      onProgress(await session.ask(id, (handle) => handle.query(progressQuery)));
-      troubled = false;
-    } catch (error) {
-      if (!troubled) session.say(`Waiting: ${messageOf(error)}`);
-      troubled = true;
-    }
+  const trouble = new Trouble(session);
+  async function hasEnded(): Promise<boolean> {
+    const described = await session.describe(id);
+    if (described?.status.name !== 'RUNNING' && described?.status.name !== 'CONTINUED_AS_NEW') return true;
+    trouble.tellOfStalls(described);
+    onProgress(await session.ask(id, (handle) => handle.query(progressQuery)));
+    return false;
   }
+  // Starting the study has shown that the setup is sound.
+  trouble.passed();
+  while (!(await hasEnded().catch(trouble.outlast))) await sleep(POLL_MS);
   return (await session.temporal()).workflow
     .getHandle(id)
     .result()

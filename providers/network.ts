@@ -1,4 +1,5 @@
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import { isLoopback, proxiesOf } from '../domain/network';
 import { Failure } from './failure';
 
 export interface Network {
@@ -7,18 +8,14 @@ export interface Network {
   close(): Promise<void>;
 }
 
-const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
+/** Other names that people give a server on this machine. */
+const HERE = /^(.*\.localhost|0\.0\.0\.0|\[::\])$/;
 /** undici's own limits of 300 s would cut a slow model short, whatever the configured timeout. */
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
 
-function proxyUrl(env: NodeJS.ProcessEnv, name: string): string {
-  const value = (env[name.toLowerCase()] || env[name] || '').trim();
-  const url = value === '' || value.includes('://') ? value : `http://${value}`;
-  if (url === '' || (/^https?:/i.test(url) && URL.canParse(url))) return url;
-  throw new Failure('network', `${name} is not an http:// or https:// URL.`, {
-    mend: `Correct or unset ${name}.`,
-    free: true,
-  });
+function refuseProxy(variable: string): never {
+  const mend = `Correct or unset ${variable}.`;
+  throw new Failure('network', `${variable} is not an http:// or https:// URL.`, { mend, free: true });
 }
 
 /** Connection pools: through the environment's proxy, except to this machine. */
@@ -28,12 +25,10 @@ export function createNetwork(env: NodeJS.ProcessEnv): Network {
   return {
     env,
     routeTo(url) {
-      if (LOOPBACK.test(url.hostname)) return direct;
+      if (isLoopback(url.hostname) || HERE.test(url.hostname)) return direct;
       return (proxied ??= new EnvHttpProxyAgent({
         ...PATIENT,
-        httpProxy: proxyUrl(env, 'HTTP_PROXY'),
-        httpsProxy: proxyUrl(env, 'HTTPS_PROXY'),
-        noProxy: env.no_proxy || env.NO_PROXY || '',
+        ...proxiesOf(env, refuseProxy),
         // Many proxies allow CONNECT to port 443 alone. https is tunnelled regardless.
         proxyTunnel: false,
       }));

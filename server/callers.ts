@@ -10,7 +10,7 @@ import type { DebateRecord } from '../domain/record';
 export type Caller = Omit<Token, 'token_env'>;
 
 /** On loopback with no token configured, whoever reaches the port. */
-export const ANYONE: Caller = { rights: rightSchema.options };
+const ANYONE: Caller = { rights: rightSchema.options };
 
 export function sameSecret(given: string, expected: string): boolean {
   const [a, b] = [Buffer.from(given), Buffer.from(expected)];

@@ -5,12 +5,13 @@ import fastify, { type HTTPMethods } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { z } from 'zod';
 import type { Session } from '../client/session';
-import { checkTokens, serverConfigSchema, type ServerConfig } from '../domain/access';
+import { checkTokens, type ServerConfig } from '../domain/access';
 import { InputError, messageOf, NotFoundError } from '../domain/errors';
+import { isLoopback } from '../domain/network';
 import { describeProblems } from '../domain/problems';
 import type { App } from './app';
 import { answerErrors, HttpError } from './errors';
-import { guard, isLoopback } from './guard';
+import { guard } from './guard';
 import { describeApi } from './openapi';
 import { codecRoutes } from './routes/codec';
 import { debateRoutes } from './routes/debates';
@@ -32,7 +33,7 @@ const METHODS: HTTPMethods[] = ['GET', 'HEAD', 'POST', 'OPTIONS'];
 
 /** Listens, once the tokens are in order and Temporal answers. The session stays the caller's to close. */
 export async function startHttpServer(session: Session, at: { host: string; port: number }): Promise<HttpServer> {
-  const config = session.config.server ?? { ...serverConfigSchema.parse({}), tokens: [] };
+  const config = session.config.server;
   checkTokens(config.tokens);
   const exposed = [at.host, config.public_url && new URL(config.public_url).hostname].find(
     (host) => host !== undefined && !isLoopback(host),

@@ -1,15 +1,11 @@
 import { createHash } from 'node:crypto';
-import type { LoadedSource, Mark, Snapshot, SourceRef } from '../domain/source';
+import { hashedTextOf, type LoadedSource, type Mark, type Snapshot, type SourceRef } from '../domain/source';
 import { PAGE_CHARACTERS } from './limits';
 
 export type MarkedText = Pick<Snapshot, 'text' | 'marks'>;
 
 export function sha256(data: string | Uint8Array): string {
   return createHash('sha256').update(data).digest('hex');
-}
-
-export function hashSnapshot({ text, marks }: MarkedText): string {
-  return sha256(JSON.stringify([text, marks.map((mark) => [mark.label, mark.start])]));
 }
 
 export function sourceFromText(name: string, text: string): LoadedSource {
@@ -20,7 +16,7 @@ export function sourceOf(name: string, { text, marks }: MarkedText, known: Parti
   // A database would refuse or change a NUL or half a surrogate pair, and the hash would no longer hold.
   const storable = (words: string): string => words.replace(/[\0\p{Cs}]/gu, '\ufffd');
   const stored = { text: storable(text), marks: marks.map(({ label, start }) => ({ label: storable(label), start })) };
-  const hash = hashSnapshot(stored);
+  const hash = sha256(hashedTextOf(stored));
   const pages = Math.ceil(text.length / PAGE_CHARACTERS);
   return { ref: { name, hash, characters: text.length, pages, ...known }, snapshot: { hash, ...stored } };
 }

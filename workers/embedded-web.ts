@@ -13,7 +13,7 @@ import { startHttpServer } from '../server/http';
 interface Saved {
   port: number;
   profile: string;
-  server?: ServerConfig;
+  server: ServerConfig;
 }
 
 interface Surroundings {

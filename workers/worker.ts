@@ -6,7 +6,8 @@ import { createActivities } from '../activities';
 import type { Sent } from '../activities/call-model';
 import { KeptCalls } from '../activities/kept-calls';
 import { openArchive, type Archive } from '../archive/archive';
-import { connectTemporal, dataConverterOf } from '../client/temporal';
+import { forgivingStrangers, keylessCodec } from '../archive/codec';
+import { connectTemporal } from '../client/temporal';
 import type { Profiles } from '../domain/config';
 import { engineStatus } from '../engine/engine';
 import type { TemporalTarget } from '../engine/target';
@@ -93,7 +94,12 @@ function createWorker(
     taskQueue: TASK_QUEUE,
     workflowBundle: { codePath: BUNDLE },
     activities,
-    dataConverter: dataConverterOf(archive),
+    // Reading the record fails without the archive's key.
+    dataConverter: {
+      payloadCodecs: [
+        forgivingStrangers(archive.payloadCodec ?? keylessCodec, async (id) => Boolean(await archive.record(id))),
+      ],
+    },
     shutdownGraceTime: options.drainMs ?? 5000,
     // A model call is a socket that waits, so slots are cheap; each provider's own queue sets the real limit.
     maxConcurrentActivityTaskExecutions: 2000,

@@ -1,4 +1,4 @@
-import { messageOf, MootError } from '../../domain/errors';
+import { FULL_DISK, messageOf, MootError } from '../../domain/errors';
 
 /** The database cannot do the work now. Nothing was half written, so the same call may be made again. */
 export class ArchiveUnavailableError extends MootError {
@@ -7,7 +7,7 @@ export class ArchiveUnavailableError extends MootError {
 
 /** Matched against an error's code and message: Node's, SQLite's and PostgreSQL's. */
 const FAULTS: [RegExp, string][] = [
-  [/^(SQLITE_FULL|ENOSPC|EDQUOT|53100)|disk is full/, 'is on a full disk: free some space and try again'],
+  [/^(SQLITE_FULL|ENOSPC|EDQUOT|53100)|disk is full/, FULL_DISK],
   [/^SQLITE_IOERR|disk I\/O error/, 'could not be written or read: check that its disk is sound and not full'],
   [/^SQLITE_(CORRUPT|NOTADB)|not a database|image is malformed/, 'is damaged: restore it from a backup'],
   [/^SQLITE_(READONLY|CANTOPEN|PERM)|Unable to open|^42501|^25006/, 'is closed to this user: check its permissions'],

@@ -5,7 +5,7 @@ import type { Session } from '../../client/session';
 import { currentUser } from '../../client/user';
 import { ConflictError, InputError } from '../../domain/errors';
 import { oneLine } from '../../domain/printable';
-import { decisionSchema, type Decision, type Winner } from '../../domain/review';
+import { decisionSchema, openReviewOf, type Decision, type Winner } from '../../domain/review';
 import { DIMENSIONS, type Override } from '../../domain/score';
 import type { PrintFlags } from '../flags';
 import { interview } from '../interview';
@@ -45,7 +45,7 @@ async function answer(
   flags: ReviewFlags,
 ): Promise<void> {
   const record = await readRecord(session, id);
-  const open = record.reviews.find(({ state }) => state === 'open');
+  const open = openReviewOf(record);
   if (!open) throw new ConflictError(`No review is open: ${id} is ${record.status}.`);
 
   const asks = process.stdin.isTTY && !flags.json;

@@ -20,7 +20,7 @@ export async function up(options: { config?: string; json?: boolean }): Promise<
   }
   const home = mootHome(env, cwd);
   const config = await loadConfig({ path: options.config, cwd, env });
-  checkTokens(config.server?.tokens ?? []);
+  checkTokens(config.server.tokens);
   (await ensureEngine({ home, env, config, stay: true, say })).release();
 
   const status = engineStatus(home);

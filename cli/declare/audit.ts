@@ -1,13 +1,13 @@
 import { Option, type Command } from 'commander';
+import { CONFIG, repeated } from './options';
 
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const BY_HELP = 'who does this (default: your user name)';
 
 function inArchive(parent: Command, usage: string, description: string): Command {
   return parent
     .command(usage)
     .description(description)
-    .option('-c, --config <file>', 'the config file (default: MOOT_CONFIG, else moot.yaml here)')
+    .option(...CONFIG)
     .option('--json', 'print the result as JSON');
 }
 
@@ -18,7 +18,7 @@ function declareTrail(audit: Command): void {
     .action(async (id, options) => (await import('../commands/audit-export')).auditExport(id, options));
 
   inArchive(audit, 'verify [file]', 'check an exported file (- is stdin), or the whole archive; exits 1 on a problem')
-    .option('--public-key <file>', 'require signatures by this key; repeat it for several', collect)
+    .option('--public-key <file>', 'require signatures by this key; repeat it for several', repeated)
     .option('--head <hash>', 'require that the chain still holds this head from an earlier check')
     .action(async (file, options) => (await import('../commands/audit-verify')).auditVerify(file, options));
 
@@ -90,8 +90,8 @@ export function declareAudit(program: Command): void {
         .makeOptionMandatory(),
     )
     .option('--note <text>', 'what happened')
-    .option('--foreseen <risk>', 'a risk that came true and that the memo named; repeatable', collect)
-    .option('--missed <risk>', 'a risk that came true and that the memo did not name; repeatable', collect)
+    .option('--foreseen <risk>', 'a risk that came true and that the memo named; repeatable', repeated)
+    .option('--missed <risk>', 'a risk that came true and that the memo did not name; repeatable', repeated)
     .option('--right-option <option>', 'the option that proved right')
     .option('--golden', "add the debate to the release gate's goldens")
     .option('--by <name>', BY_HELP)

@@ -1,6 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+import { CONFIG, repeated } from './options';
 
 function wholeNumber(value: string): number {
   if (!/^\d{1,9}$/.test(value)) throw new InvalidArgumentError('Give a whole number.');
@@ -8,7 +7,7 @@ function wholeNumber(value: string): number {
 }
 
 function common(command: Command): Command {
-  return command.option('-c, --config <file>', 'the config to use').option('--json', 'print the result as JSON');
+  return command.option(...CONFIG).option('--json', 'print the result as JSON');
 }
 
 function printing(command: Command): Command {
@@ -51,7 +50,7 @@ export function declareDebates(program: Command): void {
   briefing(
     program
       .command('run')
-      .description('Run a debate and print its memo.')
+      .description('run a debate and print its memo')
       .argument('[question]', 'what is to be decided'),
   )
     .option('-f, --file <file>', 'a brief in YAML or JSON, or a text file that is the question; - is stdin')
@@ -62,17 +61,17 @@ export function declareDebates(program: Command): void {
   printing(
     program
       .command('show')
-      .description('Print a debate as it stands.')
+      .description('print a debate as it stands')
       .argument('<id>', 'an ID, its beginning, or "last"'),
   )
     .option('--transcript', 'print every turn in place of the memo')
     .action(async (id, options) => (await import('../commands/show')).show(id, options));
 
   printing(
-    program.command('watch').description('Follow a debate until it ends or waits for a review.').argument('<id>'),
+    program.command('watch').description('follow a debate until it ends or waits for a review').argument('<id>'),
   ).action(async (id, options) => (await import('../commands/watch')).watch(id, options));
 
-  common(program.command('list').description('List debates, newest first.'))
+  common(program.command('list').description('list debates, newest first'))
     .option('--client <name>', "only this client's")
     .option('--since <when>', 'started on or after a date, or within a time such as 7d')
     .option('--until <when>', 'started on or before a date')
@@ -90,14 +89,14 @@ export function declareDebates(program: Command): void {
     .option('--limit <n>', 'the most to list; 0 is all', wholeNumber, 50)
     .action(async (options) => (await import('../commands/list')).list(options));
 
-  common(program.command('cancel').description('Cancel a debate and close its requests.').argument('<id>')).action(
-    async (id, options) => (await import('../commands/cancel')).cancel(id, options),
-  );
+  common(program.command('cancel').description('cancel a debate and close its requests').argument('<id>'))
+    .option('--force', 'close it in the archive if Temporal has lost its history')
+    .action(async (id, options) => (await import('../commands/cancel')).cancel(id, options));
 
   printing(
     program
       .command('review')
-      .description('List the open reviews, or answer one.')
+      .description('list the open reviews, or answer one')
       .argument('[id]', 'with none, the queue'),
   )
     .option('--approve', 'carry on as things stand')
@@ -117,21 +116,21 @@ export function declareDebates(program: Command): void {
   seating(
     program
       .command('retry')
-      .description('Carry on a failed or cancelled debate, reusing every finished call.')
+      .description('carry on a failed or cancelled debate, reusing every finished call')
       .argument('<id>'),
   ).action(async (id, options) => (await import('../commands/retry')).retry(id, options));
 
   briefing(
     program
       .command('fork')
-      .description('Start a linked debate with a changed brief or seating, or a follow-up.')
+      .description('start a linked debate with a changed brief or seating, or a follow-up')
       .argument('<id>')
       .argument('[question]', 'a follow-up question'),
   )
     .option('-f, --file <file>', 'a changed brief')
     .action(async (id, question, options) => (await import('../commands/fork')).fork(id, question, options));
 
-  common(program.command('doctor').description('Check Temporal, the keys and every seated model.'))
+  common(program.command('doctor').description('check Temporal, the keys and every seated model'))
     .option('-m, --model <provider/model>', "check this model in place of the config's; repeat it", repeated)
     .option('--call', 'also ask each model for a few tokens, which finds an empty balance')
     .action(async (options) => (await import('../commands/doctor')).doctor(options));
@@ -139,7 +138,7 @@ export function declareDebates(program: Command): void {
   common(
     program
       .command('prompts')
-      .description('List the wording that prompts_dir can replace, or print one piece.')
+      .description('list the wording that prompts_dir can replace, or print one piece')
       .argument('[name]'),
   ).action(async (name, options) => (await import('../commands/prompts')).prompts(name, options));
 }

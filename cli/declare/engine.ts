@@ -1,12 +1,11 @@
 import type { Command } from 'commander';
-
-const CONFIG_HELP = 'the config file (default: MOOT_CONFIG, else moot.yaml here)';
+import { CONFIG } from './options';
 
 export function declareEngine(program: Command): void {
   program
     .command('up')
     .description('start the embedded engine and the web page, and keep them running')
-    .option('-c, --config <file>', CONFIG_HELP)
+    .option(...CONFIG)
     .option('--json', 'print the status as JSON')
     .action(async (options) => (await import('../commands/up')).up(options));
 
@@ -25,6 +24,6 @@ export function declareEngine(program: Command): void {
   program
     .command('worker')
     .description('run a worker in the foreground, for the Temporal at TEMPORAL_ADDRESS')
-    .option('-c, --config <file>', CONFIG_HELP)
+    .option(...CONFIG)
     .action(async (options) => (await import('../commands/worker')).worker(options));
 }

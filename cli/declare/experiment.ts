@@ -1,11 +1,11 @@
 import { Option, type Command } from 'commander';
+import { CONFIG } from './options';
 
-const CONFIG_HELP = 'the config file (default: MOOT_CONFIG, else moot.yaml here)';
 const NAME_HELP = "the experiment's name, or a unique prefix of it";
 
 function runs(command: Command): Command {
   return command
-    .option('-c, --config <file>', CONFIG_HELP)
+    .option(...CONFIG)
     .option('--retry-failed', 'also carry on the trials that failed, from their finished turns')
     .option('--detach', 'start, and leave it running');
 }
@@ -23,7 +23,7 @@ export function declareExperiment(program: Command): void {
     .command('report')
     .description("print an experiment's results so far")
     .argument('[name]', NAME_HELP, 'last')
-    .option('-c, --config <file>', CONFIG_HELP)
+    .option(...CONFIG)
     .addOption(
       new Option('--format <format>', "default: by -o's extension, else md").choices(['md', 'csv', 'html', 'json']),
     )
@@ -43,7 +43,7 @@ export function declareExperiment(program: Command): void {
     .command('cancel')
     .description('stop a running experiment; running it again carries on')
     .argument('[name]', NAME_HELP, 'last')
-    .option('-c, --config <file>', CONFIG_HELP)
+    .option(...CONFIG)
     .option('--json', 'print the result as JSON')
     .action(async (name, options) => (await import('../commands/experiment-cancel')).cancel(name, options));
 }

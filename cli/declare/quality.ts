@@ -1,6 +1,5 @@
 import { Option, type Command } from 'commander';
-
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+import { CONFIG, repeated } from './options';
 
 export function declareQuality(program: Command): void {
   program
@@ -13,7 +12,7 @@ export function declareQuality(program: Command): void {
       new Option('--period <length>', 'how to group by time').choices(['day', 'week', 'month']).default('week'),
     )
     .option('--trials', 'count the debates of the gate and of experiments too')
-    .option('-c, --config <file>', 'the config to use')
+    .option(...CONFIG)
     .option('--json', 'print the result as JSON')
     .action(async (flags) => (await import('../commands/metrics')).metrics(flags));
 
@@ -36,7 +35,7 @@ export function declareQuality(program: Command): void {
     .option('--repeats <n>', 'debates for each golden, up to 20', Number, 2)
     .option('-m, --model <provider/model>', 'a model to seat; repeat it to spread models over the seats', repeated)
     .option('--local', 'set up and use a model on this machine, with no key')
-    .option('-c, --config <file>', 'the config to test')
+    .option(...CONFIG)
     .option('--json', 'print the result as JSON')
     .action(async (flags) => (await import('../commands/gate')).gate(flags));
 }

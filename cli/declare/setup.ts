@@ -5,14 +5,14 @@ import type { InitOptions } from '../commands/init';
 export function declareSetup(program: Command): void {
   program
     .command('init')
-    .description('Write moot.yaml, seating the models that are found, and an example brief.')
+    .description('write moot.yaml, seating the models that are found, and an example brief')
     .option('-f, --force', 'overwrite the files if they exist')
     .option('--json', 'print the result as JSON')
     .action(async (options: InitOptions) => (await import('../commands/init')).init(options));
 
   program
     .command('init-config')
-    .description('Write an example config for a council, in the council-debates format.')
+    .description('write an example config for a council, in the council-debates format')
     .option('-o, --output <file>', 'where to write it', 'config.example.yaml')
     .option('-f, --force', 'overwrite the file if it exists')
     .option('--json', 'print the result as JSON')
@@ -20,7 +20,7 @@ export function declareSetup(program: Command): void {
 
   program
     .command('init-env')
-    .description("Write an example .env file that lists the providers' key variables.")
+    .description("write an example .env file that lists the providers' key variables")
     .option('-o, --output <file>', 'where to write it', '.env.example')
     .option('-f, --force', 'overwrite the file if it exists')
     .option('--json', 'print the result as JSON')

@@ -1,5 +1,5 @@
 import type { Conclusion } from '../../domain/conclusion';
-import type { Comparison } from '../fork';
+import type { Comparison } from '../../domain/comparison';
 import { bullets, percent, section, text } from './markdown';
 
 export function renderComparison({ parent, changes, before, after, conclusion_changed, stances }: Comparison): string {

@@ -22,12 +22,15 @@ export function modelMarkdown(markdown: string): string {
     .trim()
     .split('\n')
     .map((line) => {
+      // Each fence goes to the margin, where no renderer can take it for anything else.
       if (fence) {
-        if (new RegExp(`^ {0,3}${fence}+ *$`).test(line)) fence = undefined;
-        return line;
+        const closes = new RegExp(`^\\s*${fence}+\\s*$`).test(line);
+        if (closes) [line, fence] = [fence, undefined];
+        // Some renderers close a fence on more than its own marks.
+        return fence && line.trimStart().startsWith(fence) ? `    ${line}` : line;
       }
-      fence = /^(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
-      return defused(line);
+      fence = /^\s*(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
+      return defused(fence ? line.trimStart() : line);
     });
   return [...lines, ...(fence ? [fence] : [])].join('\n');
 }

@@ -1,5 +1,6 @@
 import { normaliseOllamaHost } from '../../config/known-providers';
 import { InputError, messageOf, MootError } from '../../domain/errors';
+import { isLoopback } from '../../domain/network';
 import type { Provider } from '../../domain/provider';
 import type { Say } from '../programs';
 import { importFromHuggingFace } from './hugging-face';
@@ -41,7 +42,7 @@ export async function prepareLocalModel(options: LocalOptions): Promise<LocalMod
     throw new InputError("OLLAMA_HOST names Ollama's cloud, which is not local. Unset it, or leave out --local.");
   }
   if (await new OllamaApi(url).models()) return prepareAt(url, options);
-  if (!/^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname)) {
+  if (!isLoopback(new URL(url).hostname)) {
     throw new MootError(`No Ollama answers at ${url}. Start it, or unset OLLAMA_HOST and moot starts one here.`);
   }
   return withOwnOllama(options, (own) => prepareAt(own, options));

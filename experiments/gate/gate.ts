@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { checkOptions, type SeatingOptions } from '../../client/request';
-import { settingsFor } from '../../client/seating';
+import { callerSettings } from '../../client/seating';
 import type { Session } from '../../client/session';
 import { InputError } from '../../domain/errors';
 import { stableHash } from '../../domain/hash';
@@ -98,7 +98,7 @@ async function runTrials(
   const { only, repeats, signOff, signal } = options;
   const sets = only === 'goldens' ? [] : await loadNearMisses(session, options);
   const goldens = only === 'near-misses' ? [] : await loadGoldens(session, options);
-  const trials = new Trials(session, await settingsFor(session, 'decision', options), signal);
+  const trials = new Trials(session, await callerSettings(session, 'decision', options), signal);
 
   const near_misses = await trials.nearMisses(sets);
   const wording = trials.settings && fingerprintOf(trials.settings);

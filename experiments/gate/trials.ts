@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { followDebate } from '../../client/follow';
 import type { Session } from '../../client/session';
-import { launch } from '../../client/start';
+import { launch } from '../../client/launch';
 import { MootError } from '../../domain/errors';
 import type { Finding, NearMiss } from '../../domain/near-miss';
 import type { DebateRecord } from '../../domain/record';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { cancelDebate, listDebates, readRecord } from '../../client/read';
+import { cancelDebate } from '../../client/cancel';
+import { listDebates, readRecord } from '../../client/read';
 import { renderResult } from '../../client/render/result';
 import type { Session } from '../../client/session';
 import { retryDebate } from '../../client/start';

@@ -4,7 +4,6 @@ import { estimateRequest } from '../../client/estimate';
 import type { DebateRequest } from '../../client/request';
 import type { Session } from '../../client/session';
 import { startDebate } from '../../client/start';
-import { InputError } from '../../domain/errors';
 import type { App } from '../app';
 import { findDebate, requireClient, type Caller } from '../callers';
 import { refusals } from '../errors';
@@ -33,11 +32,6 @@ function requestOf(caller: Caller, body: StartBody, uploads: Upload[] = []): Deb
   return { brief: { ...brief, sources }, protocol, review, startedBy: caller.name ?? started_by };
 }
 
-/** The session, with what it would print going to this request's caller. */
-function overheard(session: Session, warnings: string[]): Session {
-  return Object.create(session, { say: { value: (text: string) => warnings.push(text) } }) as Session;
-}
-
 export function startRoutes(app: App, session: Session): void {
   const route = { config: { needs: 'start' }, preValidation: readForm } as const;
 
@@ -60,13 +54,10 @@ export function startRoutes(app: App, session: Session): void {
     async ({ caller, body, headers, uploads }, reply) => {
       const request = requestOf(caller, body, uploads);
       const parent = body.parent === undefined ? undefined : await findDebate(session, caller, body.parent);
-      if (parent?.brief.client !== undefined && parent.brief.client !== body.brief.client)
-        throw new InputError(`A debate with this parent stays with the client ${parent.brief.client}.`);
-
       const key = headers['idempotency-key'];
       const warnings: string[] = [];
       const id = key && idOfKey(caller, key);
-      const started = await startDebate(overheard(session, warnings), { ...request, id }, parent);
+      const started = await startDebate(session.overheard(warnings), { ...request, id }, parent);
       reply.code(started.attached ? 200 : 201).header('location', `/debates/${started.id}`);
       return { ...started, warnings };
     },
@@ -85,7 +76,7 @@ export function startRoutes(app: App, session: Session): void {
     },
     async ({ caller, body, uploads }) => {
       const warnings: string[] = [];
-      return { ...(await estimateRequest(overheard(session, warnings), requestOf(caller, body, uploads))), warnings };
+      return { ...(await estimateRequest(session.overheard(warnings), requestOf(caller, body, uploads))), warnings };
     },
   );
 }

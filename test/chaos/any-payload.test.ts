@@ -32,6 +32,8 @@ test('no bytes in a signal stall or answer a review', async () => {
   for (const payloads of fc.sample(fc.array(payload, { maxLength: 2 }), { seed: 9, numRuns: 100 })) {
     await h.client.workflowService.signalWorkflowExecution({ ...to, input: { payloads } });
   }
+  const foreign = { metadata: { encoding: bytes('binary/moot-encrypted') }, data: bytes(answer) };
+  await h.client.workflowService.signalWorkflowExecution({ ...to, input: { payloads: [foreign] } });
 
   expect(await moot.show(record.id)).toMatchObject({
     status: 'waiting_for_review',

@@ -51,7 +51,7 @@ const FULL = /full disk: free some space/;
     await expectRefusal('first').finally(free);
   });
 
-  test('a debate in flight says so and waits, a new one is refused, and all is sound once there is room', async () => {
+  test('a debate in flight says so and waits, a new one says so too, and all is sound once there is room', async () => {
     let full = false;
     models.script = async (request) => (await until(() => full)) && panelReply(request);
     const run = project.background(...council('open'), '--json');
@@ -59,7 +59,12 @@ const FULL = /full disk: free some space/;
     fill();
     full = true;
     await until(() => FULL.test(run.seen.err), `the command to name the disk`);
-    await expectRefusal('refused').finally(free);
+    // It is refused or waits, by whether Temporal's own files still have room for its start.
+    const second = project.background(...council('second'));
+    await until(() => FULL.test(second.seen.err), 'the second command to name the disk').finally(free);
+    await second.ended;
+    expect((await project.moot(...council('second'))).code).toBe(0);
+    expect(requestsOn('second')).toHaveLength(5);
 
     const { code, out } = await run.ended;
     expect(code).toBe(0);
@@ -72,6 +77,6 @@ const FULL = /full disk: free some space/;
     await expectRefusal('later').finally(free);
 
     expect((await project.moot(...council('later'))).code).toBe(0);
-    expect(await project.json('audit', 'verify')).toMatchObject({ ok: true, debates: 2, open: 0 });
+    expect(await project.json('audit', 'verify')).toMatchObject({ ok: true, debates: 3, open: 0 });
   });
 });

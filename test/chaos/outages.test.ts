@@ -92,6 +92,18 @@ test('calls outlast a long outage of Temporal and are paid for once, unless thei
   expect((await watcher.ended).code).toBe(0);
 });
 
+test('closing a connection while a request waits to be retried fails that request, and not the process', async () => {
+  const other = await openSession({ cwd: project.cwd, env: project.env });
+  const { workflow } = await other.temporal();
+  await stopProcess(temporal.process, 0);
+  const asked = workflow.getHandle('after').describe();
+  await sleep(150);
+  await other.close();
+  await expect(asked).rejects.toMatchObject({ cause: { details: 'Channel has been shut down' } });
+  temporal = await startTemporal();
+  await until(() => session.describe('after').catch(() => undefined), 'Temporal');
+});
+
 test('terminating a debate closes its requests', async () => {
   await inFlight('terminated');
   await client.workflow.getHandle('terminated').terminate();

@@ -196,9 +196,57 @@ test('a case whose quotes are not in the sources is kept from the judge', async 
   });
   const { record } = await adversarial({ argue }, { brief: { question, sources, max_rounds: 1 }, review: 'flag' });
 
+  expect(record.ruling).toMatchObject({
+    winner: 'tie',
+    decided_by: 'nobody',
+    reasons: expect.stringContaining('ruled for the proposer'),
+  });
   for (const { text } of h.requests(undefined, 'judge'))
     expect([text.includes('proposer on'), text.includes('opponent on')]).toEqual([false, true]);
   expect(record.warnings).toContainEqual(expect.stringContaining("Proposer's round 1 case did not count"));
+});
+
+describe('with no quote that is in the sources', () => {
+  const brief = { question, max_rounds: 1, sources: [{ name: 'notes.txt', text: 'Failover took nine minutes.' }] };
+
+  test('the judge is not asked to guess, and a person is', async () => {
+    const { record } = await adversarial({}, { brief });
+    expect(h.requests('ruling')).toEqual([]);
+    expect(record).toMatchObject({ ruling: { winner: 'tie', confidence: 0 }, reviews: [{ reason: 'no_evidence' }] });
+  });
+
+  test('naming a winner does not pass over the review of the claims', async () => {
+    const { moot, record } = await adversarial({}, { brief, config: { grounding: { unverified: 'review' } } });
+    await moot.review(record.id, { reviewer: 'R', decision: 'override', winner: 'opponent' });
+    expect((await moot.watch(record.id)).reviews[1]).toMatchObject({ reason: 'unverified_claims', state: 'open' });
+    await moot.review(record.id, { reviewer: 'R', decision: 'conclude', review_id: 'review-2' });
+    expect((await moot.watch(record.id)).ruling).toMatchObject({ winner: 'opponent', provisional: false });
+  });
+});
+
+test('revising on a novel domain does not pass over the ethical question', async () => {
+  const { moot, record } = await adversarial({ assess: () => ({ novel_domain: true, ethical_question: true }) });
+  await moot.review(record.id, { reviewer: 'R', decision: 'revise', comment: 'Ask again.' });
+  expect((await moot.watch(record.id)).reviews.map(({ reason }) => reason)).toEqual([
+    'novel_domain',
+    'ethical_question',
+  ]);
+});
+
+test('an agreed debate can be drawn for a spot check', async () => {
+  const { record } = await adversarial({ assess: agreeAt(2) }, { config: { review: { sample: 1 } } });
+  expect(record.reviews).toMatchObject([{ reason: 'sampled', state: 'open' }]);
+});
+
+test('when a fallback gives one order to another judge, one model still reads both', async () => {
+  const rule = ({ model, text }: SeenRequest): Reply => {
+    if (model === 'spare') return { json: { winner: 'opponent' } };
+    return /<case by="(\w+)/.exec(text)![1] === 'opponent' ? { fault: 'content_filter' } : {};
+  };
+  const config = { seats: { judge: ['a/judge', 'b/spare'] } };
+  const { record } = await adversarial({ rule }, { protocol: 'duel', config });
+  expect(record).toMatchObject({ red_flags: [], ruling: { winner: 'opponent', consistent: true } });
+  expect(h.requests('ruling', 'spare')).toHaveLength(2);
 });
 
 test('one model in several seats is warned of, and auto seats them by strength', async () => {

@@ -137,3 +137,13 @@ test('with more than fits, each role gets its own passages within its window, an
   for (const { text } of h.requests('position')) expect(text.length / 3 + 1500).toBeLessThanOrEqual(4000);
   expect((await h.client.workflow.getHandle(record.id).describe()).historySize).toBeLessThan(600_000);
 });
+
+test('a source that holds a key is refused before anything is sent or stored', async () => {
+  const api_key = 'sk-0123456789abcdef0123';
+  const config = { providers: { ...h.providers(), a: { ...h.providers().a, api_key } } };
+  const sources = [{ name: 'moot.yaml', text: `api_key: ${api_key}` }];
+  await expect(h.run({ config, brief: { ...brief, sources } })).rejects.toThrow(
+    /^The source moot.yaml holds the key of a\. [^\d]*$/,
+  );
+  expect(h.requests()).toEqual([]);
+});

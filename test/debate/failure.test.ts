@@ -53,6 +53,37 @@ test('after no money, seats that have another provider leave that one', async ()
   expect(h.requests('memo').map(({ model }) => model)).toEqual(['spare']);
 });
 
+test('a model that was down for a while is tried before its seat is given up', async () => {
+  const script: Script = (request) => {
+    if (request.model === 'spare') return kindOf(request) === 'memo' ? { fault: 'content_filter' } : undefined;
+    return request.model === 'main' && kindOf(request) === 'position' ? { fault: 'overload' } : undefined;
+  };
+  const both = ['a/main', 'b/spare'];
+  const { record } = await h.run({
+    script,
+    config: { seats: { optimist: both, synthesizer: both }, defaults: { attempts: 1 } },
+  });
+  expect(record.status).toBe('completed');
+  expect(h.requests('memo').map(({ model }) => model)).toEqual(['spare', 'main']);
+});
+
+test('a prompt that Temporal could not carry fails its seat, and the answers are kept', async () => {
+  const roles = Array.from({ length: 4 }, (_, nth) => ({ id: `member_${nth}` }));
+  const text = Array.from({ length: 140_000 }, (_, nth) => String.fromCodePoint(0x4e00 + ((nth * nth) % 19_997))).join(
+    '',
+  );
+  const { record } = await h.run({
+    protocol: 'council',
+    script: () => ({ text }),
+    config: { council: { roles }, seats: { default: 'a/any' } },
+  });
+  expect(record).toMatchObject({
+    status: 'failed',
+    error: expect.stringContaining('over 1.5 MB'),
+    turns: { length: 4 },
+  });
+});
+
 test('Retry-After is obeyed', async () => {
   const script: Script = ({ model }) =>
     model === 'optimist' && h.requests(undefined, 'optimist').length === 1 ? { fault: 'rate_limit' } : undefined;

@@ -54,6 +54,9 @@ test("recall brings the client's own related decisions and outcomes, never anoth
   });
   expect(record.brief.sources).toMatchObject([{ name: `past-decision-${own.id}`, origin: 'memory' }]);
   expect(h.requests('position').at(-1)!.text).toContain('The outcome was bad. The roof leaked.');
+  const moot = await h.connect();
+  const fork = await moot.watch((await moot.fork(record.id)).id);
+  expect(fork.brief.sources.map(({ name }) => name)).toEqual([`past-decision-${own.id}`]);
   await expect(h.run({ brief: { question, recall: true } })).rejects.toThrow('recall needs a client');
 });
 

@@ -184,6 +184,13 @@ test.each([
   expect(renderResult(record)).toMatch(/\*\*Unreviewed:\*\*[^]*disputed: 5 and 2/);
 });
 
+test("a page of the queue holds the oldest, and a library's debate has a starter", async () => {
+  await waiting();
+  const { moot, record } = await waiting();
+  expect(await moot.reviews({ limit: 1 })).toEqual((await moot.reviews()).slice(0, 1));
+  expect(record.started_by).toEqual(expect.any(String));
+});
+
 test('a timeout can reject instead', async () => {
   const { moot, id } = await waiting({ timeout: '200ms', on_timeout: 'reject' });
   expect((await finish(moot, id)).status).toBe('rejected');

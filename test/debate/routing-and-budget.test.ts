@@ -152,6 +152,36 @@ describe('a budget', () => {
     expect(renderResult(ended)).toMatch(/concluded[^]*unscored/);
   });
 
+  test.each(['decision', 'duel', 'adversarial'] as const)(
+    'offers no conclude to a %s with nothing to conclude from',
+    async (protocol) => {
+      const { record } = await h.run({ protocol, config: { budget: { max_tokens: 100, on_exceed: 'review' } } });
+      expect(record.reviews).toMatchObject([{ decisions: ['approve', 'reject'] }]);
+    },
+  );
+
+  test('is not overshot by attempts that break off, and they still number `attempts`', async () => {
+    const run = async (max_tokens: number) => {
+      h.models.requests.length = 0;
+      const config = { budget: { max_tokens }, defaults: { max_tokens: 10, attempts: 3 } };
+      return (await h.run({ script: () => ({ fault: 'reset' }), protocol: 'duel', config })).record;
+    };
+    const [{ ceiling }] = (await run(100_000)).calls as [DebateRecord['calls'][0]];
+    expect(h.requests()).toHaveLength(3);
+
+    expect((await run(Math.ceil(ceiling.input * 1.5))).error).toContain('Over budget');
+    expect(h.requests()).toHaveLength(1);
+  });
+
+  test("does not pay again for a reply that a round's cap leaves no more room for", async () => {
+    await h.run({
+      script: () => ({ fault: 'all_thinking' }),
+      protocol: 'duel',
+      config: { budget: { max_round_tokens: 1000 } },
+    });
+    expect(h.requests()).toHaveLength(1);
+  });
+
   test('is not raised by a review that nobody answers', async () => {
     const { record } = await h.run({
       script: greedy,

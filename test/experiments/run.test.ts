@@ -233,3 +233,18 @@ test('a long experiment begins its history afresh, and loses no count', async ()
   expect(await handle.result()).toMatchObject({ total: 45, done: 45, ran: 45, failed: 0 });
   expect([h.requests().length, report.arms[0]!.means.accuracy!.scenarios]).toEqual([45, 45]);
 });
+
+test('a vote that is carried on still spends its whole budget', async () => {
+  const debater = { usage: { input: 200, output: 50 } };
+  h.models.script = ({ model }) =>
+    model !== 'voter' ? debater : h.requests('sample').length > 8 ? { fault: 'hang' } : { usage };
+  const study = { name: 'resumed-vote', scenarios: questions(1), arms: { duel, vote } };
+  const { session } = await start(study);
+  await until(() => h.requests('sample').length > 8);
+  await cancelStudy(session, 'resumed-vote');
+
+  h.models.script = () => ({ usage });
+  await run(study);
+  const [{ id }] = (await session.archive.list({ limit: 1 })) as [Awaited<ReturnType<typeof session.archive.list>>[0]];
+  expect((await session.archive.record(id))!.answer).toMatch(/\((8|9|10) of (8|9|10)\)$/);
+});

@@ -11,6 +11,7 @@ describe.each(APIS.flatMap((api) => [true, false].map((streamed) => [api, stream
       world.always({ json: RULING, reasoning: 'Hmm.', usage: { input: 70, output: 9 } });
       expect(await world.ask(api, {}, { stream: streamed })).toEqual({
         ok: true,
+        queuedMs: expect.any(Number),
         value: RULING,
         text: JSON.stringify(RULING),
         reasoning: 'Hmm.',

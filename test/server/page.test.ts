@@ -146,7 +146,7 @@ test('a reviewer names the winner of a deadlock', async () => {
   await inspect(page, 'sides');
   await click(page, /^Override/);
   await click(page, 'Rule for the opponent');
-  await see(page, 'Decided by Counsel.');
+  await see(page, 'Decided by reviewer Counsel.');
   await inspect(page, 'ruling');
 });
 

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
 import { configFromObject } from '../../config/load';
+import { EXPERIMENT_STARTER } from '../../domain/trials';
 import { BRIEF, until, useHarness } from '../support/harness';
 import { disputing } from './serving';
 
@@ -88,6 +89,12 @@ test('with no webhook, history holds no trace of them', async () => {
   const { record } = await h.run({ protocol: 'duel' });
   const { children, words } = await historyOf(record.id);
   expect([children, /webhook/i.test(words), words.includes('Northwind')]).toEqual([[], false, true]);
+});
+
+test("the gate's and experiments' debates are not announced", async () => {
+  listen(204);
+  const { record } = await h.run({ protocol: 'duel', startedBy: EXPERIMENT_STARTER });
+  expect((await historyOf(record.id)).children).toEqual([]);
 });
 
 test('a weak secret is an error in the config that does not repeat it', () => {

@@ -36,7 +36,11 @@ export function panelReply(request: SeenRequest): Reply {
   if (kind === 'grounding') return { json: { supported: true } };
   if (kind === 'ranking') {
     const entry = (role_id: string, nth: number) => ({ role_id, rank: nth + 1, score: 9 - nth });
-    return { json: { rankings: COUNCIL.map(entry).map((ranked) => ({ ...ranked, strengths: [], weaknesses: [] })) } };
+    return {
+      json: {
+        rankings: COUNCIL.map(entry).map((ranked) => ({ ...ranked, strengths: [], weaknesses: [], reasoning: 'So.' })),
+      },
+    };
   }
   if (kind === 'assessment') return { json: { sides_agree: !disputed } };
   if (kind === 'score' && disputed) return { json: { grounding: model.startsWith('judge_a') ? 5 : 2 } };

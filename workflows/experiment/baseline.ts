@@ -30,7 +30,8 @@ async function sample(debate: Debate, budget: number): Promise<Sample[]> {
     const given = (await together(batch)).filter((turn) => turn !== undefined);
     samples.push(...given.map(({ content }) => content));
 
-    const spent = spentOn(debate.record.calls).tokens;
+    // A resumed trial has the calls of later samples on record already.
+    const spent = spentOn(debate.record.calls.filter(({ turn }) => Number(turn.split('/').at(-1)) <= asked)).tokens;
     const affordable = spent > 0 ? Math.round((budget - spent) / (spent / asked)) : 0;
     // Half at a time, since the samples so far may have been cheaper than the rest will be.
     more = Math.min(Math.ceil(affordable / 2), MOST_SAMPLES - asked);

@@ -1,7 +1,8 @@
+import { roundsOf } from '../../domain/seats';
 import type { Debate } from '../steps/debate';
-import { reviewRuling } from '../steps/escalation';
 import { exchange, recapExchanges, type Exchange } from '../steps/exchange';
 import { finalRuling, ruleInBothOrders } from '../steps/ruling';
+import { reviewRuling } from '../steps/sign-off';
 
 /** The proposer and the opponent argue a proposition for two rounds, and the judge names a winner. */
 export async function duel(debate: Debate): Promise<void> {
@@ -14,11 +15,11 @@ export async function duel(debate: Debate): Promise<void> {
     }
   }
 
-  await debate.untilConcluded(() => argue(debate.brief.max_rounds ?? 2));
+  await debate.untilConcluded(() => argue(roundsOf('duel', debate.brief)));
   for (;;) {
     const cases = exchanges.flat();
     const ruling = await ruleInBothOrders(debate, { cases, consensus: false, strict: false });
-    const answer = await reviewRuling(debate, ruling, cases, false);
+    const answer = await reviewRuling(debate, ruling, cases);
     if (answer?.decision !== 'revise') return finalRuling(debate, ruling, cases, answer);
     await debate.untilConcluded(() => argue(1, answer.comment));
   }

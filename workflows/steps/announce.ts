@@ -6,7 +6,7 @@ import { webhookEventOf } from '../../domain/webhook';
 import type { webhook } from '../webhook';
 
 /** Starts a delivery for each webhook that wants one of these archived events. It does not wait for any to end. */
-export function announce({ webhooks = [], profile, record }: Prepared, events: DebateEvent[]): Promise<unknown>[] {
+export function announce({ webhooks, profile, record }: Prepared, events: DebateEvent[]): Promise<unknown>[] {
   return events.flatMap((event) =>
     webhooks
       .filter(({ events: wanted }) => wanted.some((type) => type === webhookEventOf(event)))

@@ -1,5 +1,5 @@
 import { condition } from '@temporalio/workflow';
-import { addSpend, spentOn, type Spend } from '../../domain/budget';
+import { addSpend, hasArgument, spentOn, type Spend } from '../../domain/budget';
 import type { Review } from '../../domain/review';
 import { Concluded } from './endings';
 import type { Journal } from './journal';
@@ -49,6 +49,11 @@ export class Budget {
     this.released += 1;
   }
 
+  get isLimited(): boolean {
+    const { max_tokens, max_cost } = this.journal.record.settings.budget;
+    return max_tokens !== undefined || max_cost !== undefined;
+  }
+
   get concluded(): boolean {
     return this.answers.some(({ resolution }) => resolution?.decision === 'conclude');
   }
@@ -68,8 +73,8 @@ export class Budget {
   }
 
   private limitExceededBy(most: Spend): string | undefined {
+    if (!this.isLimited) return undefined;
     const { max_tokens, max_cost } = this.journal.record.settings.budget;
-    if (max_tokens === undefined && max_cost === undefined) return undefined;
     const spent = spentOn(this.journal.record.calls);
     const { tokens, usd } = addSpend([spent, ...this.held, most]);
     const budgets = 1 + this.answers.length;
@@ -92,13 +97,14 @@ export class Budget {
     );
     if (settings.budget.on_exceed !== 'review') throw stop;
 
+    const mayConclude = hasArgument(this.journal.record);
     // After a refusal this stays set, so that every other waiting call meets the same end and no second review opens.
     this.asking = (async () => {
       const answer = await this.reviews.ask({
         key: `budget/${this.answers.length}`,
         reason: 'over_budget',
-        question: `The budget has run out: ${exceeded}. Approve one more budget, or conclude with what there is.`,
-        decisions: ['approve', 'conclude', 'reject'],
+        question: `The budget has run out: ${exceeded}. Approve one more budget, or ${mayConclude ? 'conclude with what there is' : 'reject'}.`,
+        decisions: mayConclude ? ['approve', 'conclude', 'reject'] : ['approve', 'reject'],
       });
       if (!answer) throw stop;
       if (answer.decision === 'conclude')

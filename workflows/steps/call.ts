@@ -2,7 +2,7 @@ import { ActivityFailure, ApplicationFailure, CancelledFailure, isCancellation }
 import type { CallLog, CallRequest } from '../../activities/call-model';
 import type { Prepared } from '../../activities/prepare';
 import { spendOf, type Spend } from '../../domain/budget';
-import { estimateTokens, type Fault } from '../../domain/call';
+import { estimateTokens, isPassing, type Fault } from '../../domain/call';
 import { toMillis } from '../../domain/duration';
 import { rootMessage } from '../../domain/failure';
 import type { PromptMessage } from '../../domain/prompt';
@@ -22,11 +22,11 @@ export interface Slot {
   closing: boolean;
 }
 
-export type Request = Omit<CallRequest, 'debate'>;
+export type Request = Omit<CallRequest, 'debate' | 'budgeted'>;
 
 export type CallOutcome =
   | { outcome: 'answered'; model: string; call: string; content: Record<string, unknown> }
-  | { outcome: 'failed'; fault: Fault; reasoned: boolean }
+  | { outcome: 'failed'; fault: Fault; reasoned: boolean; attempts: number }
   | { outcome: 'reseated' };
 
 /** Starts a call to race the one with this ID, if there is a model to ask. */
@@ -36,6 +36,15 @@ type Terms = Pick<Call, 'id' | 'price' | 'ceiling' | 'hedges'>;
 
 /** Providers bill for the chat template and the schema, which the messages do not show. */
 const OVERHEAD_TOKENS = 300;
+
+/** Temporal terminates a workflow that sends a payload of over 2 MB. */
+const MOST_PROMPT_BYTES = 1_500_000;
+const TOO_LARGE: CallOutcome = {
+  outcome: 'failed',
+  fault: { kind: 'too_large', message: 'The prompt is over 1.5 MB.', mend: 'Lower max_tokens, or seat fewer members.' },
+  reasoned: false,
+  attempts: 0,
+};
 
 /** Makes one activity of one request to one model, within the budget, and journals it however it ends. */
 export class Caller {
@@ -56,13 +65,21 @@ export class Caller {
   }
 
   async call(slot: Slot, request: Request, onStart: () => void, spare?: Spare): Promise<CallOutcome> {
+    if (new TextEncoder().encode(JSON.stringify(request.messages)).length > MOST_PROMPT_BYTES) return TOO_LARGE;
     const { most, ...cost } = this.costOf(request);
     if (!(await this.budget.hold(most, slot.closing))) return { outcome: 'reseated' };
     onStart();
     const id = this.nextId();
     const run = (): Promise<CallOutcome> => this.run(slot, request, { id, ...cost }, most);
     const { hedge_after } = request.options;
-    return spare && hedge_after !== undefined ? hedged(run, toMillis(hedge_after), () => spare(id)) : run();
+    const racing = spare && hedge_after !== undefined;
+    const result = await (racing ? hedged(run, toMillis(hedge_after), () => spare(id)) : run());
+
+    // Under a budget an activity stops at its first billed failure, so that the next attempt is set aside for too.
+    const stoppedEarly = this.budget.isLimited && result.outcome === 'failed' && isPassing(result.fault);
+    const attempts = stoppedEarly ? request.options.attempts - result.attempts : 0;
+    if (attempts <= 0) return result;
+    return this.call(slot, { ...request, options: { ...request.options, attempts } }, onStart, spare);
   }
 
   /** A call to race the stalled one. Undefined when the budget has no room for both. */
@@ -96,8 +113,9 @@ export class Caller {
     this.inFlight += 1;
     this.journal.add({ type: 'asking', call: id, turn, seat, round, kind, model });
     try {
+      const budgeted = this.budget.isLimited;
       const summary = `${seatName(seat, settings)} · round ${round} · ${model}`;
-      const { content, ...log } = await modelActivity(id, summary)({ debate, ...request });
+      const { content, ...log } = await modelActivity(id, summary)({ debate, ...request, budgeted });
       file(log);
       return { outcome: 'answered', model, call: id, content };
     } catch (error) {
@@ -106,7 +124,12 @@ export class Caller {
       if (isCancellation(error)) throw error;
       const lost: Fault = { kind: 'bad_request', message: rootMessage(error), mend: "See the worker's log." };
       const fault = log.attempts.at(-1)?.fault ?? lost;
-      return { outcome: 'failed', fault, reasoned: Boolean(log.replies.at(-1)?.reasoning) };
+      return {
+        outcome: 'failed',
+        fault,
+        reasoned: Boolean(log.replies.at(-1)?.reasoning),
+        attempts: log.attempts.length,
+      };
     } finally {
       this.budget.release(held);
       this.inFlight -= 1;

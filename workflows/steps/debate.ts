@@ -2,6 +2,7 @@ import type { Prepared } from '../../activities/prepare';
 import type { Brief } from '../../domain/brief';
 import { estimateTokens } from '../../domain/call';
 import type { EventBody } from '../../domain/events';
+import { draw } from '../../domain/hash';
 import type { DebateRecord, Turn } from '../../domain/record';
 import type { Resolution } from '../../domain/review';
 import { fixedWorkOf } from '../../domain/routing';
@@ -54,6 +55,11 @@ export class Debate {
     return this.budget.concluded;
   }
 
+  /** Drawn for a person's spot check, even if the judges agree. */
+  get sampled(): boolean {
+    return draw(this.record.id, 'sample') < this.settings.review.sample;
+  }
+
   /** For a seat that the debate cannot do without. */
   async ask<Reply>(seat: string, round: number, task: Task<Reply>, options?: AskOptions): Promise<Turn<Reply>> {
     if (this.settings.seats.router?.model && this.seating.isRouted(seat) && !fixedWorkOf(seat)) {
@@ -77,6 +83,19 @@ export class Debate {
       if (!noted) this.note({ type: 'absent', seat, round, error: error.message });
       return undefined;
     }
+  }
+
+  /** For a second opinion: undefined, and nobody is absent, when no model gives it. */
+  async askIfSeated<Reply>(
+    seat: string,
+    round: number,
+    task: Task<Reply>,
+    options: AskOptions,
+  ): Promise<Turn<Reply> | undefined> {
+    return this.untilConcluded(() => this.ask(seat, round, task, options)).catch((error: unknown) => {
+      if (error instanceof SeatUnfilled) return undefined;
+      throw error;
+    });
   }
 
   /** Asks all the speakers at once, and returns the turns of those who answered. */

@@ -1,5 +1,5 @@
 import type { RedFlag, Turn } from '../../domain/record';
-import { seatName } from '../../domain/seats';
+import { seatName, SIDES } from '../../domain/seats';
 import { similarity } from '../../domain/similarity';
 import { roundText } from '../../prompts/blocks';
 import { weigh, type Assessment, type Heard } from '../../prompts/ruling';
@@ -82,4 +82,14 @@ export function isCircular(round: Round, earlier: Round[]): boolean {
       cases.some((old) => old.seat === turn.seat && similarity(wordsOf(old), wordsOf(turn)) > REPETITION),
     );
   return earlier.length > 0 && (round.assessment.repeats_earlier_rounds || round.cases.every(repeats));
+}
+
+export function warnOfSharedModels(debate: Debate): void {
+  const seats: string[] = [...SIDES, 'judge'];
+  const turns = debate.record.turns.filter(({ seat }) => seats.includes(seat));
+  for (const model of new Set(turns.map((turn) => turn.model))) {
+    const held = seats.filter((seat) => turns.some((turn) => turn.seat === seat && turn.model === model));
+    if (held.length > 1)
+      debate.warn(`The same model, ${model}, sat as ${held.join(' and ')}. Separate models make a harder test.`);
+  }
 }

@@ -28,9 +28,14 @@ export class Opening {
   private readonly headStart: Promise<{ roles: Role[]; heard: Heard } | undefined>;
   private over = false;
 
-  constructor(
+  /** Asks every role at once, and does not wait for them. */
+  static begin(debate: Debate, roles: Role[], taskFor: (role: Role) => Task<Position>): Opening {
+    return new Opening(debate, roles, taskFor);
+  }
+
+  private constructor(
     private readonly debate: Debate,
-    private readonly roles: Role[],
+    readonly roles: Role[],
     taskFor: (role: Role) => Task<Position>,
   ) {
     this.everyone = this.hearEveryone(taskFor);

@@ -2,6 +2,7 @@ import { bordaCount } from '../../domain/borda';
 import { draw } from '../../domain/hash';
 import type { Ranking } from '../../domain/memo';
 import type { Turn } from '../../domain/record';
+import { SMALLEST_COUNCIL } from '../../domain/seats';
 import { rank, type LabelledAnswer } from '../../prompts/council';
 import type { Text } from '../../prompts/task';
 import type { Debate } from './debate';
@@ -13,7 +14,7 @@ export function underRoleIds(answers: Turn<Text>[]): LabelledAnswer[] {
 /** By the peers if the config asks for that, else by the ranker if there is one. Empty when nobody ranked. */
 export async function rankAnswers(debate: Debate, round: number, answers: Turn<Text>[]): Promise<Ranking[]> {
   const { council, seats } = debate.settings;
-  if (council.peer_ranking && answers.length >= 3) return rankByPeers(debate, round, answers);
+  if (council.peer_ranking && answers.length >= SMALLEST_COUNCIL) return rankByPeers(debate, round, answers);
   if (council.peer_ranking) debate.warn('Peer ranking needs three answers or more, so the members did not rank.');
   if (!seats.ranker?.model) return [];
 

@@ -19,10 +19,10 @@ interface Failure {
 /** How to ask the same model again after a broken reply. Undefined when nothing would help. */
 export function askAgain(request: Request, first: Request, failure: Failure): Request | undefined {
   const { fault, reasoned, regenerations, mostTokens = Infinity } = failure;
-  const withRoom = (from: Request, factor: number): Request => {
+  const withRoom = (from: Request, factor: number): Request | undefined => {
     const now = request.options.max_tokens;
     const max_tokens = Math.min(now * factor, Math.max(now, MOST_OUTPUT_TOKENS), mostTokens);
-    return { ...from, options: { ...from.options, max_tokens } };
+    return max_tokens > now ? { ...from, options: { ...from.options, max_tokens } } : undefined;
   };
   const withNote = (note: string): Request => {
     const last = first.messages.length - 1;

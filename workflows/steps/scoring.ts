@@ -1,16 +1,15 @@
-import { draw } from '../../domain/hash';
+import { shortHash } from '../../domain/hash';
 import type { Turn } from '../../domain/record';
 import { findDisputes, type Dispute, type Score } from '../../domain/score';
-import { JUDGES, seatName } from '../../domain/seats';
+import { JUDGES, providerOf, seatName } from '../../domain/seats';
 import { hasFailed } from '../../domain/usage';
 import type { Critique } from '../../prompts/critique';
 import type { Position } from '../../prompts/position';
 import { score, type Argument } from '../../prompts/score';
 import type { Task } from '../../prompts/task';
 import type { Debate } from './debate';
-import { SeatUnfilled, together } from './endings';
+import { together } from './endings';
 import type { Question } from './reviews';
-import { providerOf } from './seating';
 
 /** One round's arguments, as the judges left them. */
 export interface Judged {
@@ -66,22 +65,11 @@ async function keepApart(debate: Debate, task: Task<Scored>, turns: Turn<Scored>
 
   for (const moved of [second, first]) {
     const { seat, round } = moved;
-    try {
-      const again = await debate.untilConcluded(() =>
-        debate.ask(seat, round, { ...task, about: `${task.about}/apart` }, { only }),
-      );
-      if (!again) break;
-      debate.seating.note({
-        seat,
-        round,
-        cause: 'independence',
-        model: again.model,
-        reason: `the other judge is on ${shared}`,
-      });
-      return turns.map((turn) => (turn === moved ? again : turn));
-    } catch (error) {
-      if (!(error instanceof SeatUnfilled)) throw error;
-    }
+    const again = await debate.askIfSeated(seat, round, { ...task, about: `${task.about}/apart` }, { only });
+    if (!again) continue;
+    const reason = `the other judge is on ${shared}`;
+    debate.seating.note({ seat, round, cause: 'independence', model: again.model, reason });
+    return turns.map((turn) => (turn === moved ? again : turn));
   }
   debate.warn(`Both judges ran on the provider ${shared}, so their scores are not independent.`);
   return turns;
@@ -94,7 +82,7 @@ export function scoresQuestion(
 ): Omit<Question, 'decisions'> | undefined {
   const subjects = cases.map(({ seat }) => seat);
   const names = (some: Dispute[]): string => some.map(({ subject }) => seatName(subject, debate.settings)).join(', ');
-  const asked = { key: `scores/${round}`, subjects, disputes };
+  const asked = { key: `scores/${round}/${shortHash(scores)}`, subjects, disputes };
   const [apart, lone] = [
     disputes.filter(({ scores }) => scores.length > 1),
     disputes.filter(({ scores }) => scores.length < 2),
@@ -110,7 +98,7 @@ export function scoresQuestion(
       question: question.filter(Boolean).join(' '),
     };
   }
-  if (round > 2 || draw(debate.record.id, 'sample') >= debate.settings.review.sample) return undefined;
+  if (round > 2 || !debate.sampled) return undefined;
   // Shown like disputes, so that the reviewer has both judges' scores and reasons.
   const all = findDisputes(subjects, scores, -1);
   return {

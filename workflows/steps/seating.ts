@@ -12,11 +12,9 @@ import {
   tierOf,
   type Classification,
 } from '../../domain/routing';
-import { JUDGES, modelsOf, seatsOf, SIDES } from '../../domain/seats';
-import { AUTO, splitModelId, type Settings } from '../../domain/settings';
+import { groupOf, modelsOf, providerOf, seatsOf } from '../../domain/seats';
+import { AUTO, type Settings } from '../../domain/settings';
 import type { Journal } from './journal';
-
-export const providerOf = (model: string): string => splitModelId(model).provider;
 
 /** A model that only failed for a while is worth another try after this long, as after a wait for review. */
 const DOWN_FOR_MS = 30 * 60_000;
@@ -46,11 +44,11 @@ export class Seating {
     return modelsOf(seat, this.settings).includes(AUTO);
   }
 
-  /** Best first. A model that is down is left out, unless it may have recovered and nothing else remains. */
+  /** Best first. A model that is down comes last if it may have recovered, and is otherwise left out. */
   candidates(seat: string): string[] {
     const usable = this.usable(seat);
     const { own, isTaken } = this.apart(seat);
-    return [...new Set([...own, ...usable.filter((model) => !isTaken(model)), ...usable])];
+    return [...new Set([...own, ...usable.filter((model) => !isTaken(model)), ...usable, ...this.hopeful(seat)])];
   }
 
   /** The healthy models that may race a stalled one, without costing the seat its independence. */
@@ -143,7 +141,7 @@ export class Seating {
 
   /** The seat's model when its group sits as far apart as it can, and which models the others then rule out. */
   private apart(seat: string): { own: string[]; isTaken(model: string): boolean } {
-    const group = this.groupOf(seat);
+    const group = groupOf(seat, this.journal.record.protocol);
     if (!group) return { own: [], isTaken: () => false };
     const seats = group.seats.filter((member) => this.usable(member).length > 0);
     const seated = seatApart(
@@ -153,15 +151,6 @@ export class Seating {
     const taken = seated.filter((_, index) => seats[index] !== seat).map(group.identity);
     const own = seated.filter((_, index) => seats[index] === seat);
     return { own, isTaken: (model) => taken.includes(group.identity(model)) };
-  }
-
-  private groupOf(seat: string): { seats: readonly string[]; identity(model: string): string } | undefined {
-    const { protocol } = this.journal.record;
-    const group =
-      protocol === 'adversarial'
-        ? { seats: [...SIDES, 'judge'], identity: (model: string) => model }
-        : { seats: protocol === 'decision' ? JUDGES : [], identity: providerOf };
-    return (group.seats as string[]).includes(seat) ? group : undefined;
   }
 
   private isCleared(model: string): boolean {
@@ -190,10 +179,15 @@ export class Seating {
     return outage && Date.now() - outage.at < DOWN_FOR_MS ? outage.fault : undefined;
   }
 
+  private hopeful(seat: string): string[] {
+    return this.lineup(seat).filter((model) => {
+      const fault = this.faultOf(model);
+      return !fault || !this.down.has(model) || isPassing(fault);
+    });
+  }
+
   private usable(seat: string): string[] {
-    const lineup = this.lineup(seat);
-    const up = lineup.filter((model) => !this.faultOf(model));
-    const mayRecover = (model: string): boolean => !this.down.has(model) || isPassing(this.faultOf(model) as Fault);
-    return up.length > 0 ? up : lineup.filter(mayRecover);
+    const up = this.lineup(seat).filter((model) => !this.faultOf(model));
+    return up.length > 0 ? up : this.hopeful(seat);
   }
 }

@@ -1,5 +1,9 @@
 import type { Citation } from '../../domain/citation';
+import { shortHash } from '../../domain/hash';
+import type { Ruling } from '../../domain/memo';
+import type { Turn } from '../../domain/record';
 import type { Decision, Resolution } from '../../domain/review';
+import type { Case } from '../../prompts/sides';
 import type { Debate } from './debate';
 import { draftMemo, type Draft } from './memo';
 import type { Question } from './reviews';
@@ -14,15 +18,12 @@ export function decisionsAfter(debate: Debate, round: number, ...more: Decision[
 }
 
 /** What to ask a person about claims that the sources do not bear out, if the config wants them asked. */
-export function claimsQuestion(
-  debate: Debate,
-  round: number,
-  citations: Citation[],
-): Omit<Question, 'decisions'> | undefined {
+function claimsQuestion(debate: Debate, round: number, citations: Citation[]): Omit<Question, 'decisions'> | undefined {
   const claims = citations.filter(({ check, verdict }) => check && verdict !== 'verified');
   if (debate.settings.grounding.unverified !== 'review' || claims.length === 0) return undefined;
   const question = `${claims.length} of ${citations.length} citations could not be verified. Approve to keep them, marked as unverified.`;
-  return { key: `claims/${round}`, reason: 'unverified_claims', question, claims };
+  const matter = shortHash(claims.map(({ claim, source, quote, verdict }) => [claim, source, quote, verdict]));
+  return { key: `claims/${round}/${matter}`, reason: 'unverified_claims', question, claims };
 }
 
 /**
@@ -47,4 +48,53 @@ export async function reviewMemo(debate: Debate, judged: Judged, first: Draft): 
     }
   }
   return draft;
+}
+
+/** How the argument between two sides ended. `answer` is that of a person who ended it. */
+export interface Close {
+  why: 'agreed' | 'circular' | 'deadlocked' | 'stopped';
+  answer?: Resolution;
+}
+
+/** What to ask a person about an adversarial debate's ruling, if anything. */
+function rulingQuestion(
+  debate: Debate,
+  round: number,
+  { winner, consistent, decided_by }: Ruling,
+  { why }: Close,
+): Omit<Question, 'decisions'> | undefined {
+  const ask = (reason: Question['reason'], question: string): Omit<Question, 'decisions'> => ({
+    key: `${reason}/${round}/${winner}`,
+    reason,
+    question,
+  });
+  const ruled = `The judge ruled "${winner}".`;
+  if (decided_by === 'nobody') return ask('no_evidence', 'No case won on evidence from the sources. Name the winner.');
+  if (!consistent) return ask('biased_judge', "The judge's ruling followed the order of the cases. Name the winner.");
+  if (why === 'deadlocked')
+    return ask('persistent_disagreement', `The sides still disagree after round ${round}. ${ruled}`);
+  return debate.sampled ? ask('sampled', `${ruled} This debate was drawn for a spot check.`) : undefined;
+}
+
+/**
+ * Puts the ruling, then unverified claims, before a person. With no `close`, as in a duel, only the claims.
+ * Returns the answer that changes something, if any does.
+ */
+export async function reviewRuling(
+  debate: Debate,
+  ruling: Ruling,
+  cases: Turn<Case>[],
+  close?: Close,
+): Promise<Resolution | undefined> {
+  const round = Math.max(...cases.map((turn) => turn.round));
+  const decisions = decisionsAfter(debate, round, 'override');
+  const ask = async (question?: Omit<Question, 'decisions'>): Promise<Resolution | undefined> => {
+    const answer = await debate.review(question && !debate.concluded ? { ...question, decisions } : undefined);
+    return answer?.decision === 'approve' ? undefined : answer;
+  };
+
+  const first = close?.answer ?? (await ask(close && rulingQuestion(debate, round, ruling, close)));
+  if (first && first.decision !== 'override') return first;
+  const second = await ask(claimsQuestion(debate, round, await debate.citations.verify(cases)));
+  return second && second.decision !== 'conclude' ? second : first;
 }

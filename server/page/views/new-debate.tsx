@@ -12,7 +12,7 @@ const PROTOCOLS: Record<Protocol, string> = {
   decision: 'Decision: a panel argues, two judges score, a memo follows',
   council: 'Council: members answer, a chairman sums up',
   adversarial: 'Adversarial: two sides argue in rounds, a judge rules',
-  duel: 'Duel: two sides speak once, a judge rules',
+  duel: 'Duel: two sides argue for two rounds, a judge rules',
 };
 
 const lines = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || []);
