@@ -34,12 +34,13 @@ function undoLinkToClone() {
   mkdirSync(installed);
 }
 
-/** `npx moot` in a clone links the clone afresh each time, and npm then asks for a build that is already there. */
-function isOnlyRunning() {
-  return env.npm_command === 'exec' && existsSync(join(root, 'dist/build-id'));
+/** `npx moot` in a clone asks for a build each time, and so does npm 10 under `--ignore-scripts`. */
+function isBuiltAlready() {
+  const unwanted = env.npm_command === 'exec' || env.npm_config_ignore_scripts === 'true';
+  return unwanted && existsSync(join(root, 'dist/build-id'));
 }
 
-if (!isOnlyRunning()) {
+if (!isBuiltAlready()) {
   if (!canBuild()) installTools();
   execFileSync(process.execPath, [join(__dirname, 'build.js')], { stdio: 'inherit' });
   undoLinkToClone();

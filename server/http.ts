@@ -80,16 +80,18 @@ async function createApp(session: Session, config: ServerConfig, loopback: boole
   app.setSerializerCompiler(() => (value) => JSON.stringify(value));
   app.removeContentTypeParser('text/plain');
   app.setErrorHandler(onError);
-  app.setNotFoundHandler(({ url }, reply) => {
+
+  await app.register(rateLimit, { global: false });
+  await app.register(multipart, { limits: FORM_LIMITS });
+  guard(app, config, loopback);
+  // Before the body is read, so that its faults do not hide this one.
+  app.addHook('onRequest', async ({ is404, url }, reply) => {
+    if (!is404) return;
     const allowed = METHODS.filter((method) => app.findRoute({ method, url }));
     if (allowed.length === 0) throw new NotFoundError('There is no such route. /openapi.json lists them.');
     reply.header('allow', allowed.join(', '));
     throw new HttpError(405, `This route takes ${allowed.join(', ')}.`);
   });
-
-  await app.register(rateLimit, { global: false });
-  await app.register(multipart, { limits: FORM_LIMITS });
-  guard(app, config, loopback);
   await describeApi(app);
   for (const routes of [startRoutes, debateRoutes, eventRoutes, reviewRoutes, metricsRoutes, pageRoutes])
     routes(app, session);

@@ -8,15 +8,13 @@ import { newProject } from '../../test/support/project';
 import { Dice } from './dice';
 import { readStores, type Evidence } from './evidence';
 import { FailingProviders } from './providers';
-import { strikeUntil } from './strikes';
+import { strikeUntil, type Pace } from './strikes';
 import { idOf, Users } from './users';
 
-export interface ChaosOptions {
+export interface ChaosOptions extends Pace {
   seed: number;
   debates: number;
   atOnce: number;
-  /** Between one strike and the next. */
-  longestPauseMs: number;
   /** A folder for the engine's logs. */
   logs?: string;
   onDebateDone?(count: number): void;
@@ -45,7 +43,7 @@ export async function runChaos(options: ChaosOptions): Promise<Evidence> {
     const users = new Users(project, await session.temporal(), dice);
 
     const over = new AbortController();
-    const striking = strikeUntil(over.signal, { home, postgres, providers }, dice, options.longestPauseMs);
+    const striking = strikeUntil(over.signal, { home, postgres, providers }, dice, options);
     let [begun, done] = [0, 0];
     const holdInTurn = async (): Promise<void> => {
       while (begun < options.debates) {
@@ -55,6 +53,9 @@ export async function runChaos(options: ChaosOptions): Promise<Evidence> {
     };
     await Promise.all(Array.from({ length: options.atOnce }, holdInTurn)).finally(() => over.abort());
     // The last strike may have hit the worker after the last command, and it takes a command to bring that back.
+    let struck = false;
+    void Promise.allSettled([striking]).then(() => (struck = true));
+    while (!struck) await project.moot('up');
     for (let tries = 0; tries < 20 && (await project.moot('up')).code !== 0;) tries++;
     const outages = await striking;
 

@@ -17,6 +17,13 @@ export interface Outage {
   to: number;
 }
 
+export interface Pace {
+  /** Between one strike and the next. */
+  longestPauseMs: number;
+  /** A cycle is one strike of each kind. The first is always whole. */
+  mostCycles?: number;
+}
+
 interface Targets {
   home: string;
   postgres: Postgres;
@@ -33,7 +40,7 @@ export async function strikeUntil(
   over: AbortSignal,
   { home, postgres, providers }: Targets,
   dice: Dice,
-  longestPauseMs: number,
+  { longestPauseMs, mostCycles = Infinity }: Pace,
 ): Promise<Outage[]> {
   async function serving(part: 'worker' | 'server'): Promise<ProcessId | undefined> {
     const [worker, server] = [readRecord(home, 'worker'), readRecord(home, 'server')];
@@ -78,12 +85,12 @@ export async function strikeUntil(
   // Outages of different parts may overlap.
   const outages: Promise<Outage>[] = [];
   const latest = new Map<string, Promise<unknown>>();
-  for (let cycle = 0; !over.aborted; cycle++) {
+  for (let cycle = 0; cycle < mostCycles && !over.aborted; cycle++) {
     for (const kind of dice.shuffled(STRIKES, `cycle ${cycle}`)) {
       const [name, part] = [`${kind} ${cycle}`, kind.replace('frozen ', '')];
       await sleep(dice.between(0, longestPauseMs, `pause ${name}`), undefined, { signal: over }).catch(() => undefined);
       await latest.get(part);
-      if (over.aborted) break;
+      if (over.aborted && cycle > 0) break;
       const outage = strike(kind, name);
       outages.push(outage);
       latest.set(part, Promise.allSettled([outage]));

@@ -5,6 +5,7 @@ import pino from 'pino';
 import { Moot } from '../../client';
 import { openSession, type Session } from '../../client/session';
 import { startDebate } from '../../client/start';
+import { hasWorker } from '../../client/temporal';
 import { stopProcess } from '../../engine/processes';
 import { startServer, type Server } from '../../engine/server';
 import { sweepTerminated } from '../../workers/sweep';
@@ -60,8 +61,9 @@ beforeAll(async () => {
   await startWorker();
 });
 
+afterEach(() => held.clear());
+
 afterAll(async () => {
-  held.clear();
   await Promise.all([moot.close(), session.close()]);
   await Promise.all([temporal.stop(), project.close(), models.close()]);
 });
@@ -82,6 +84,8 @@ test('calls outlast a long outage of Temporal and are paid for once, unless thei
   worker.child.kill('SIGCONT');
   await until(async () => (await pending()).every(({ state }) => state === STARTED), 'the calls to run again');
   held.delete('after');
+  // After an outage, the worker's poll for workflow tasks backs off for longer than a query waits.
+  await until(() => moot.show('cancelled').catch(() => undefined), 'the worker to answer');
 
   expect((await moot.cancel('cancelled')).status).toBe('cancelled');
   await until(() => requestsOn('cancelled').every(({ aborted }) => aborted), 'the requests to close');
@@ -101,7 +105,8 @@ test('closing a connection while a request waits to be retried fails that reques
   await other.close();
   await expect(asked).rejects.toMatchObject({ cause: { details: 'Channel has been shut down' } });
   temporal = await startTemporal();
-  await until(() => session.describe('after').catch(() => undefined), 'Temporal');
+  await until(() => session.ask('after', (handle) => handle.query('record')).catch(() => undefined), 'the worker');
+  await until(() => hasWorker(client));
 });
 
 test('terminating a debate closes its requests', async () => {

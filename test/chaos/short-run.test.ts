@@ -8,7 +8,7 @@ const TIMED = 'work resumes within 10 s of a restart';
 let evidence: Evidence;
 
 beforeAll(async () => {
-  evidence = await runChaos({ seed: 1, debates: 4, atOnce: 4, longestPauseMs: 3000 });
+  evidence = await runChaos({ seed: 1, debates: 4, atOnce: 4, longestPauseMs: 6000, mostCycles: 1 });
 }, 600_000);
 
 test('a debate of each protocol comes through the death of every part', () => {

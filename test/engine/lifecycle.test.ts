@@ -204,13 +204,14 @@ it('says why a worker cannot start, and lets no wrong key harm an engine that ru
 it('stops the Ollama that it started, and brings it back on the same port', async () => {
   const bin = scratch();
   const serve = `require('http').createServer((_, response) => response.end(JSON.stringify({
-    models: [{ name: 'qwen3:4b-instruct' }], key: process.env.OPENAI_API_KEY,
+    models: [{ name: 'qwen3:4b-instruct' }], key: process.env.OPENAI_API_KEY, flash: process.env.OLLAMA_FLASH_ATTENTION,
   }))).listen(process.env.OLLAMA_HOST.split(':')[1], '127.0.0.1')`;
   writeProgram(join(bin, 'ollama'), serve, process.execPath);
   const { home, env, up, kill, processOf } = await project({ PATH: bin, OPENAI_API_KEY: 'secret' });
   const { provider } = await prepareLocalModel({ home, env, say });
   const answer = () => fetch(provider.base_url).then((response) => response.text(), say);
   expect(await answer()).not.toContain('secret');
+  expect(JSON.parse((await answer())!).flash).toBe(hasGpu(env) ? undefined : '0');
 
   await stopEngine(home);
   expect(isAlive(processOf('ollama'))).toBe(false);

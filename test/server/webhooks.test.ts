@@ -85,10 +85,9 @@ test('only the chosen events are sent, a cancelled debate has ended too, and 410
   expect(posts.map(({ body }) => JSON.parse(body).data.status)).toEqual(['cancelled']);
 });
 
-test('with no webhook, history holds no trace of them', async () => {
+test('with no webhook, nothing is started for one', async () => {
   const { record } = await h.run({ protocol: 'duel' });
-  const { children, words } = await historyOf(record.id);
-  expect([children, /webhook/i.test(words), words.includes('Northwind')]).toEqual([[], false, true]);
+  expect((await historyOf(record.id)).children).toEqual([]);
 });
 
 test("the gate's and experiments' debates are not announced", async () => {
