@@ -27,10 +27,13 @@ async function bundleWorkflows() {
   const { code } = await bundleWorkflowCode({
     workflowsPath,
     payloadConverterPath: join(dist, 'workflows/payloads.js'),
+    // One copy for all debates saves 3 MB each. Schemas cannot be shared: the SDK would freeze them, and zod adds to them.
+    preloadModules: [require.resolve('zod')],
     webpackConfigHook: portable,
     logger: new DefaultLogger('WARN'),
   });
-  writeFileSync(join(dist, 'workflow-bundle.js'), code);
+  // The SDK takes a stack trace of every promise, which is a fifth of a worker's CPU time. Its first line must stay.
+  writeFileSync(join(dist, 'workflow-bundle.js'), code.replace('\n', '\nError.stackTraceLimit = 0; '));
 }
 
 /** The web page, and the same memo for Node to write as a file. Their libraries are inside the bundles. */

@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import type { Client } from '@temporalio/client';
 import { NativeConnection, Worker } from '@temporalio/worker';
 import type { Logger } from 'pino';
@@ -37,6 +38,8 @@ export interface RunningWorker {
 const BUNDLE = join(dirname(require.resolve('moot/package.json')), 'dist/workflow-bundle.js');
 
 export async function startWorker(options: WorkerOptions): Promise<RunningWorker> {
+  // On a large machine V8 lets a heap grow to four times what is in use before it collects.
+  setFlagsFromString('--heap-growing-percent=30');
   const opened: { close(): Promise<void> }[] = [];
   const closeAll = async (): Promise<void> => {
     for (const resource of opened.splice(0).reverse()) await resource.close();
@@ -104,7 +107,7 @@ function createWorker(
     // A model call is a socket that waits, so slots are cheap; each provider's own queue sets the real limit.
     maxConcurrentActivityTaskExecutions: 2000,
     maxEagerActivityReservationsPerWorkflowTask: 20,
-    maxCachedWorkflows: 250,
+    maxCachedWorkflows: 150,
     // The default holds a dead worker's debates for 10 s, and a cancellation for most of the heartbeat timeout.
     stickyQueueScheduleToStartTimeout: '1s',
     maxHeartbeatThrottleInterval: '1s',

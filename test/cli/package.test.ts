@@ -23,9 +23,12 @@ test('the tarball, with only its declared dependencies, debates a PDF and serves
   const project = await newProject(panelConfig(models));
   const { cwd, env } = project;
   const main = join(cwd, 'package/dist/cli/main.js');
-  const moot = async (...args: string[]) => (await promisify(execFile)(process.execPath, [main, ...args], { cwd, env })).stdout;
+  const moot = async (...args: string[]) =>
+    (await promisify(execFile)(process.execPath, [main, ...args], { cwd, env })).stdout;
   try {
-    const packed = execFileSync('npm', ['pack', '--ignore-scripts', '--silent', '--pack-destination', cwd], { cwd: root });
+    const packed = execFileSync('npm', ['pack', '--ignore-scripts', '--silent', '--pack-destination', cwd], {
+      cwd: root,
+    });
     execFileSync('tar', ['-xzf', String(packed).trim()], { cwd });
     for (const name of Object.keys(dependencies)) {
       mkdirSync(dirname(join(cwd, 'node_modules', name)), { recursive: true });

@@ -19,6 +19,7 @@ import { loadConfig } from '../../config/load';
 import { ask } from '../../engine/channel';
 import { engineStatus, ensureEngine, stopEngine } from '../../engine/engine';
 import { prepareLocalModel } from '../../engine/local';
+import { hasGpu } from '../../engine/local/ollama-binary';
 import { identify, isAlive, stopProcess } from '../../engine/processes';
 import { startServer } from '../../engine/server';
 import { readRecord, writeRecord } from '../../engine/state';
