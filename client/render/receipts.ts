@@ -1,5 +1,6 @@
 import type { Citation } from '../../domain/citation';
 import type { DebateRecord } from '../../domain/record';
+import type { Span } from '../../domain/source';
 import { blocks, bullets, count, section, text } from './markdown';
 
 const MOST_FROM_THE_DEBATE = { verified: 8, unverified: 4 };
@@ -35,6 +36,22 @@ export function shownCitations({ citations, memo, turns }: DebateRecord): Citati
   ];
 }
 
+export const keyOf = ({ hash, start, end }: Span): string => `${hash}:${start}:${end}`;
+
+export function receiptOf({ verdict, check }: Citation): Span | undefined {
+  return (verdict === 'verified' && check?.span) || undefined;
+}
+
+/** One for each verified stretch of a source, by its key and in the order in which every rendering numbers them. */
+export function receiptsAmong(citations: Citation[]): Map<string, Citation> {
+  return new Map(
+    citations.flatMap((citation) => {
+      const span = receiptOf(citation);
+      return span ? [[keyOf(span), citation] as const] : [];
+    }),
+  );
+}
+
 /** Each claim with the number of its receipt or a plain mark, and then the receipts: file, page, quote. */
 export function evidenceSection(record: DebateRecord): string {
   const { brief, citations } = record;
@@ -44,23 +61,20 @@ export function evidenceSection(record: DebateRecord): string {
     return section('Evidence', 'No sources were given, so **nothing was verified**.', claims);
   }
 
-  const receiptOf = ({ check, quote }: Citation): string =>
-    `${text([check?.span?.source, check?.span?.location].filter(Boolean).join(', '))}: “${text(quote)}”`;
-  const receipts = [...new Set(shown.filter(({ verdict }) => verdict === 'verified').map(receiptOf))];
+  const receipts = receiptsAmong(shown);
   const claims = shown.map((citation) => {
-    const mark =
-      citation.verdict === 'verified'
-        ? `[${receipts.indexOf(receiptOf(citation)) + 1}]`
-        : `*(${verdictText(citation)})*`;
+    const span = receiptOf(citation);
+    const mark = span ? `[${[...receipts.keys()].indexOf(keyOf(span)) + 1}]` : `*(${verdictText(citation)})*`;
     return `${text(citation.claim)} ${mark}`;
+  });
+  const lines = [...receipts.values()].map(({ check, quote }, index) => {
+    const place = [check?.span?.source, check?.span?.location].filter(Boolean).join(', ');
+    return `${index + 1}. ${text(place)}: “${text(quote)}”`;
   });
   const verified = citations.filter(({ verdict }) => verdict === 'verified').length;
   const removed = citations.filter((citation) => citation.removed).length;
   const tally =
     `${verified} of ${count(citations.length, 'citation')} in the debate passed every check${removed > 0 ? `, and ${removed} were removed` : ''}. ` +
     'Only a claim with a receipt number was verified; the rest of this page is judgement.';
-  return blocks(
-    section('Evidence', bullets([...new Set(claims)]), tally),
-    section('Receipts', receipts.map((receipt, index) => `${index + 1}. ${receipt}`).join('\n')),
-  );
+  return blocks(section('Evidence', bullets([...new Set(claims)]), tally), section('Receipts', lines.join('\n')));
 }

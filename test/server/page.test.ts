@@ -70,6 +70,7 @@ test('a reviewer signs in, starts a debate with uploads, watches it, overrides a
   await see(page, 'first choose a score');
   await page.getByRole('group', { name: 'Optimist: Grounding' }).getByRole('button', { name: '2' }).press('Space');
   await page.getByLabel('Comment').fill('The sales figure has no source.');
+  expect(await page.getByText('first choose a score').count()).toBe(0);
   await inspect(page, 'review');
   await click(page, /^Override/);
 

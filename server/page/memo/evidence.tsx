@@ -1,7 +1,7 @@
 import { createContext, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import { count } from '../../../client/render/markdown';
-import { shownCitations, WHY_UNVERIFIED } from '../../../client/render/receipts';
+import { keyOf, receiptOf, receiptsAmong, shownCitations, WHY_UNVERIFIED } from '../../../client/render/receipts';
 import type { Citation } from '../../../domain/citation';
 import type { DebateRecord } from '../../../domain/record';
 import type { Span } from '../../../domain/source';
@@ -10,10 +10,6 @@ import { Badge, Section } from '../parts/basics';
 
 /** The page opens a source when asked. A file has no script, so it carries its excerpts. */
 export const Sources = createContext<{ open?(span: Span): void; excerpts?: Map<string, Excerpt> }>({});
-
-const keyOf = ({ hash, start, end }: Span): string => `${hash}:${start}:${end}`;
-const receiptOf = ({ verdict, check }: Citation): Span | undefined =>
-  (verdict === 'verified' && check?.span) || undefined;
 
 export function placeOf({ source, location }: Span): string {
   return [source, location].filter(Boolean).join(', ');
@@ -88,9 +84,7 @@ function Receipt({ citation, number }: { citation: Citation; number: number }): 
 export function Evidence({ record }: { record: DebateRecord }): VNode {
   const { open } = useContext(Sources);
   const shown = shownCitations(record);
-  const receipts = new Map(
-    shown.flatMap((one) => (receiptOf(one) ? [[keyOf(receiptOf(one) as Span), one] as const] : [])),
-  );
+  const receipts = receiptsAmong(shown);
   const mark = (span: Span): VNode => {
     const number = [...receipts.keys()].indexOf(keyOf(span)) + 1;
     const props = { class: 'receipt', 'aria-label': `Receipt ${number}: ${placeOf(span)}`, children: number };

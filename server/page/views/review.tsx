@@ -13,6 +13,7 @@ import { FileDrop } from '../parts/file-drop';
 import { label } from '../words';
 import { Argument, Dispute } from './dispute';
 
+const NO_SCORE = 'To override, first choose a score of your own above.';
 const REMEMBERED_NAME = 'moot.reviewer';
 
 const EFFECTS: Record<Decision, string> = {
@@ -64,7 +65,7 @@ export function ReviewForm({ record, review }: { record: DebateRecord; review: R
   const answer = (decision: Decision, winner?: Winner): void =>
     run(async () => {
       const overrides = decision === 'override' && !winner ? scores : undefined;
-      if (overrides?.length === 0) throw new Error('To override, first choose a score of your own above.');
+      if (overrides?.length === 0) throw new Error(NO_SCORE);
       if (!name) localStorage.setItem(REMEMBERED_NAME, claimed);
       const body = { reviewer: name ?? claimed, decision, comment, review_id: review.id, scores: overrides, winner };
       await post(`${debatePath(record.id)}/reviews`, body, decision === 'revise' ? files : []);
@@ -139,7 +140,7 @@ export function ReviewForm({ record, review }: { record: DebateRecord; review: R
               />
             </Field>
           </div>
-          {!confirming && <Problem error={error} />}
+          {!confirming && <Problem error={error === NO_SCORE && scores.length > 0 ? undefined : error} />}
           <div class="decisions">
             {review.decisions.map((decision) => (
               <button
