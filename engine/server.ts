@@ -1,5 +1,5 @@
 import { chmodSync, existsSync, mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MootError } from '../domain/errors';
 import { lastWords, logSize } from './logs';
@@ -72,7 +72,8 @@ async function launch(options: ServerOptions): Promise<Server> {
   const logStart = logSize(logFile);
   // It gets no key, no proxy and none of the user's TEMPORAL_* settings.
   const env = { PATH: process.env.PATH, HOME: process.env.HOME };
-  const child = await spawnInBackground(binary, flags(dbFile, ports), { env, cwd: dirname(dbFile), logFile });
+  // The server stores the file's name as given, so a whole path would tie the database to its folder.
+  const child = await spawnInBackground(binary, flags(basename(dbFile), ports), { env, cwd: dirname(dbFile), logFile });
   const server = serverAt(identify(child.pid), ports);
   try {
     options.onSpawn?.(server.process, ports);

@@ -19,7 +19,8 @@ import { writeRecorded, type RecordedRun } from './recordings';
 import { play, SCENES } from './scenes';
 
 const home = mkdtempSync(join(os.tmpdir(), 'moot-'));
-const traces = [join(__dirname, '../..'), home, `${os.homedir()}/`, `@${os.hostname()}`, `"${os.userInfo().username}"`];
+const host = `@${os.hostname()}`;
+const traces = [join(__dirname, '../..'), home, `${os.homedir()}/`, host, `"${os.userInfo().username}"`];
 // Temporal keeps each worker's host name, and each failure's stack.
 os.hostname = () => 'recorder';
 Error.stackTraceLimit = 0;
@@ -60,12 +61,13 @@ async function holdDebates() {
   }
 }
 
-/** One file, with no deleted rows left in it. */
-function compacted(name: string, tidying = '') {
+/** One file, with its log folded in. libsql cannot vacuum Temporal's schema, which has strings in double quotes. */
+function asOneFile(name: string, tidying: string) {
   const database = new Database(join(home, name));
-  database.exec(`${tidying}; vacuum into '${join(home, `compact-${name}`)}'`);
+  database.exec(`pragma secure_delete = on; ${tidying}; pragma wal_checkpoint(truncate)`);
   database.close();
-  return readFileSync(join(home, `compact-${name}`));
+  // The server's own workers sign with the host's name.
+  return Buffer.from(readFileSync(join(home, name), 'latin1').replaceAll(host, '@'.padEnd(host.length, 'x')), 'latin1');
 }
 
 async function record() {
@@ -73,8 +75,8 @@ async function record() {
   const files = {
     'histories.json': Buffer.from(JSON.stringify(runs)),
     // A server would look for its old self on these ports.
-    'temporal.db': compacted('temporal.db', 'delete from cluster_membership'),
-    'archive.db': compacted('archive.db'),
+    'temporal.db': asOneFile('temporal.db', 'delete from cluster_membership'),
+    'archive.db': asOneFile('archive.db', 'vacuum'),
   };
   // temporal.db holds the histories' payloads too, and not in base64.
   for (const [name, content] of Object.entries(files)) {

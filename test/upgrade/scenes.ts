@@ -70,7 +70,12 @@ export async function play(id: string, scene: Scene, models: ModelServer, env: N
   const moot = await Moot.connect({ config: { ...panelConfig(models), ...scene.config }, env, cwd: env.MOOT_HOME });
   try {
     const sources = scene.sources ? [SOURCE] : [];
-    await moot.start({ id, protocol, brief: { question: questionOn('east', disputed), sources } });
+    await moot.start({
+      startedBy: 'recorder',
+      id,
+      protocol,
+      brief: { question: questionOn('east', disputed), sources },
+    });
     const hangs = Object.values(faults).includes('hang');
     if (hangs) await until(() => models.requests.some(({ model }) => faults[model] === 'hang'));
     else await moot.watch(id);
