@@ -1,6 +1,6 @@
 import { ApplicationFailure, CancelledFailure, Context } from '@temporalio/activity';
 import { z } from 'zod';
-import { describeFault, isPassing, type Fault } from '../domain/call';
+import { describeFault, isPassing, type Fault, type Message } from '../domain/call';
 import { toMillis } from '../domain/duration';
 import type { Called } from '../domain/events';
 import { describeProblems } from '../domain/problems';
@@ -107,13 +107,22 @@ async function send(services: Services, request: CallRequest, log: CallLog, sign
     silenceMs: toMillis(timeout),
     signal,
   });
-  if (!result.ok || result.text.length <= MOST_CHARACTERS) return result;
-  const fault: Fault = {
-    kind: 'too_large',
-    message: `The reply is over ${MOST_CHARACTERS} characters.`,
-    mend: 'Lower max_tokens.',
-  };
-  return { ...result, ok: false, fault };
+  const fault = result.ok && faultOfText(result.text, messages);
+  return fault ? { ...result, ok: false, fault } : result;
+}
+
+function faultOfText(text: string, messages: Message[]): Fault | undefined {
+  if (text.length > MOST_CHARACTERS)
+    return {
+      kind: 'too_large',
+      message: `The reply is over ${MOST_CHARACTERS} characters.`,
+      mend: 'Lower max_tokens.',
+    };
+  // A weak model may copy out its material, and free text has no schema to stop that.
+  const echoes = [text, messages.at(-1)?.content].every((words) => words?.trimStart().startsWith('<brief>'));
+  return echoes
+    ? { kind: 'looping', message: 'The reply repeats the prompt.', mend: 'Seat a stronger model.' }
+    : undefined;
 }
 
 export function formatOf(reply: ReplySpec, shortLists = false): ReplyFormat {

@@ -96,7 +96,8 @@ function summarize(all: Judged[]): Record<string, string | number> {
     pairs: all.length,
     'pairs with a failed ruling, left out': all.length - judged.length,
     'rulings right': single(({ pair, winner }) => winner === right(pair)),
-    '  95% interval, by pair': accuracy?.interval?.map((end) => `${(end * 100).toFixed(0)}%`).join(' to ') ?? 'n/a',
+    '  95% interval, by pair':
+      accuracy?.interval?.map((end) => `${(Math.min(1, Math.max(0, end)) * 100).toFixed(0)}%`).join(' to ') ?? 'n/a',
     'pairs right in both orders': pairs((pair) => pair.winners.every((winner) => winner === right(pair))),
     'pairs ruled alike in both orders': pairs(({ winners }) => winners[0] === winners[1]),
     'rulings for the case read first': single(({ winner, order }) => winner === SIDES[order]),

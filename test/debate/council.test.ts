@@ -133,3 +133,12 @@ test("a chairman's Markdown keeps its form but holds no HTML or image", async ()
     '**Yes** \\<script>x\\</script> !\\[a](http://x/y)\n```html\n<b>code</b>\n```',
   );
 });
+
+test('a chairman that copies out its prompt has not answered', async () => {
+  const { record } = await h.run({
+    protocol: 'council',
+    config: { seats: { default: 'a/member', chairman: ['a/parrot', 'b/spare'] } },
+    script: ({ model, messages }) => (model === 'parrot' ? { text: messages.at(-1)!.content } : undefined),
+  });
+  expect(record.turns.at(-1)).toMatchObject({ seat: 'chairman', model: 'b/spare' });
+});
