@@ -1,7 +1,12 @@
-import { execSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium, type Browser, type Page } from 'playwright-core';
+import { onPath } from '../../engine/programs';
+
+/** .ci/run installs one where there is none. */
+export const CHROMIUM = ['chromium', 'chromium-browser', 'google-chrome']
+  .map((name) => onPath(name, process.env))
+  .find(Boolean);
 
 const FLAGS = [
   '--disable-gpu',
@@ -23,9 +28,8 @@ export function useBrowser() {
   let browser: Browser;
   const trouble: string[] = [];
   beforeAll(async () => {
-    const found = execSync('command -v chromium || command -v chromium-browser || command -v google-chrome');
     const chromiumSandbox = process.getuid?.() !== 0;
-    browser = await chromium.launch({ executablePath: String(found).trim(), args: FLAGS, chromiumSandbox });
+    browser = await chromium.launch({ executablePath: CHROMIUM, args: FLAGS, chromiumSandbox });
   });
   afterEach(async () => {
     for (const context of browser.contexts()) await context.close();

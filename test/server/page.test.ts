@@ -2,13 +2,14 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { BRIEF, kindOf, until, useHarness } from '../support/harness';
-import { inspect, useBrowser } from './browser';
+import { CHROMIUM, inspect, useBrowser } from './browser';
 import { northwind } from './northwind';
 import { disputing, NAMED, TOKENS, useServers } from './serving';
 
 const h = useHarness();
 const serve = useServers(h);
 const open = useBrowser();
+const test = CHROMIUM ? it : it.skip;
 const DOCUMENTS = 'examples/acquisition/documents';
 const click = (page: Page, name: string | RegExp) => page.getByRole('button', { name }).click();
 const see = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
