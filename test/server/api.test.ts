@@ -153,11 +153,12 @@ test('health, metrics and the OpenAPI document are served', async () => {
   const { call, run } = await serve();
   await run(DUEL);
   expect((await call('/healthz')).json).toEqual({ status: 'ok' });
-  const { by_status } = (await call('/figures')).json.totals;
+  const { by_status, usage } = (await call('/figures')).json.totals;
   await until(async () =>
     (await call('/metrics')).text.includes(`moot_debates{status="completed"} ${by_status.completed}\n`),
   );
-  expect((await call('/metrics')).text).not.toContain('moot_cost_usd');
+  // No model has a price, so the cost is known only if a debate was cancelled before its first call.
+  expect((await call('/metrics')).text.includes('moot_cost_usd')).toBe(usage.cost_usd.total !== null);
 
   const { paths } = (await call('/openapi.json')).json;
   const { content } = paths['/debates'].post.requestBody;

@@ -1,6 +1,7 @@
 import { encode } from 'iconv-lite';
+import { hashOfSnapshot } from '../../archive/snapshots';
 import { decodeText } from '../../sources/decode';
-import { hashSnapshot, sourceFromText } from '../../sources/snapshot';
+import { sourceFromText } from '../../sources/snapshot';
 import { read, refusal } from './documents';
 
 describe('decoding', () => {
@@ -27,7 +28,7 @@ describe('decoding', () => {
 
 test('a snapshot still has its hash after it is stored as UTF-8', () => {
   const { snapshot } = sourceFromText('a', 'half \ud83d a pair \0 😀');
-  expect(hashSnapshot({ text: Buffer.from(snapshot.text).toString(), marks: [] })).toBe(snapshot.hash);
+  expect(hashOfSnapshot({ text: Buffer.from(snapshot.text).toString(), marks: [] })).toBe(snapshot.hash);
   expect(snapshot.text).toBe('half \ufffd a pair \ufffd 😀');
 });
 
