@@ -14,6 +14,15 @@ export function lifelike({ schema, text }: SeenRequest): Reply {
     node?.type === 'array' ? { ...node, minItems: Math.max(node.minItems ?? 0, Math.min(ITEMS, node.maxItems)) } : node,
   ) as JsonSchema;
   const json = sample(fuller, sentence) as Record<string, unknown>;
+  if (Array.isArray(json.rankings)) {
+    const seats = [...text.matchAll(/<answer by="([^"]+)"/g)].map(([, seat]) => seat);
+    json.rankings = json.rankings.map((entry, place) => ({
+      ...entry,
+      role_id: seats[place],
+      rank: place + 1,
+      score: 5,
+    }));
+  }
   const evidence = 'evidence' in json ? quotesIn(text) : [];
   return {
     json: { ...json, ...(evidence.length > 0 && { evidence }), ...('supported' in json && { supported: true }) },
