@@ -6,16 +6,18 @@ const typescript = require('typescript-eslint');
 /** Each folder, and the folders that it may import. `cli`, `test` and `bench` may import any. */
 const layers = {
   domain: [],
+  disk: [],
   prompts: ['domain'],
   providers: ['domain'],
-  sources: ['domain'],
+  sources: ['domain', 'disk'],
   archive: ['domain'],
   config: ['domain', 'sources'],
-  engine: ['domain', 'config'],
+  engine: ['domain', 'disk', 'config'],
   workflows: ['domain', 'prompts'],
   activities: ['domain', 'prompts', 'providers', 'archive', 'sources'],
   workers: [
     'domain',
+    'disk',
     'prompts',
     'providers',
     'archive',
@@ -27,9 +29,9 @@ const layers = {
     'client',
     'server',
   ],
-  client: ['domain', 'prompts', 'providers', 'sources', 'archive', 'config', 'engine', 'workflows/definitions'],
-  server: ['domain', 'client'],
-  experiments: ['domain', 'prompts', 'providers', 'sources', 'config', 'client', 'workflows/definitions'],
+  client: ['domain', 'disk', 'prompts', 'providers', 'sources', 'archive', 'config', 'engine', 'workflows/definitions'],
+  server: ['domain', 'disk', 'client'],
+  experiments: ['domain', 'disk', 'prompts', 'providers', 'sources', 'config', 'client', 'workflows/definitions'],
 };
 
 const onlyZod = { regex: '^(?!\\.|zod$)', message: 'This folder is pure: zod is its only package.' };

@@ -3,13 +3,11 @@ import { z } from 'zod';
 import { describeFault, isPassing, type Fault, type Message } from '../domain/call';
 import { toMillis } from '../domain/duration';
 import type { Called } from '../domain/events';
+import { findProvider } from '../domain/find-provider';
 import { describeProblems } from '../domain/problems';
 import type { PromptMessage } from '../domain/prompt';
-import type { Provider } from '../domain/provider';
 import type { SeatOptions } from '../domain/seats';
-import { splitModelId } from '../domain/settings';
 import type { Span } from '../domain/source';
-import { unknownProvider } from '../domain/unknown-provider';
 import type { Attempt } from '../domain/usage';
 import { schemaOf } from '../prompts/catalog';
 import type { ReplySpec } from '../prompts/task';
@@ -86,12 +84,12 @@ export async function callModel(
 }
 
 async function send(services: Services, request: CallRequest, log: CallLog, signal: AbortSignal): Promise<ModelResult> {
-  const { provider: name, model } = splitModelId(request.model);
   const { providers } = (await services.profiles.get(request.debate.profile)).config;
-  const provider: Provider | undefined = Object.hasOwn(providers, name) ? providers[name] : undefined;
-  if (!provider) return turnedAway(unknownProvider(name, Object.keys(providers)));
+  const found = findProvider(providers, request.model);
+  if (!found.ok) return turnedAway(found.fault);
+  const { provider, model } = found;
   if (request.debate.confidential && !provider.trusted) {
-    const message = `The debate holds confidential context, and ${name} is not trusted.`;
+    const message = `The debate holds confidential context, and ${provider.name} is not trusted.`;
     return turnedAway({ kind: 'untrusted', message, mend: 'Seat a model on a trusted provider.' });
   }
 

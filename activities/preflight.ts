@@ -1,11 +1,11 @@
 import type { Protocol } from '../domain/brief';
 import { describeFault, isUnavailable, type Fault } from '../domain/call';
 import { InputError } from '../domain/errors';
+import { findProvider } from '../domain/find-provider';
 import type { Provider } from '../domain/provider';
 import { lineupOf } from '../domain/routing';
 import { seatsOf } from '../domain/seats';
 import { splitModelId, type Settings } from '../domain/settings';
-import { unknownProvider } from '../domain/unknown-provider';
 import type { ModelChecks } from './model-checks';
 
 interface Plan {
@@ -65,10 +65,9 @@ function clearedModels(seat: string, { settings, providers, confidential }: Plan
       `The seat ${seat} has no model. Name one under seats.${seat} or seats.default, or describe some under models for "auto".`,
     );
   }
-  for (const { provider } of models.map(splitModelId)) {
-    if (Object.hasOwn(providers, provider)) continue;
-    const { message, mend } = unknownProvider(provider, Object.keys(providers));
-    throw new InputError(`seats.${seat}: ${message} ${mend}`);
+  for (const id of models) {
+    const found = findProvider(providers, id);
+    if (!found.ok) throw new InputError(`seats.${seat}: ${found.fault.message} ${found.fault.mend}`);
   }
   const cleared = models.filter((id) => !confidential || providers[splitModelId(id).provider]?.trusted);
   if (cleared.length > 0) return cleared;

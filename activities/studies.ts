@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import { describeFault } from '../domain/call';
 import { InputError } from '../domain/errors';
+import { findProvider } from '../domain/find-provider';
 import { splitModelId } from '../domain/settings';
 import { stepsOf, type Step } from '../domain/study/order';
 import type { Study } from '../domain/study/study';
-import { unknownProvider } from '../domain/unknown-provider';
 import type { Services } from './dependencies';
 import { jobOf, type Job } from './study-jobs';
 
@@ -56,11 +56,8 @@ export class Studies {
     const digests: Study['digests'] = {};
     const problems: string[] = [];
     for (const id of models) {
-      const { provider: name, model } = splitModelId(id);
-      const provider = Object.hasOwn(providers, name) ? providers[name] : undefined;
-      const found = provider
-        ? await this.services.models.check(provider, model)
-        : ({ ok: false, fault: unknownProvider(name, Object.keys(providers)) } as const);
+      const known = findProvider(providers, id);
+      const found = known.ok ? await this.services.models.check(known.provider, known.model) : known;
       if (found.ok) digests[id] = found.digest ?? null;
       else problems.push(`${describeFault(id, found.fault)} ${found.fault.mend}`);
     }

@@ -4,12 +4,12 @@ import type { DebateEvent } from '../domain/events';
 import type { DebateRecord, DebateSummary, Outcome, Status } from '../domain/record';
 import type { Snapshot, SourceRef } from '../domain/source';
 import { appendEvents, appendOutcome } from './append';
-import { encryptingCodec } from './codec';
+import { encryptingCodec, keylessCodec } from './codec';
 import { readContext, sourcesOfContext } from './context';
 import { createCustody, type Custody } from './custody';
-import { findDebate } from './debate-row';
+import { findDebate, isStorable } from './debate-row';
 import { Keyring, parseMasterKey } from './keyring';
-import { readEvents, readRecord } from './reading';
+import { readEntry, readEvents, readRecord } from './reading';
 import type { Access } from './scope';
 import { findIds, findRelated, listDebates, type ListFilter } from './search';
 import { authenticate, type Purpose } from './secrets';
@@ -17,7 +17,6 @@ import { loadSigner, type Signer } from './signing';
 import { putSnapshots, readSnapshot } from './snapshots';
 import { Store } from './store/store';
 
-export { keylessCodec } from './codec';
 export type { ListFilter } from './search';
 export { ArchiveUnavailableError } from './store/faults';
 
@@ -39,8 +38,8 @@ export interface Head {
 
 export interface Archive {
   readonly encrypted: boolean;
-  /** Undefined with no key: `keylessCodec` then explains an encrypted payload. */
-  readonly payloadCodec: PayloadCodec | undefined;
+  /** With no key it changes nothing, and explains an encrypted payload. */
+  readonly payloadCodec: PayloadCodec;
   /** What `moot audit` and `moot context` do. */
   readonly custody: Custody;
   putSnapshots(snapshots: Snapshot[]): Promise<void>;
@@ -49,6 +48,8 @@ export interface Archive {
   append(id: string, events: DebateEvent[]): Promise<void>;
   events(id: string, options?: { from?: number }): Promise<DebateEvent[]>;
   head(id: string): Promise<Head | undefined>;
+  /** False when there is no such debate. Rejects when it is encrypted and the key is not the right one. */
+  canRead(id: string): Promise<boolean>;
   record(id: string): Promise<DebateRecord | undefined>;
   /** Newest first. */
   list(filter?: ListFilter): Promise<DebateSummary[]>;
@@ -100,7 +101,7 @@ export async function openArchive({
 
   return {
     encrypted: master !== undefined,
-    payloadCodec: master && encryptingCodec(keyring),
+    payloadCodec: master ? encryptingCodec(keyring) : keylessCodec,
     custody: createCustody({ access, store, keyring, signer, config }),
     async putSnapshots(snapshots) {
       if (snapshots.length > 0) await write((writer) => putSnapshots(writer, snapshots));
@@ -121,6 +122,7 @@ export async function openArchive({
         }
       );
     },
+    canRead: async (id) => isStorable(id) && (await read((reader) => readEntry(reader, id, 0))) !== undefined,
     record: (id) => read((reader) => readRecord(reader, id)),
     list: (filter = {}) => read((reader) => listDebates(reader, filter)),
     findIds: (prefix, limit) => read((reader) => findIds(reader, prefix, limit)),

@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
+import { VERSION } from '../disk/package';
 import { declareAudit } from './declare/audit';
 import { declareDebates } from './declare/debates';
 import { declareEngine } from './declare/engine';
@@ -10,10 +10,9 @@ import { declareSetup } from './declare/setup';
 
 /** Declarations only: each action imports its command from `commands/`, so that `--help` loads next to nothing. */
 export function createProgram(): Command {
-  const { version } = JSON.parse(readFileSync(require.resolve('moot/package.json'), 'utf8')) as { version: string };
   const program = new Command('moot')
     .description('Puts a hard decision before a panel of language models.')
-    .version(version)
+    .version(VERSION)
     .showHelpAfterError('Add --help to see the options.')
     .exitOverride();
 

@@ -1,9 +1,9 @@
 import { discoverModels, NO_MODEL_HELP } from '../config/discover';
-import { describeFault } from '../domain/call';
+import { describeFault, type Fault } from '../domain/call';
 import { messageOf } from '../domain/errors';
+import { findProvider } from '../domain/find-provider';
 import { hasModels } from '../domain/seats';
 import { AUTO, splitModelId } from '../domain/settings';
-import { unknownProvider } from '../domain/unknown-provider';
 import type { Models } from '../providers/model';
 import type { Session } from './session';
 
@@ -58,7 +58,7 @@ async function seatedModels({ config }: Session): Promise<string[]> {
 async function checkTemporal(session: Session): Promise<Check[]> {
   const { hasWorker, NoWorkerError } = await import('./temporal');
   try {
-    const { client, target } = await session.link();
+    const [client, { target }] = await Promise.all([session.temporal(), session.link()]);
     const worker = !session.external || (await hasWorker(client));
     return [
       {
@@ -74,29 +74,26 @@ async function checkTemporal(session: Session): Promise<Check[]> {
 }
 
 async function checkModel({ config }: Session, models: Models, id: string, call: boolean): Promise<Check> {
-  const { provider: name, model } = splitModelId(id);
-  const provider = Object.hasOwn(config.providers, name) ? config.providers[name] : undefined;
-  const found = provider
-    ? await models.check(provider, model)
-    : { ok: false, fault: unknownProvider(name, Object.keys(config.providers)) };
-  let fault = 'fault' in found ? found.fault : undefined;
-  if (provider && !fault && call) {
-    const { max_tokens, silenceMs } = PROBE;
-    const messages = [{ role: 'user' as const, content: 'Say OK.' }];
-    const result = await models.complete(provider, {
-      model,
-      messages,
-      options: { max_tokens },
-      silenceMs,
-      signal: new AbortController().signal,
-    });
-    // A model that has more to say than the probe allows is working.
-    if (!result.ok && result.fault.kind !== 'cut_off' && result.fault.kind !== 'thought_too_long') fault = result.fault;
-  }
-  if (fault) return { name: id, ok: false, detail: `${describeFault('', fault).trim()} ${fault.mend}` };
-  return {
+  const failed = (fault: Fault): Check => ({
     name: id,
-    ok: true,
-    detail: call ? 'answered' : `no fault found at ${new URL(provider?.base_url ?? '').host}`,
-  };
+    ok: false,
+    detail: `${describeFault('', fault).trim()} ${fault.mend}`,
+  });
+  const found = findProvider(config.providers, id);
+  if (!found.ok) return failed(found.fault);
+  const { provider, model } = found;
+  const checked = await models.check(provider, model);
+  if (!checked.ok) return failed(checked.fault);
+  if (!call) return { name: id, ok: true, detail: `no fault found at ${new URL(provider.base_url).host}` };
+
+  const result = await models.complete(provider, {
+    model,
+    messages: [{ role: 'user', content: 'Say OK.' }],
+    options: { max_tokens: PROBE.max_tokens },
+    silenceMs: PROBE.silenceMs,
+    signal: new AbortController().signal,
+  });
+  // A model that has more to say than the probe allows is working.
+  const answered = result.ok || result.fault.kind === 'cut_off' || result.fault.kind === 'thought_too_long';
+  return answered ? { name: id, ok: true, detail: 'answered' } : failed(result.fault);
 }

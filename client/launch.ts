@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError, messageOf, MootError } from '../domain/errors';
 import { BAD_INPUT, rootMessage } from '../domain/failure';
 import type { DebateInput } from '../domain/input';
-import { eventsQuery, TASK_QUEUE, WORKFLOW_TYPE } from '../workflows/definitions';
+import { eventsQuery, WORKFLOW_TYPE } from '../workflows/definitions';
 import type { Session } from './session';
 import { Trouble } from './trouble';
 
@@ -25,19 +25,17 @@ export async function launch(
   input: DebateInput,
   staged?: { type: string; script: unknown },
 ): Promise<Started> {
-  const { client, profile } = await session.link();
-  const { explainOutage, hasWorker, NoWorkerError } = await import('./temporal');
+  const link = await session.link();
+  const args = [{ ...input, profile: link.profile }, ...(staged ? [staged.script] : [])];
+  const start = { workflowType: staged?.type ?? WORKFLOW_TYPE, workflowId: id, args };
+  // Loading Temporal's client takes a quarter of a second, which the debate need not wait for.
+  const early = session.connected ? undefined : await link.startWorkflow?.(start);
+
+  const { explainOutage, hasWorker, NoWorkerError, startWorkflow } = await import('./temporal');
   const { WorkflowExecutionAlreadyStartedError } = await import('@temporalio/client');
-  if (session.external && !(await hasWorker(client))) throw new NoWorkerError();
+  if (session.external && !(await hasWorker(await session.temporal()))) throw new NoWorkerError();
   try {
-    const { firstExecutionRunId } = await client.workflow.start(staged?.type ?? WORKFLOW_TYPE, {
-      workflowId: id,
-      taskQueue: TASK_QUEUE,
-      args: [{ ...input, profile }, ...(staged ? [staged.script] : [])],
-      // A debate that was refused at the start left nothing behind, so its ID is free again.
-      workflowIdReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY',
-    });
-    await untilOpened(session, id, firstExecutionRunId);
+    await untilOpened(session, id, early ?? (await startWorkflow(await session.temporal(), start)));
     return { id, attached: false };
   } catch (error) {
     if (error instanceof WorkflowExecutionAlreadyStartedError)

@@ -35,7 +35,7 @@ export async function submitReview(
     const checked = parseInput(reviewAnswerSchema, body, 'The review was refused');
     body.attestation = await session.archive.authenticate('attestation', attestedText(id, checked));
   }
-  await session.link();
+  await session.temporal();
   try {
     return await session.ask(id, (handle) => handle.executeUpdate(submitReviewUpdate, { args: [body] }));
   } catch (error) {

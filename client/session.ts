@@ -5,6 +5,7 @@ import { configFromObject, loadConfig } from '../config/load';
 import type { Config } from '../domain/config';
 import { InputError, NotFoundError } from '../domain/errors';
 import { oneLine } from '../domain/printable';
+import type { Engine } from '../engine/engine';
 import { ensureHome, mootHome } from '../engine/home';
 import { externalTemporal, type TemporalTarget } from '../engine/target';
 
@@ -19,17 +20,13 @@ export interface SessionOptions {
   onNotice?(text: string): void;
 }
 
-export interface Link {
-  client: Client;
-  target: TemporalTarget;
-  /** Set on the embedded engine, whose worker holds this session's providers under it. */
-  profile?: string;
-  release?(): void;
-}
+/** Where Temporal is. The embedded engine adds its part: it holds this session's providers under `profile`. */
+export type Link = { target: TemporalTarget } & Partial<Pick<Engine, 'profile' | 'startWorkflow' | 'release'>>;
 
 /** A config, an archive and, once something needs it, a connection to Temporal. */
 export class Session {
-  private linked: Promise<Link> | undefined;
+  /** An object, so that an `overheard` session shares it. */
+  private readonly held: { link?: Promise<Link>; client?: Promise<Client> } = {};
 
   constructor(
     readonly home: string,
@@ -46,17 +43,19 @@ export class Session {
     return externalTemporal(this.env) !== undefined;
   }
 
-  /** Starts the embedded engine if that is what it connects to. */
-  link(): Promise<Link> {
-    this.linked ??= this.connect().catch((error: unknown) => {
-      this.linked = undefined;
-      throw error;
-    });
-    return this.linked;
+  get connected(): boolean {
+    return this.held.client !== undefined;
   }
 
-  async temporal(): Promise<Client> {
-    return (await this.link()).client;
+  /** Starts the embedded engine, unless the environment names another Temporal. */
+  link(): Promise<Link> {
+    return (this.held.link ??= this.findTemporal().catch(this.forget('link')));
+  }
+
+  temporal(): Promise<Client> {
+    return (this.held.client ??= Promise.all([this.link(), import('./temporal')])
+      .then(([{ target }, { connectTemporal }]) => connectTemporal(target, this.archive))
+      .catch(this.forget('client')));
   }
 
   /** Sends a query or an update to the debate's workflow. */
@@ -108,29 +107,27 @@ export class Session {
   }
 
   private async unlink(): Promise<void> {
-    const link = await this.linked?.catch(() => undefined);
-    this.linked = undefined;
+    const { held } = this;
+    const [link, client] = [await held.link?.catch(() => undefined), await held.client?.catch(() => undefined)];
+    held.link = held.client = undefined;
     link?.release?.();
-    await link?.client.connection.close();
+    await client?.connection.close();
   }
 
-  private async connect(): Promise<Link> {
+  private async findTemporal(): Promise<Link> {
     const { home, env, config, say } = this;
     const external = externalTemporal(env);
-    const starting = external ? undefined : (await import('../engine/engine')).ensureEngine({ home, env, config, say });
-    const [{ connectTemporal }, engine] = await Promise.all([import('./temporal'), starting]);
-    const target = (external ?? engine) as TemporalTarget;
-    try {
-      return {
-        client: await connectTemporal(target, this.archive),
-        target,
-        profile: engine?.profile,
-        release: engine?.release,
-      };
-    } catch (error) {
-      engine?.release();
+    if (external) return { target: external };
+    const engine = await (await import('../engine/engine')).ensureEngine({ home, env, config, say });
+    return { ...engine, target: engine };
+  }
+
+  /** After a failure, the next use tries again. */
+  private forget(part: 'link' | 'client'): (error: unknown) => never {
+    return (error) => {
+      this.held[part] = undefined;
       throw error;
-    }
+    };
   }
 }
 

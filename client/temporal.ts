@@ -7,10 +7,10 @@ import {
   WorkflowNotFoundError,
   type WorkflowHandle,
 } from '@temporalio/client';
-import type { DataConverter } from '@temporalio/common';
-import { keylessCodec, type Archive } from '../archive/archive';
+import type { Archive } from '../archive/archive';
 import { MootError, NotFoundError } from '../domain/errors';
 import { rootMessage } from '../domain/failure';
+import type { WorkflowStart } from '../engine/channel';
 import type { TemporalTarget } from '../engine/target';
 import { TASK_QUEUE } from '../workflows/definitions';
 import { GRPC_OPTIONS } from './grpc';
@@ -49,10 +49,6 @@ export function explainOutage(error: unknown): unknown {
   return error;
 }
 
-function dataConverterOf(archive: Archive): DataConverter {
-  return { payloadCodecs: [archive.payloadCodec ?? keylessCodec] };
-}
-
 export async function connectTemporal(target: TemporalTarget, archive: Archive): Promise<Client> {
   const { address, namespace, connectionOptions } = target;
   const options = { address, ...GRPC_OPTIONS, ...connectionOptions, connectTimeout: CONNECT_MS };
@@ -61,7 +57,19 @@ export async function connectTemporal(target: TemporalTarget, archive: Archive):
       `Cannot reach Temporal at ${address} (${rootMessage(error)}). Check TEMPORAL_ADDRESS, or unset it to use the embedded engine.`,
     );
   });
-  return new Client({ connection, namespace, dataConverter: dataConverterOf(archive) });
+  return new Client({ connection, namespace, dataConverter: { payloadCodecs: [archive.payloadCodec] } });
+}
+
+/** Resolves to the run's ID. */
+export async function startWorkflow(client: Client, { workflowType, workflowId, args }: WorkflowStart): Promise<string> {
+  const { firstExecutionRunId } = await client.workflow.start(workflowType, {
+    workflowId,
+    args,
+    taskQueue: TASK_QUEUE,
+    // A debate that was refused at the start left nothing behind, so its ID is free again.
+    workflowIdReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY',
+  });
+  return firstExecutionRunId;
 }
 
 /** Whether a worker has asked the queue for work lately. One that has just died still counts. */

@@ -1,12 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { packagePath } from '../disk/package';
 import { MootError } from '../domain/errors';
 
-/** Run from source, as under jest, moot still starts the compiled worker. */
-const DIST = __filename.endsWith('.ts') ? join(__dirname, '../dist') : join(__dirname, '..');
-
-export const WORKER_ENTRY = join(DIST, 'workers/embedded.js');
+export const WORKER_ENTRY = packagePath('dist/workers/embedded.js');
 
 /** What a worker reads once, at its start. */
 const FIXED_AT_START = [
@@ -26,8 +23,8 @@ export function workerFingerprint(env: NodeJS.ProcessEnv): string {
 
 function buildId(): string {
   try {
-    return readFileSync(join(DIST, 'build-id'), 'utf8');
+    return readFileSync(packagePath('dist/build-id'), 'utf8');
   } catch {
-    throw new MootError(`moot is not built: ${DIST} is incomplete. Run \`npm run build\`.`);
+    throw new MootError(`moot is not built: ${packagePath('dist')} is incomplete. Run \`npm run build\`.`);
   }
 }

@@ -22,12 +22,20 @@ export interface Attach {
   idleMs: number;
 }
 
+/** A workflow for the worker to start, whose client is loaded and connected already. */
+export interface WorkflowStart {
+  workflowType: string;
+  workflowId: string;
+  args: unknown[];
+}
+
 /** One line of JSON each way. Different builds speak this to each other: add fields, but never change one. */
-export type Request = Attach | { type: 'hand-over' };
+export type Request = Attach | { type: 'hand-over' } | ({ type: 'start' } & WorkflowStart);
 export interface Answer {
   profile?: string;
   outdated?: boolean;
   profiles?: Profile[];
+  runId?: string;
   error?: string;
 }
 

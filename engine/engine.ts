@@ -3,7 +3,7 @@ import type { Config } from '../domain/config';
 import { FULL_DISK, InputError, isDiskFull, messageOf, MootError } from '../domain/errors';
 import { attach, reattach, withEngineLock, type Attachment, type Caller } from './attach';
 import { workerFingerprint } from './build';
-import { removeSocket, type Attach } from './channel';
+import { ask, removeSocket, type Attach, type WorkflowStart } from './channel';
 import { ensureHome } from './home';
 import { isAlive, stopProcess, type ProcessId } from './processes';
 import { serverAt } from './server';
@@ -27,6 +27,8 @@ export interface EngineOptions extends Caller {
 export interface Engine extends TemporalTarget {
   /** The ID under which the worker holds this config's providers. */
   profile: string;
+  /** Resolves to the run's ID, or to nothing if for any reason the worker did not say that it started. */
+  startWorkflow(start: WorkflowStart): Promise<string | undefined>;
   /** Until this is called or the process ends, the engine is not idle, and a worker that dies is started again. */
   release(): void;
 }
@@ -57,7 +59,15 @@ export async function ensureEngine(options: EngineOptions): Promise<Engine> {
   const server = readRecord(home, 'server');
   if (!server) throw new MootError(`The engine's state in ${home} was removed while it started.`);
   const { address, namespace, connectionOptions, ui_url } = serverAt(server.process, server.ports);
-  return { address, namespace, connectionOptions, ui_url, profile: attachment.profile, release };
+  const startWorkflow = (start: WorkflowStart): Promise<string | undefined> => startOnWorker(home, start);
+  return { address, namespace, connectionOptions, ui_url, profile: attachment.profile, startWorkflow, release };
+}
+
+async function startOnWorker(home: string, start: WorkflowStart): Promise<string | undefined> {
+  const path = readRecord(home, 'worker')?.socket;
+  const reply = path ? await ask(path, { type: 'start', ...start }).catch(() => undefined) : undefined;
+  reply?.socket.destroy();
+  return reply?.answer.runId;
 }
 
 export function engineStatus(home: string): EngineStatus {

@@ -4,11 +4,12 @@ import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { withDotEnv } from '../config/dotenv';
 import { loadConfig } from '../config/load';
+import { readJson, writeJson } from '../disk/json';
 import type { Config, Profile, Profiles } from '../domain/config';
 import { MootError } from '../domain/errors';
 import type { Provider } from '../domain/provider';
 import { seatDiscovered } from './own-profile';
-import { enginePath, readJson, writeJson } from './state';
+import { enginePath } from './state';
 
 const ID_PATTERN = /^[0-9a-f]{24}$/;
 

@@ -1,5 +1,6 @@
-import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { realpathSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { readJson, writeJson } from '../disk/json';
 import type { ProcessId } from './processes';
 import type { ServerPorts } from './server';
 
@@ -33,22 +34,4 @@ export function writeRecord<Name extends keyof Records>(home: string, name: Name
 
 export function removeRecord(home: string, name: keyof Records): void {
   rmSync(enginePath(home, `${name}.json`), { force: true });
-}
-
-/** A file that a power cut left empty counts as missing. Any other failure to read must not pass for that. */
-export function readJson<T>(file: string): T | undefined {
-  try {
-    return (JSON.parse(readFileSync(file, 'utf8')) as T | null) ?? undefined;
-  } catch (error) {
-    const { name, code } = error as NodeJS.ErrnoException;
-    if (name === 'SyntaxError' || code === 'ENOENT' || code === 'ENOTDIR') return undefined;
-    throw error;
-  }
-}
-
-export function writeJson(file: string, value: unknown): void {
-  const draft = `${file}.${process.pid}.tmp`;
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileSync(draft, JSON.stringify(value), { mode: 0o600 });
-  renameSync(draft, file);
 }

@@ -3,13 +3,14 @@ import { basename, dirname, extname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { readTextFile } from '../config/text-file';
 import { parseDocument } from '../config/yaml';
+import { packagePath } from '../disk/package';
 import { protocolSchema } from '../domain/brief';
 import { InputError } from '../domain/errors';
 import { parseInput } from '../domain/problems';
 import { modelIdSchema, settingsSchema } from '../domain/settings';
 import { MAX_SCENARIOS, scenarioFileSchema, scenarioSchema } from './scenarios';
 
-const PRESETS = join(dirname(require.resolve('moot/package.json')), 'examples/experiments');
+const PRESETS = packagePath('examples/experiments');
 const MAX_ARMS = 50;
 
 /** Short enough for two of them and a hash to make a debate's ID. */

@@ -19,7 +19,7 @@ const IDENTIFY_TIMEOUT = '5m';
 const workflowIdOf = (name: string): string => `experiment/${name}`;
 
 async function digestsOf(session: Session, { arms, evaluator }: Study): Promise<Study['digests']> {
-  const { client, profile } = await session.link();
+  const [client, { profile }] = await Promise.all([session.temporal(), session.link()]);
   if (session.external && !(await hasWorker(client))) throw new NoWorkerError();
   const seated = [...arms.filter((arm) => 'settings' in arm), ...(evaluator ? [evaluator] : [])];
   const args = [{ models: [...new Set(seated.flatMap(({ models }) => models))], profile }];
@@ -44,7 +44,7 @@ export async function startStudy(
   { retryFailed = false } = {},
 ): Promise<{ study: Study; attached: boolean }> {
   const study = { ...planned, digests: await digestsOf(session, planned) };
-  const { client, profile } = await session.link();
+  const [client, { profile }] = await Promise.all([session.temporal(), session.link()]);
   const { snapshot } = sourceFromText(study.name, JSON.stringify(study));
   await session.archive.putSnapshots([snapshot]);
   await closeTerminated(session, study.name);

@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Session } from '../client/session';
 import { statOf } from '../config/text-file';
+import { writeJson } from '../disk/json';
 import { InputError, NotFoundError } from '../domain/errors';
 import { oneLine } from '../domain/printable';
 import type { Study } from '../domain/study/study';
@@ -17,17 +18,15 @@ const folderOf = (session: Session): string => join(session.home, 'experiments')
 const pathOf = (session: Session, name: string): string => join(folderOf(session), `${name}.json`);
 
 export async function saveStudy(session: Session, study: Study): Promise<void> {
-  const [payload] = (await session.archive.payloadCodec?.encode([{ data: Buffer.from(JSON.stringify(study)) }])) ?? [];
+  const { encrypted, payloadCodec } = session.archive;
+  const [payload] = encrypted ? await payloadCodec.encode([{ data: Buffer.from(JSON.stringify(study)) }]) : [];
   const stored: Study | Sealed = payload
     ? {
         encoding: Buffer.from(payload.metadata?.encoding ?? []).toString(),
         sealed: Buffer.from(payload.data ?? []).toString('base64'),
       }
     : study;
-  const path = pathOf(session, study.name);
-  mkdirSync(folderOf(session), { recursive: true, mode: 0o700 });
-  writeFileSync(`${path}.${process.pid}`, JSON.stringify(stored), { mode: 0o600 });
-  renameSync(`${path}.${process.pid}`, path);
+  writeJson(pathOf(session, study.name), stored);
 }
 
 /** Newest first. */
@@ -51,7 +50,7 @@ export async function loadStudy(session: Session, given: string): Promise<Study>
   const stored = parseJson(readFileSync(path, 'utf8'), path) as Study | Sealed;
   if (!('sealed' in stored)) return stored;
   const payload = { metadata: { encoding: Buffer.from(stored.encoding) }, data: Buffer.from(stored.sealed, 'base64') };
-  const [opened] = (await session.archive.payloadCodec?.decode([payload])) ?? [];
+  const [opened] = session.archive.encrypted ? await session.archive.payloadCodec.decode([payload]) : [];
   if (!opened) throw new InputError(`The experiment ${name} is encrypted: set MOOT_ENCRYPTION_KEY.`);
   return JSON.parse(Buffer.from(opened.data ?? []).toString()) as Study;
 }

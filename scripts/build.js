@@ -2,6 +2,7 @@ const { execFileSync } = require('node:child_process');
 const { createHash } = require('node:crypto');
 const { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
+const { bundlePrograms } = require('./bundle-programs');
 
 const root = join(__dirname, '..');
 const dist = join(root, 'dist');
@@ -61,7 +62,7 @@ async function build() {
   execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), '--noCheck'], { cwd: root, stdio: 'inherit' });
   rmSync(join(dist, 'scripts'), { recursive: true, force: true });
   chmodSync(join(dist, 'cli/main.js'), 0o755);
-  await bundlePage();
+  await Promise.all([bundlePage(), bundlePrograms()]);
   await bundleWorkflows();
   writeBuildId();
 }

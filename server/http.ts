@@ -44,7 +44,7 @@ export async function startHttpServer(session: Session, at: { host: string; port
         '`openssl rand -hex 32`, or name tokens under server.tokens in moot.yaml.',
     );
   }
-  await session.link();
+  await session.temporal();
 
   const app = await createApp(session, config, isLoopback(at.host));
   await app.listen(at).catch(async (error: unknown) => {

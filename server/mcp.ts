@@ -9,10 +9,10 @@ import { renderTranscript } from '../client/render/transcript';
 import type { DebateRequest } from '../client/request';
 import type { Session } from '../client/session';
 import { startDebate } from '../client/start';
+import { VERSION } from '../disk/package';
 import { protocolSchema } from '../domain/brief';
 import type { DebateEvent } from '../domain/events';
 import { debateIdSchema, statusSchema, summarySchema, type DebateRecord } from '../domain/record';
-import { VERSION } from './package';
 import { readProjectFile } from './project-files';
 import { briefBodySchema } from './schemas';
 

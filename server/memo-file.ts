@@ -1,11 +1,10 @@
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
 import { shownCitations } from '../client/render/receipts';
 import type { Session } from '../client/session';
+import { packagePath } from '../disk/package';
 import { NotFoundError } from '../domain/errors';
 import type { DebateRecord } from '../domain/record';
 import { readExcerpt } from './excerpt';
-import { PAGE_FOLDER } from './package';
 import type { Excerpt } from './schemas';
 
 /** The file gets passed around, so it holds only enough of a source to show that a quote is fair. */
@@ -30,6 +29,6 @@ export async function renderMemoFile(session: Session, record: DebateRecord): Pr
       if (!(error instanceof NotFoundError)) throw error;
     }
   }
-  const { render } = createRequire(__filename)(join(PAGE_FOLDER, 'memo-file.js')) as { render: RenderMemoFile };
+  const { render } = createRequire(__filename)(packagePath('dist/server/page/memo-file.js')) as { render: RenderMemoFile };
   return render(record, excerpts);
 }

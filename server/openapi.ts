@@ -1,7 +1,7 @@
 import swagger from '@fastify/swagger';
 import { jsonSchemaTransform } from 'fastify-type-provider-zod';
+import { VERSION } from '../disk/package';
 import type { App } from './app';
-import { VERSION } from './package';
 import { readForm } from './uploads';
 
 type JsonObject = Record<string, unknown>;

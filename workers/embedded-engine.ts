@@ -142,6 +142,7 @@ export class EmbeddedEngine {
     const { profiles } = running;
     if (request.type === 'hand-over') return { profiles: profiles.all() };
     await this.ensureServer(running);
+    if (request.type === 'start') return { runId: await running.worker.startWorkflow(request) };
     const { fingerprint, config, stay, idleMs } = request;
     const archiveDiffers = config.path !== undefined && JSON.stringify(config.archive) !== running.archive;
     if (fingerprint && (fingerprint !== this.launch.attach.fingerprint || archiveDiffers)) return { outdated: true };

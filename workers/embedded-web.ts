@@ -2,10 +2,11 @@ import type { Client } from '@temporalio/client';
 import type { Logger } from 'pino';
 import { openArchive } from '../archive/archive';
 import { Session, type Link } from '../client/session';
+import { readJson, writeJson } from '../disk/json';
 import type { ServerConfig } from '../domain/access';
 import type { Profile, Profiles } from '../domain/config';
 import { freePort, LOOPBACK } from '../engine/ports';
-import { enginePath, readJson, writeJson } from '../engine/state';
+import { enginePath } from '../engine/state';
 import type { TemporalTarget } from '../engine/target';
 import { startHttpServer } from '../server/http';
 
@@ -43,7 +44,10 @@ export async function servePage(surroundings: Surroundings, asked?: Profile): Pr
   // The usual link would attach to this very process.
   class InnerSession extends Session {
     override async link(): Promise<Link> {
-      return { client, target, profile: wanted?.profile };
+      return { target, profile: wanted?.profile };
+    }
+    override async temporal(): Promise<Client> {
+      return client;
     }
   }
   const say = (text: string): void => logger.info(text);

@@ -1,4 +1,3 @@
-import { dirname, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import type { Client } from '@temporalio/client';
 import { NativeConnection, Worker } from '@temporalio/worker';
@@ -7,9 +6,11 @@ import { createActivities } from '../activities';
 import type { Sent } from '../activities/call-model';
 import { KeptCalls } from '../activities/kept-calls';
 import { openArchive, type Archive } from '../archive/archive';
-import { forgivingStrangers, keylessCodec } from '../archive/codec';
-import { connectTemporal } from '../client/temporal';
+import { forgivingStrangers } from '../archive/codec';
+import { connectTemporal, startWorkflow } from '../client/temporal';
+import { packagePath } from '../disk/package';
 import type { Profiles } from '../domain/config';
+import type { WorkflowStart } from '../engine/channel';
 import { engineStatus } from '../engine/engine';
 import type { TemporalTarget } from '../engine/target';
 import { createModels } from '../providers/models';
@@ -30,12 +31,13 @@ export interface WorkerOptions {
 
 export interface RunningWorker {
   client: Client;
+  startWorkflow(start: WorkflowStart): Promise<string>;
   /** Settles when the worker has stopped and let go of everything. */
   done: Promise<void>;
   stop(): Promise<void>;
 }
 
-const BUNDLE = join(dirname(require.resolve('moot/package.json')), 'dist/workflow-bundle.js');
+const BUNDLE = packagePath('dist/workflow-bundle.js');
 
 export async function startWorker(options: WorkerOptions): Promise<RunningWorker> {
   // On a large machine V8 lets a heap grow to four times what is in use before it collects.
@@ -78,7 +80,7 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
       if (worker.getState() === 'RUNNING') worker.shutdown();
       return done;
     };
-    return { client, done, stop };
+    return { client, startWorkflow: (start) => startWorkflow(client, start), done, stop };
   } catch (error) {
     await closeAll();
     throw error;
@@ -97,12 +99,7 @@ function createWorker(
     taskQueue: TASK_QUEUE,
     workflowBundle: { codePath: BUNDLE },
     activities,
-    // Reading the record fails without the archive's key.
-    dataConverter: {
-      payloadCodecs: [
-        forgivingStrangers(archive.payloadCodec ?? keylessCodec, async (id) => Boolean(await archive.record(id))),
-      ],
-    },
+    dataConverter: { payloadCodecs: [forgivingStrangers(archive.payloadCodec, (id) => archive.canRead(id))] },
     shutdownGraceTime: options.drainMs ?? 5000,
     // A model call is a socket that waits, so slots are cheap; each provider's own queue sets the real limit.
     maxConcurrentActivityTaskExecutions: 2000,

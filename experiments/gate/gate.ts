@@ -7,7 +7,7 @@ import { stableHash } from '../../domain/hash';
 import { parseInput } from '../../domain/problems';
 import type { Settings } from '../../domain/settings';
 import { fingerprintOf, fingerprintParts } from '../../prompts/catalog';
-import { affectsJudging, changedParts, ledgerPath, readLedger, writeJson, type Ledger, type Pass } from './ledger';
+import { affectsJudging, changedParts, ledgerPath, readLedger, writeLedger, type Ledger, type Pass } from './ledger';
 import { averageOf, compare, type Change } from './regression';
 import { loadGoldens, loadNearMisses, type Folders } from './suite';
 import { Trials, type GoldenResult, type NearMissResult } from './trials';
@@ -78,7 +78,7 @@ export async function runGate(session: Session, options: GateOptions): Promise<G
   if (problems.length > 0) return report(null);
 
   const pass = { fingerprint, at: new Date().toISOString(), signed_off_by: signer, changed, rebaselined: rebaseline };
-  writeJson(ledgerPath(dir), withPass(ledger, pass, parts, results));
+  writeLedger(dir, withPass(ledger, pass, parts, results));
   return report(ledgerPath(dir));
 }
 

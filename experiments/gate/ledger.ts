@@ -1,7 +1,8 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { statOf } from '../../config/text-file';
+import { writeJson } from '../../disk/json';
 import { InputError, messageOf } from '../../domain/errors';
 import { parseInput } from '../../domain/problems';
 import { measuresSchema } from './regression';
@@ -56,13 +57,10 @@ export function readLedger(dir: string): Ledger | undefined {
   }
 }
 
-/** Whole or not at all. */
-export function writeJson(path: string, value: unknown): void {
-  const draft = `${path}.${process.pid}.tmp`;
+export function writeLedger(dir: string, ledger: Ledger): void {
+  const path = ledgerPath(dir);
   try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(draft, `${JSON.stringify(value, null, 2)}\n`);
-    renameSync(draft, path);
+    writeJson(path, ledger, { shared: true });
   } catch (error) {
     throw new InputError(`Cannot write ${path}: ${messageOf(error)}`);
   }

@@ -5,6 +5,7 @@ import { readRequest, type BriefRequest } from '../../client/request';
 import type { Session } from '../../client/session';
 import { readTextFile, statOf } from '../../config/text-file';
 import { parseDocument } from '../../config/yaml';
+import { packagePath } from '../../disk/package';
 import { briefFileSchema, stancesOf, type Brief, type Protocol } from '../../domain/brief';
 import { InputError } from '../../domain/errors';
 import { stableHash } from '../../domain/hash';
@@ -48,7 +49,7 @@ const goldenSchema = scenarioSchema.extend({ right_option: z.coerce.string().opt
 const nearMissFileSchema = scenarioSchema.omit({ protocol: true }).extend({ cases: nearMissesSchema });
 
 function filesOf({ dir, starter }: Folders, folder: string): { name: string; path: string }[] {
-  const shipped = join(dirname(require.resolve('moot/package.json')), 'examples', 'gate');
+  const shipped = packagePath('examples/gate');
   return Object.entries({ ...(starter && { starter: shipped }), own: dir }).flatMap(([origin, root]) => {
     const path = join(root, folder);
     const files = statOf(path)?.isDirectory() ? readdirSync(path).filter((file) => /\.(ya?ml|json)$/i.test(file)) : [];

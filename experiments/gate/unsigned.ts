@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { writeJson } from './ledger';
+import { writeJson } from '../../disk/json';
 import { measuresSchema } from './regression';
 import type { GoldenResult } from './trials';
 

@@ -65,8 +65,8 @@ export function codecRoutes(app: App, session: Session, tokens: Token[]): void {
           },
         },
         async ({ body }) => {
-          const codec = session.archive.payloadCodec;
-          if (!codec) return body;
+          const { encrypted, payloadCodec: codec } = session.archive;
+          if (!encrypted) return body;
           const bytes = (text = ''): Buffer => Buffer.from(text, 'base64');
           const text = (data?: Uint8Array | null): string => Buffer.from(data ?? []).toString('base64');
           const given = body.payloads.map(({ metadata, data }) => ({

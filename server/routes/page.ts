@@ -1,10 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { z } from 'zod';
 import type { Session } from '../../client/session';
+import { packagePath } from '../../disk/package';
 import type { App } from '../app';
 import { HttpError, refusals } from '../errors';
-import { PAGE_FOLDER } from '../package';
 import { sessionSchema } from '../schemas';
 import { codecPathOf } from './codec';
 
@@ -20,7 +19,7 @@ const HEALTH_MS = 3000;
 /** The page itself, and what it and a monitor ask of the server rather than of a debate. */
 export function pageRoutes(app: App, session: Session): void {
   for (const [url, [file, type]] of Object.entries(ASSETS)) {
-    const body = readFileSync(join(PAGE_FOLDER, file));
+    const body = readFileSync(packagePath('dist/server/page', file));
     app.get(url, { config: { needs: 'nothing' }, schema: { hide: true } }, (_, reply) =>
       reply.type(`${type}; charset=utf-8`).send(body),
     );

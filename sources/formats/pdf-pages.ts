@@ -1,5 +1,5 @@
-import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
+import { packagePath } from '../../disk/package';
 import { InputError, messageOf } from '../../domain/errors';
 import { oneLine } from '../../domain/printable';
 import { MAX_PAGES, tooLong } from '../limits';
@@ -13,6 +13,8 @@ const IDLE_MS = 500;
 type Report =
   { kind: 'page'; pieces: Piece[] } | { kind: 'end' | 'locked' | 'too_long' } | { kind: 'damaged'; cause: string };
 
+const THREAD = packagePath('dist/sources/formats/pdf-thread.js');
+
 /** One thread reads PDFs in turn, and is kept for a moment in case another follows. */
 let idle: { thread: Worker; timer: NodeJS.Timeout } | undefined;
 let queue: Promise<unknown> = Promise.resolve();
@@ -21,7 +23,7 @@ let queue: Promise<unknown> = Promise.resolve();
 export function eachPdfPage(bytes: Uint8Array, name: string, onPage: (pieces: Piece[]) => void): Promise<void> {
   const reading = queue.then(async () => {
     clearTimeout(idle?.timer);
-    const thread = idle?.thread ?? new Worker(join(__dirname, 'pdf-thread.js'), { execArgv: [] });
+    const thread = idle?.thread ?? new Worker(THREAD, { execArgv: [] });
     idle = undefined;
     try {
       await readIn(thread, bytes, name, onPage);

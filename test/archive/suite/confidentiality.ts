@@ -1,5 +1,5 @@
 import { defaultPayloadConverter } from '@temporalio/common';
-import { keylessCodec } from '../../../archive/archive';
+import { keylessCodec } from '../../../archive/codec';
 import { query, type Postgres } from '../../support/postgres';
 import { debate, outcome, source } from '../debates';
 import { filesHolding, newKey, who, type Place } from '../places';
@@ -43,7 +43,7 @@ export function confidentiality(newPlace: () => Promise<Place>, server: () => Po
   test('processes that start together agree on one data key', async () => {
     const place = await newPlace();
     const [one, two] = await Promise.all([place.open({ key }), place.open({ key })]);
-    expect(await two.payloadCodec!.decode(await one.payloadCodec!.encode([payload]))).toMatchObject([
+    expect(await two.payloadCodec.decode(await one.payloadCodec.encode([payload]))).toMatchObject([
       { data: Buffer.from(payload.data!) },
     ]);
   });
@@ -73,7 +73,7 @@ export function confidentiality(newPlace: () => Promise<Place>, server: () => Po
     const place = await newPlace();
     const before = await place.open({ key });
     await before.append('a', debate('a'));
-    const encoded = await before.payloadCodec!.encode([payload]);
+    const encoded = await before.payloadCodec.encode([payload]);
     const rows = await place.sql('select body from entries order by n');
     const next = newKey();
     await expect(before.custody.rotateKey(key, 'ops')).rejects.toThrow('the same');
@@ -83,14 +83,14 @@ export function confidentiality(newPlace: () => Promise<Place>, server: () => Po
     await expect(place.open({ key })).rejects.toThrow('is not the key');
     await before.append('b', debate('b'));
     const after = await place.open({ key: next });
-    const [decoded] = await after.payloadCodec!.decode(encoded);
+    const [decoded] = await after.payloadCodec.decode(encoded);
     expect(defaultPayloadConverter.fromPayload(decoded!)).toEqual({ secret: 'quokka' });
     expect(await after.custody.verify({})).toMatchObject({ ok: true, debates: 2 });
   });
 
   test('the codec hides payloads, lets plain ones in, and explains those that it cannot read', async () => {
-    const codec = (await (await newPlace()).open({ key })).payloadCodec!;
-    const stranger = (await (await newPlace()).open({ key })).payloadCodec!;
+    const codec = (await (await newPlace()).open({ key })).payloadCodec;
+    const stranger = (await (await newPlace()).open({ key })).payloadCodec;
     const encoded = await codec.encode([payload]);
     expect(Buffer.from(encoded[0]!.data!).includes('quokka')).toBe(false);
     expect((await codec.decode([...encoded, payload]))[1]).toBe(payload);

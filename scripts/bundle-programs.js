@@ -1,0 +1,60 @@
+// Node spends longer finding and opening small files than running them, so the two programs that a debate's first
+// request waits for are bundled. The library is left as the compiler wrote it.
+const { readdirSync, writeFileSync } = require('node:fs');
+const { basename, join } = require('node:path');
+const { build } = require('esbuild');
+const { dependencies } = require('../package.json');
+
+const root = join(__dirname, '..');
+
+/** zod's messages in other languages are a third of it. */
+const englishOnly = {
+  name: 'english-only',
+  setup: (bundler) => bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index/ }, () => ({ contents: '' })),
+};
+
+/** main.js tells errors apart by their class, so it and the commands need the same copy. */
+const sharedErrors = {
+  name: 'shared-errors',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /\/errors$/ }, ({ path, resolveDir }) =>
+      join(resolveDir, path) === join(root, 'domain/errors') ? { path: '../domain/errors', external: true } : undefined,
+    ),
+};
+
+function bundle(outfile, packages, entry) {
+  return build({
+    ...entry,
+    absWorkingDir: root,
+    outfile,
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    external: ['moot', ...Object.keys(dependencies).filter((name) => !packages.includes(name))],
+    // As `require`, which is quicker, and as lazy as before.
+    supported: { 'dynamic-import': false },
+    minifySyntax: true,
+    plugins: [englishOnly, sharedErrors],
+  });
+}
+
+/** One bundle holds all the commands, and each command's own file only points into it. */
+async function bundleCommands() {
+  const names = readdirSync(join(root, 'cli/commands')).map((file) => basename(file, '.ts'));
+  const contents = names.map((name) => `exports['${name}'] = () => require('./${name}');`).join('\n');
+  await bundle('dist/cli/all-commands.js', ['kysely', 'yaml', 'zod'], {
+    stdin: { contents, resolveDir: join(root, 'cli/commands') },
+  });
+  for (const name of names) {
+    const pointer = `module.exports = require('../all-commands')['${name}']();\n`;
+    writeFileSync(join(root, `dist/cli/commands/${name}.js`), pointer);
+  }
+}
+
+function bundleEmbeddedWorker() {
+  return bundle('dist/workers/embedded.js', ['kysely', 'ollama', 'openai', 'undici', 'yaml', 'zod'], {
+    entryPoints: ['workers/embedded.ts'],
+  });
+}
+
+module.exports = { bundlePrograms: () => Promise.all([bundleCommands(), bundleEmbeddedWorker()]) };
