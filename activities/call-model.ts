@@ -1,21 +1,19 @@
 import { ApplicationFailure, CancelledFailure, Context } from '@temporalio/activity';
-import { z } from 'zod';
 import { describeFault, isPassing, type Fault, type Message } from '../domain/call';
 import { toMillis } from '../domain/duration';
 import type { Called } from '../domain/events';
 import { findProvider } from '../domain/find-provider';
-import { describeProblems } from '../domain/problems';
 import type { PromptMessage } from '../domain/prompt';
 import type { SeatOptions } from '../domain/seats';
 import type { Span } from '../domain/source';
 import type { Attempt } from '../domain/usage';
-import { schemaOf } from '../prompts/catalog';
 import type { ReplySpec } from '../prompts/task';
-import type { ModelResult, ReplyFormat } from '../providers/model';
+import type { ModelResult } from '../providers/model';
 import type { CorpusKey } from './corpora';
 import type { Services } from './dependencies';
 import { whileHeartbeating } from './heartbeat';
 import { withPassages } from './passages';
+import { formatOf } from './reply-format';
 
 export interface CallRequest {
   debate: CorpusKey & { profile: string; confidential: boolean };
@@ -121,25 +119,6 @@ function faultOfText(text: string, messages: Message[]): Fault | undefined {
   return echoes
     ? { kind: 'looping', message: 'The reply repeats the prompt.', mend: 'Seat a stronger model.' }
     : undefined;
-}
-
-export function formatOf(reply: ReplySpec, shortLists = false): ReplyFormat {
-  const schema = schemaOf(reply);
-  const { $schema, ...json } = z.toJSONSchema(schema, {
-    override({ jsonSchema }) {
-      if (shortLists && jsonSchema.type === 'array') jsonSchema.maxItems = Math.max(1, jsonSchema.minItems ?? 0);
-    },
-  });
-  return {
-    name: reply.name,
-    schema: json,
-    validate(value) {
-      const parsed = schema.safeParse(value);
-      return parsed.success
-        ? { ok: true, value: parsed.data }
-        : { ok: false, problems: describeProblems(parsed.error) };
-    },
-  };
 }
 
 function turnedAway(fault: Fault, tokens: 0 | null = 0): ModelResult {

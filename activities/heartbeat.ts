@@ -1,6 +1,7 @@
 import { Context } from '@temporalio/activity';
 
-const EVERY_MS = 1000;
+/** Each one is a write to Temporal's database. */
+const EVERY_MS = 2000;
 
 /** On a timer, since a model may be silent for minutes. A heartbeat is also how a cancellation arrives. */
 export async function whileHeartbeating<Result>(work: () => Promise<Result>, details?: unknown): Promise<Result> {

@@ -4,13 +4,12 @@
  *   npx tsx bench/grounder.ts rand_val.jsonl PROVIDER/MODEL [CLAIMS_PER_CLASS]
  */
 import { readFileSync } from 'node:fs';
-import { z } from 'zod';
+import { formatOf } from '../activities/reply-format';
 import { loadConfig } from '../config/load';
 import { missingFigures } from '../domain/figures';
 import { draw } from '../domain/hash';
 import { splitModelId } from '../domain/settings';
 import { checkSupport, groundingReply } from '../prompts/grounding';
-import type { ReplyFormat } from '../providers/model';
 import { createModels } from '../providers/models';
 import { fillPrompt } from '../sources/prompt';
 
@@ -41,18 +40,6 @@ function casesIn(path: string): Case[] {
     });
 }
 
-function formatOf(): ReplyFormat {
-  const schema = groundingReply.schema(null);
-  return {
-    name: groundingReply.name,
-    schema: z.toJSONSchema(schema),
-    validate(value) {
-      const parsed = schema.safeParse(value);
-      return parsed.success ? { ok: true, value: parsed.data } : { ok: false, problems: parsed.error.message };
-    },
-  };
-}
-
 async function main([path, modelId, perClass = '20']: string[]): Promise<void> {
   if (!path || !modelId) throw new Error('Usage: bench/grounder.ts rand_val.jsonl PROVIDER/MODEL [CLAIMS_PER_CLASS]');
   const { provider: name, model } = splitModelId(modelId);
@@ -75,7 +62,7 @@ async function main([path, modelId, perClass = '20']: string[]): Promise<void> {
     const result = await models.complete(provider, {
       model,
       messages,
-      format: formatOf(),
+      format: formatOf({ name: groundingReply.name, params: null }),
       options,
       silenceMs: 600_000,
       signal: new AbortController().signal,

@@ -61,7 +61,10 @@ export async function connectTemporal(target: TemporalTarget, archive: Archive):
 }
 
 /** Resolves to the run's ID. */
-export async function startWorkflow(client: Client, { workflowType, workflowId, args }: WorkflowStart): Promise<string> {
+export async function startWorkflow(
+  client: Client,
+  { workflowType, workflowId, args }: WorkflowStart,
+): Promise<string> {
   const { firstExecutionRunId } = await client.workflow.start(workflowType, {
     workflowId,
     args,

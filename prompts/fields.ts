@@ -1,19 +1,20 @@
 import { z } from 'zod';
 import type { Brief } from '../domain/brief';
 import type { Evidence } from '../domain/citation';
+import { remembering } from '../domain/remember';
 
 const MOST_LISTED_SOURCES = 40;
 
 /** No length bound goes on the wire: a constrained decoder would meet it by stopping in mid-word. */
-export function words(hint: string): z.ZodString {
-  return z
+export const words = remembering((hint: string): z.ZodString =>
+  z
     .string()
     .trim()
     .min(1)
     .refine((text) => /[\p{L}\p{N}]|^$/u.test(text), 'this has no words in it')
     .refine((text) => text.toLowerCase() !== hint.toLowerCase(), 'this repeats the instruction: write your own answer')
-    .describe(hint);
-}
+    .describe(hint),
+);
 
 export function list<Item extends z.ZodType>(item: Item, least: number, most: number): z.ZodArray<Item> {
   return z.array(item).min(least).max(most);
@@ -29,7 +30,7 @@ export function sourceNames({ sources }: Brief): string[] {
  * The names guide a constrained decoder, but any name is accepted: a wrong one is for the citation check to find.
  * The quote comes first so that the claim is drawn from it, and not the other way round.
  */
-export function evidenceFrom(sources: string[]): z.ZodType<Evidence> {
+export const evidenceFrom = remembering((sources: string[]): z.ZodType<Evidence> => {
   if (sources.length === 0) {
     return z.object({
       claim: words('one fact'),
@@ -42,4 +43,4 @@ export function evidenceFrom(sources: string[]): z.ZodType<Evidence> {
     quote: z.string().describe('one sentence copied from it exactly'),
     claim: words('the fact that the quote shows'),
   });
-}
+});

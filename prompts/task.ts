@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { PromptMessage } from '../domain/prompt';
+import { remembering } from '../domain/remember';
 import { describeShape } from './shape';
 
 /** Fixed instructions, which a config may replace by name. They hold nothing about any client. */
@@ -51,18 +52,21 @@ function messagesOf({ system, user }: ReturnType<Draft['compose']>, ...after: st
   return [...(system ? [{ role: 'system' as const, parts: [system] }] : []), { role: 'user', parts }];
 }
 
+const formOf = remembering(
+  (type: ReplyType<unknown, unknown>, params: unknown): string =>
+    `Reply with one JSON object and nothing else. Its keys are:\n${describeShape(z.toJSONSchema(type.schema(params)))}`,
+);
+
 export function structuredTask<Params, Reply>(
   type: ReplyType<Params, Reply>,
   params: Params,
   draft: Draft,
 ): Task<Reply> {
-  const form = (): string =>
-    `Reply with one JSON object and nothing else. Its keys are:\n${describeShape(z.toJSONSchema(type.schema(params)))}`;
   return {
     ...draft,
     kind: type.name,
     reply: { name: type.name, params },
-    compose: (say) => messagesOf(draft.compose(say), form()),
+    compose: (say) => messagesOf(draft.compose(say), formOf(type, params)),
   };
 }
 

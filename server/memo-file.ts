@@ -29,6 +29,8 @@ export async function renderMemoFile(session: Session, record: DebateRecord): Pr
       if (!(error instanceof NotFoundError)) throw error;
     }
   }
-  const { render } = createRequire(__filename)(packagePath('dist/server/page/memo-file.js')) as { render: RenderMemoFile };
+  const { render } = createRequire(__filename)(packagePath('dist/server/page/memo-file.js')) as {
+    render: RenderMemoFile;
+  };
   return render(record, excerpts);
 }

@@ -41,7 +41,7 @@ const BUNDLE = packagePath('dist/workflow-bundle.js');
 
 export async function startWorker(options: WorkerOptions): Promise<RunningWorker> {
   // On a large machine V8 lets a heap grow to four times what is in use before it collects.
-  setFlagsFromString('--heap-growing-percent=30');
+  setFlagsFromString('--heap-growing-percent=50');
   const opened: { close(): Promise<void> }[] = [];
   const closeAll = async (): Promise<void> => {
     for (const resource of opened.splice(0).reverse()) await resource.close();
@@ -105,6 +105,8 @@ function createWorker(
     maxConcurrentActivityTaskExecutions: 2000,
     maxEagerActivityReservationsPerWorkflowTask: 20,
     maxCachedWorkflows: 150,
+    // One thread runs them all, so more would only wait in memory with their payloads.
+    maxConcurrentWorkflowTaskExecutions: 8,
     // The default holds a dead worker's debates for 10 s, and a cancellation for most of the heartbeat timeout.
     stickyQueueScheduleToStartTimeout: '1s',
     maxHeartbeatThrottleInterval: '1s',

@@ -15,7 +15,8 @@ const idOf = (index: number): string => `debate-${index}`;
 
 /** As any Temporal client starts one, so that no command's polling competes for the cores. */
 async function start({ temporal }: Rig, index: number): Promise<void> {
-  const args = [{ brief: briefFor(index) }];
+  // Options shape a reply's schema, so with the same ones every debate would find its schemas ready.
+  const args = [{ brief: { ...briefFor(index), options: ['acquire now', `wait ${index} days`, 'walk away'] } }];
   await temporal.workflow.start(WORKFLOW_TYPE, { workflowId: idOf(index), taskQueue: TASK_QUEUE, args });
 }
 

@@ -1,49 +1,60 @@
-// Sends a debate's own prompts to a real Ollama, and times how long it takes to read a critique with and without
-// the prefix in its cache. Usage: npx tsx bench/speed/ollama-prefix.ts URL MODEL
+// Sends a debate's prompts to a real Ollama in the debate's order, and times how long it takes to read those after
+// round 1: as they are, and with a mark in front of each that spoils its prefix.
+// Usage: npx tsx bench/speed/ollama-prefix.ts URL MODEL
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
 import { Ollama } from 'ollama';
-import type { Message } from '../../domain/call';
+import { packagePath } from '../../disk/package';
 import { messageOf } from '../../domain/errors';
 import buildIfStale from '../../test/support/global-setup';
-import { seconds, times } from './figures';
+import type { SeenRequest } from '../../test/support/model-server';
+import { seconds, sum, times } from './figures';
 import { lifelike } from './replies';
 import { briefFor, complete, withRig } from './rig';
 
 const WINDOW = 8192;
+const KINDS = ['critique', 'grounding', 'score', 'memo'];
+
+/** With one request at a time, as moot asks an Ollama. */
+function promptsOfDebate(): Promise<SeenRequest[]> {
+  return withRig(async ({ models, connect }) => {
+    models.script = lifelike;
+    const moot = await connect({
+      providers: { o: { type: 'ollama', base_url: models.url } },
+      seats: { default: 'o/main' },
+      defaults: { context_tokens: WINDOW },
+    });
+    await complete(moot, { brief: { ...briefFor(0), sources: [packagePath('examples/acquisition/documents')] } });
+    return models.requests;
+  });
+}
 
 async function main([host, model]: string[]): Promise<void> {
   if (!host || !model) throw new Error("Give Ollama's URL and a model.");
   await buildIfStale();
-  const requests = await withRig(async ({ models, connect }) => {
-    models.script = lifelike;
-    const sources = [join(__dirname, '../../examples/acquisition/documents')];
-    await complete(await connect({ defaults: { context_tokens: WINDOW } }), { brief: { ...briefFor(0), sources } });
-    return models.requests;
-  });
-  const promptOf = (kind: string, role: string): Message[] =>
-    requests.find(({ schemaName, text }) => schemaName === kind && text.includes(`You are the ${role}`))?.messages ??
-    [];
-
+  const requests = await promptsOfDebate();
   const ollama = new Ollama({ host });
-  async function read(what: string, messages: Message[], run: string): Promise<number> {
-    // The mark keeps one run from finding another's prefix.
-    const marked = messages.map((each, index) => (index ? each : { ...each, content: `${run}\n${each.content}` }));
-    const reply = await ollama.chat({
-      model: model ?? '',
-      messages: marked,
-      options: { num_predict: 1, num_ctx: WINDOW },
-    });
-    console.log(`${what}: ${reply.prompt_eval_count} tokens read in ${seconds(reply.prompt_eval_duration / 1e6)}`);
-    return reply.prompt_eval_duration;
-  }
+  const options = { num_predict: 1, num_ctx: WINDOW };
 
+  /** In ms, by the kind of turn. */
+  const readAll = async (prompts: SeenRequest[], mark: () => string): Promise<Record<string, number>> => {
+    const spent: Record<string, number> = {};
+    for (const { messages, schemaName = '' } of prompts) {
+      const marked = messages.map((each, index) => (index ? each : { ...each, content: `${mark()}\n${each.content}` }));
+      const { prompt_eval_duration } = await ollama.chat({ model, messages: marked, options });
+      spent[schemaName] = (spent[schemaName] ?? 0) + prompt_eval_duration / 1e6;
+    }
+    return spent;
+  };
+
+  // One mark for the whole debate keeps it from finding an earlier run's prefixes.
   const run = randomUUID();
-  const cold = await read('a critique, with nothing cached', promptOf('critique', 'Operator'), randomUUID());
-  await read('the position', promptOf('position', 'Operator'), run);
-  const own = await read('the critique after it', promptOf('critique', 'Operator'), run);
-  const next = await read("another role's critique after that", promptOf('critique', 'Optimist'), run);
-  console.log(`over the uncached time: ${times(own / cold)} and ${times(next / cold)}`);
+  const kept = await readAll(requests, () => run);
+  const later = requests.filter(({ schemaName = '' }) => KINDS.includes(schemaName));
+  const spoiled = await readAll(later, randomUUID);
+  for (const kinds of [...KINDS.map((kind) => [kind]), KINDS]) {
+    const [cached = NaN, uncached = NaN] = [kept, spoiled].map((spent) => sum(kinds.map((kind) => spent[kind] ?? 0)));
+    console.log(`${kinds.join(', ')}: ${seconds(cached)} for ${seconds(uncached)}, ${times(cached / uncached)}`);
+  }
 }
 
 main(process.argv.slice(2)).catch((error: unknown) => {

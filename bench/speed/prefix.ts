@@ -31,7 +31,11 @@ export const prefix: Scenario = {
       models.script = (request) => ({ ...lifelike(request), delayMs: CALL_MS });
       writeFileSync(join(project.cwd, 'report.pdf'), await report(100));
       const figures: Figure[] = [];
-      const setups = { 'wide window': {}, '8k window': { defaults: { context_tokens: 8192 } } };
+      const setups = {
+        'the defaults': {},
+        'an 8k window': { defaults: { context_tokens: 8192 } },
+        'passage_tokens 32,000': { grounding: { passage_tokens: 32_000 } },
+      };
       for (const [name, config] of Object.entries(setups)) {
         await complete(await connect(config), { brief: { ...briefFor(0), sources: ['report.pdf'] } });
         const all = models.requests.splice(0);
@@ -43,6 +47,7 @@ export const prefix: Scenario = {
         figures.push(
           atLeast(0.7, `${name}, all calls`, share('critique', 'score', 'grounding', 'memo'), percent),
           figure(`${name}, critiques`, share('critique'), percent),
+          figure(`${name}, characters sent in all`, sum(all.map(({ text }) => text.length))),
         );
       }
       return figures;

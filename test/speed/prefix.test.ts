@@ -22,3 +22,19 @@ test.each([8192, 128_000])(
     }
   },
 );
+
+test('more room for passages lengthens the part of a critique that repeats the position, and not the new part', async () => {
+  const partsWith = async (passage_tokens: number) => {
+    await h.run({ brief, config: { grounding: { passage_tokens } } });
+    const [first, second] = h
+      .requests(undefined, 'operator')
+      .slice(-2)
+      .map(({ text }) => text);
+    const repeated = [...second!].findIndex((character, index) => character !== first![index]);
+    return { repeated, fresh: second!.length - repeated };
+  };
+  const [usual, roomy] = [await partsWith(6000), await partsWith(24_000)];
+
+  expect(roomy.repeated).toBeGreaterThan(3 * usual.repeated);
+  expect(roomy.fresh).toBeLessThan(1.2 * usual.fresh);
+});
