@@ -1,5 +1,5 @@
 import type { Protocol } from '../domain/brief';
-import { describeFault, isUnavailable, type Fault } from '../domain/call';
+import { describeWithMend, isUnavailable, type Fault } from '../domain/call';
 import { InputError } from '../domain/errors';
 import { findProvider } from '../domain/find-provider';
 import type { Provider } from '../domain/provider';
@@ -38,7 +38,7 @@ export async function preflight(checks: ModelChecks, plan: Plan): Promise<Prefli
     const result = results[index];
     if (result?.ok === false && isUnavailable(result.fault)) unavailable[id] = result.fault;
   });
-  const describe = (id: string): string => `${describeFault(id, unavailable[id] as Fault)} ${unavailable[id]?.mend}`;
+  const describe = (id: string): string => describeWithMend(id, unavailable[id] as Fault);
 
   // A council goes on without its ranker, and any debate without its router.
   const empty = lineups.find(

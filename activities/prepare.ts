@@ -1,4 +1,5 @@
 import type { Archive } from '../archive/archive';
+import { DEFAULT_PROTOCOL } from '../domain/brief';
 import type { Config } from '../domain/config';
 import { InputError } from '../domain/errors';
 import type { DebateEvent, Started } from '../domain/events';
@@ -91,7 +92,7 @@ async function open(archive: Archive, { id, runId, at, input }: PrepareRequest, 
   const [stored] = head ? await archive.events(id) : [];
   if (stored?.type === 'started') return { record: openRecord(stored, stored.at), opening: stored, again: true };
 
-  const protocol = input.protocol ?? (input.settings ? undefined : config.protocol) ?? 'decision';
+  const protocol = input.protocol ?? (input.settings ? undefined : config.protocol) ?? DEFAULT_PROTOCOL;
   const settings = settleSettings(input, protocol, config);
 
   const context = input.brief.client ? await archive.contextSources(input.brief.client) : [];

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { describeFault } from '../domain/call';
+import { describeWithMend } from '../domain/call';
 import { InputError } from '../domain/errors';
 import { findProvider } from '../domain/find-provider';
 import { splitModelId } from '../domain/settings';
@@ -59,7 +59,7 @@ export class Studies {
       const known = findProvider(providers, id);
       const found = known.ok ? await this.services.models.check(known.provider, known.model) : known;
       if (found.ok) digests[id] = found.digest ?? null;
-      else problems.push(`${describeFault(id, found.fault)} ${found.fault.mend}`);
+      else problems.push(describeWithMend(id, found.fault));
     }
     if (problems.length > 0) throw new InputError(['The experiment cannot start.', ...problems].join('\n'));
     return digests;

@@ -1,3 +1,4 @@
+import { percent } from '../client/render/markdown';
 import {
   TARGETS,
   type Figures,
@@ -13,7 +14,6 @@ import { columns } from './output';
 const MOST_LISTED = 10;
 const UNKNOWN = 'unknown';
 
-const percent = (share: number): string => `${Math.round(share * 100)}%`;
 const spaced = (name: string): string => name.replaceAll('_', ' ');
 
 function rateText({ rate, count, n }: Rate): string {

@@ -5,6 +5,7 @@ import { renderComparison } from '../client/render/comparison';
 import { renderResult } from '../client/render/result';
 import type { Session } from '../client/session';
 import type { Started } from '../client/launch';
+import { workflowUrl } from '../client/web-ui';
 import { compareDebates } from '../domain/comparison';
 import { InputError, messageOf, MootError } from '../domain/errors';
 import type { DebateRecord, Status } from '../domain/record';
@@ -93,8 +94,7 @@ export async function afterStart(
   flags: SeatingFlags,
   from = 0,
 ): Promise<void> {
-  const target = attached ? undefined : (await session.link()).target;
-  const url = target?.ui_url && `${target.ui_url}/namespaces/${target.namespace}/workflows/${encodeURIComponent(id)}`;
+  const url = !attached && workflowUrl((await session.link()).target, id);
   say(attached ? `Attached to the debate ${id}.` : `Debate ${id}${url ? `: ${url}` : ''}`);
   if (flags.detach) printResult(flags, { id, attached }, () => id);
   else await followAndPrint(session, id, flags, from);

@@ -1,5 +1,5 @@
 import { discoverModels, NO_MODEL_HELP } from '../config/discover';
-import { describeFault, type Fault } from '../domain/call';
+import { describeWithMend, type Fault } from '../domain/call';
 import { messageOf } from '../domain/errors';
 import { findProvider } from '../domain/find-provider';
 import { hasModels } from '../domain/seats';
@@ -74,11 +74,7 @@ async function checkTemporal(session: Session): Promise<Check[]> {
 }
 
 async function checkModel({ config }: Session, models: Models, id: string, call: boolean): Promise<Check> {
-  const failed = (fault: Fault): Check => ({
-    name: id,
-    ok: false,
-    detail: `${describeFault('', fault).trim()} ${fault.mend}`,
-  });
+  const failed = (fault: Fault): Check => ({ name: id, ok: false, detail: describeWithMend('', fault).trim() });
   const found = findProvider(config.providers, id);
   if (!found.ok) return failed(found.fault);
   const { provider, model } = found;

@@ -1,3 +1,4 @@
+import { DEFAULT_PROTOCOL } from '../domain/brief';
 import { InputError } from '../domain/errors';
 import { estimateDebate, type Estimate } from '../domain/estimate';
 import { hasModels, withCouncil } from '../domain/seats';
@@ -7,7 +8,7 @@ import type { Session } from './session';
 
 /** Calls no model, and starts and downloads nothing. */
 export async function estimateRequest(session: Session, request: DebateRequest): Promise<Estimate> {
-  const { brief, protocol = 'decision' } = await readRequest(session, request);
+  const { brief, protocol = DEFAULT_PROTOCOL } = await readRequest(session, request);
   const settings = await callerSettings(session, protocol, request.local ? { models: ['ollama/local'] } : request);
   if (!settings || !hasModels(settings))
     throw new InputError("An estimate needs the seats: give the worker's config with -c, or models with -m.");

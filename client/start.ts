@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import type { Brief, Protocol } from '../domain/brief';
+import { DEFAULT_PROTOCOL, type Brief, type Protocol } from '../domain/brief';
 import { ConflictError, InputError } from '../domain/errors';
 import type { DebateRecord } from '../domain/record';
 import { EXPERIMENT_STARTER, GATE_STARTER } from '../domain/trials';
@@ -18,7 +18,7 @@ export async function startDebate(session: Session, request: DebateRequest, pare
   const id = request.id ?? newId();
   if (await session.archive.head(id)) return attach(session, id, brief, protocol);
 
-  const settings = await callerSettings(session, protocol ?? 'decision', request, parent?.settings);
+  const settings = await callerSettings(session, protocol ?? DEFAULT_PROTOCOL, request, parent?.settings);
   await session.archive.putSnapshots(loaded.map(({ snapshot }) => snapshot));
   const input = {
     brief,

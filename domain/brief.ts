@@ -4,6 +4,7 @@ import { MAX_SOURCES, sourceInputSchema, sourceRefSchema } from './source';
 
 export const protocolSchema = z.enum(['decision', 'council', 'adversarial', 'duel']);
 export type Protocol = z.infer<typeof protocolSchema>;
+export const DEFAULT_PROTOCOL: Protocol = 'decision';
 
 const NO_QUESTION = 'the question is empty: say what is to be decided';
 

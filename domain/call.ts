@@ -52,3 +52,7 @@ export function describeFault(model: string, { kind, status, message }: Fault): 
   const what = [kind.replaceAll('_', ' '), status && `HTTP ${status}`].filter(Boolean).join(', ');
   return `${model} (${what}): ${message.replace(/[.\s]*$/, '.')}`;
 }
+
+export function describeWithMend(model: string, fault: Fault): string {
+  return `${describeFault(model, fault)} ${fault.mend}`;
+}

@@ -1,3 +1,5 @@
+import { parseJson } from '../domain/json';
+
 /** What an error says, whichever shape the provider gave it. */
 export interface ErrorBody {
   words: string;
@@ -16,14 +18,6 @@ const CODES = ['code', 'type', 'status', 'reason', 'quotaId'];
 const NESTED = ['details', 'innererror', 'metadata', 'violations'];
 /** llama.cpp and Ollama quote the model's output when they cannot parse it. */
 const QUOTED_REPLY = /(?<=Failed to parse input at pos \d{1,9}):[^]*|\braw='[^]*/;
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);

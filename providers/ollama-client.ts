@@ -1,6 +1,7 @@
 import { Ollama } from 'ollama';
+import { parseJson } from '../domain/json';
 import { classify } from './classify';
-import { isObject, parseJson } from './error-body';
+import { isObject } from './error-body';
 import { Failure } from './failure';
 import type { Line } from './line';
 

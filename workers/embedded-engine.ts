@@ -64,18 +64,19 @@ export class EmbeddedEngine {
     handOver?.socket.destroy();
     const profiles = new ProfileStore(home, process.env, handOver?.answer.profiles);
     profiles.hold(attach.config);
-    const archive = JSON.stringify((await profiles.latest()).config.archive);
+    const { archive } = (await profiles.latest()).config;
 
     const worker = await startWorker({
       temporal,
       home,
       env: process.env,
       profiles,
+      archive,
       logger,
       drainMs: DRAIN_MS.replaced,
     });
     if (this.ending) return;
-    const running = (this.running = { worker, profiles, address: temporal.address, archive });
+    const running = (this.running = { worker, profiles, address: temporal.address, archive: JSON.stringify(archive) });
     worker.done.then(
       () => this.end('failed', new Error('The worker stopped polling.')),
       (error: unknown) => this.end('failed', error),

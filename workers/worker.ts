@@ -9,7 +9,7 @@ import { openArchive, type Archive } from '../archive/archive';
 import { forgivingStrangers } from '../archive/codec';
 import { connectTemporal, startWorkflow } from '../client/temporal';
 import { packagePath } from '../disk/package';
-import type { Profiles } from '../domain/config';
+import type { ArchiveConfig, Profiles } from '../domain/config';
 import type { WorkflowStart } from '../engine/channel';
 import { engineStatus } from '../engine/engine';
 import type { TemporalTarget } from '../engine/target';
@@ -24,6 +24,7 @@ export interface WorkerOptions {
   home: string;
   env: NodeJS.ProcessEnv;
   profiles: Profiles;
+  archive?: ArchiveConfig;
   logger: Logger;
   /** How long `stop` lets model calls finish. One that is then cut off runs again on the next worker. */
   drainMs?: number;
@@ -54,7 +55,7 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
   try {
     const { temporal, home, env, profiles, logger } = options;
     logTemporalTo(logger);
-    const archive = keep(await openArchive({ home, env, config: (await profiles.get()).config.archive }));
+    const archive = keep(await openArchive({ home, env, config: options.archive }));
     const client = await connectTemporal(temporal, archive);
     keep(client.connection);
     const connection = keep(

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { InputError } from '../../domain/errors';
+import { parseJson } from '../../domain/json';
 import type { Snapshot } from '../../domain/source';
 import { endLine, FORMAT } from '../export';
 import { hashOfSnapshot } from '../snapshots';
-import { parseJson, signatureSchema } from './links';
+import { signatureSchema } from './links';
 import { Report, type Verification, type VerifyOptions } from './report';
 import { TrailCheck } from './trail';
 

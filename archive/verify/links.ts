@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseJson } from '../../domain/json';
 import { GENESIS, sha256, type Entry } from '../chain';
 import type { Report } from './report';
 
@@ -12,14 +13,6 @@ const entrySchema = z.object({
   missing: z.array(z.string()).optional(),
   signature: signatureSchema.optional(),
 });
-
-export function parseJson(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
-}
 
 /** Follows a hash chain. After a break it takes up from there, so that one fault is reported once. */
 export class LinkCheck<Event extends { type: string }> {

@@ -19,8 +19,8 @@ function promptsOfDebate(): Promise<SeenRequest[]> {
   return withRig(async ({ models, connect }) => {
     models.script = lifelike;
     const moot = await connect({
-      providers: { o: { type: 'ollama', base_url: models.url } },
-      seats: { default: 'o/main' },
+      providers: { a: { base_url: models.openaiUrl, max_concurrent: 1 } },
+      seats: { default: 'a/main' },
       defaults: { context_tokens: WINDOW },
     });
     await complete(moot, { brief: { ...briefFor(0), sources: [packagePath('examples/acquisition/documents')] } });
@@ -50,6 +50,9 @@ async function main([host, model]: string[]): Promise<void> {
   const run = randomUUID();
   const kept = await readAll(requests, () => run);
   const later = requests.filter(({ schemaName = '' }) => KINDS.includes(schemaName));
+  console.log(
+    `${later.length} prompts after round 1, in this order: ${later.map(({ schemaName = '' }) => schemaName[0]).join('')}`,
+  );
   const spoiled = await readAll(later, randomUUID);
   for (const kinds of [...KINDS.map((kind) => [kind]), KINDS]) {
     const [cached = NaN, uncached = NaN] = [kept, spoiled].map((spent) => sum(kinds.map((kind) => spent[kind] ?? 0)));

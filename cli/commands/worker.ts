@@ -20,13 +20,21 @@ export async function worker(options: { config?: string }): Promise<void> {
         'Without one you need no worker: `moot run` and `moot up` start their own.',
     );
   }
-  const profiles = singleProfile(await loadConfig({ path: options.config, cwd, env }));
+  const config = await loadConfig({ path: options.config, cwd, env });
   const home = mootHome(env, cwd);
   ensureHome(home);
 
   const logger = pino(pino.destination({ fd: 2, sync: true }));
   const { startWorker } = await import('../../workers/worker');
-  const running = await startWorker({ temporal, home, env, profiles, logger, drainMs: DRAIN_MS });
+  const running = await startWorker({
+    temporal,
+    home,
+    env,
+    profiles: singleProfile(config),
+    archive: config.archive,
+    logger,
+    drainMs: DRAIN_MS,
+  });
 
   let draining: Promise<void> | undefined;
   const drain = (): void => {

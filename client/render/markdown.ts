@@ -67,3 +67,7 @@ export function dollars(amount: number): string {
 export function percent(share: number): string {
   return `${Math.round(share * 100)}%`;
 }
+
+export function capital(words: string): string {
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}

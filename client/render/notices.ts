@@ -4,11 +4,11 @@ import { seatName } from '../../domain/seats';
 import { text } from './markdown';
 
 /** What a reader must know before trusting the result. It stands above everything else. */
-export function notices(record: DebateRecord): string {
+export function notices(record: DebateRecord, { commands = true } = {}): string {
   const { absent, reviews, warnings, settings, turns } = record;
   const models = new Set(turns.map(({ model }) => model));
   const lines = [
-    statusLine(record),
+    statusLine(record, commands),
     ...[...new Set(absent.map(({ seat }) => seat))].map((seat) => absenceLine(record, seat)),
     ...[...models]
       .map((model) => settings.models[model]?.caveat)
@@ -21,8 +21,9 @@ export function notices(record: DebateRecord): string {
   return lines.map((line) => `> ${line}`).join('\n>\n');
 }
 
-function statusLine({ id, status, error, reviews, memo, ruling }: DebateRecord): string | undefined {
+function statusLine({ id, status, error, reviews, memo, ruling }: DebateRecord, commands: boolean): string | undefined {
   const draft = memo?.provisional || ruling?.provisional ? ' What follows is provisional.' : '';
+  const how = commands ? ` Answer with \`moot review ${id}\`.` : '';
   const last = reviews.at(-1);
   switch (status) {
     case 'completed':
@@ -30,7 +31,7 @@ function statusLine({ id, status, error, reviews, memo, ruling }: DebateRecord):
     case 'running':
       return `**Still running.**${draft}`;
     case 'waiting_for_review':
-      return `**Provisional: waiting for review.** ${text((last as Review).question)} Answer with \`moot review ${id}\`.`;
+      return `**Provisional: waiting for review.** ${text((last as Review).question)}${how}`;
     case 'rejected':
       return `**Rejected** ${last?.resolution ? `by ${text(last.resolution.reviewer)}. ${text(last.resolution.comment)}` : 'for want of a review.'} Do not act on this.`;
     case 'cancelled':

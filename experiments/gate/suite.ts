@@ -6,7 +6,7 @@ import type { Session } from '../../client/session';
 import { readTextFile, statOf } from '../../config/text-file';
 import { parseDocument } from '../../config/yaml';
 import { packagePath } from '../../disk/package';
-import { briefFileSchema, stancesOf, type Brief, type Protocol } from '../../domain/brief';
+import { DEFAULT_PROTOCOL, briefFileSchema, stancesOf, type Brief, type Protocol } from '../../domain/brief';
 import { InputError } from '../../domain/errors';
 import { stableHash } from '../../domain/hash';
 import { nearMissesSchema, type NearMiss } from '../../domain/near-miss';
@@ -97,7 +97,7 @@ export async function loadGoldens(session: Session, folders: Folders): Promise<G
   for (const { name, path } of filesOf(folders, 'goldens')) {
     const {
       right_option,
-      protocol = 'decision',
+      protocol = DEFAULT_PROTOCOL,
       ...rest
     } = parseDocument(readTextFile(path, path), goldenSchema, path);
     const brief = await store(session, path, rest);

@@ -1,4 +1,4 @@
-import { dollars } from '../../client/render/markdown';
+import { capital, dollars } from '../../client/render/markdown';
 import type { Chart, Range } from './charts';
 import { LEAST_SCENARIOS, type Comparison } from './comparisons';
 import { amount, gap, gapInterval, level, MEASURES, probability, sideName, UNKNOWN } from './figures';
@@ -18,7 +18,6 @@ const MOST_ERRORS = 10;
 const VERDICTS = { better: 'better', worse: 'worse', too_few_cases: 'too few cases' };
 
 const money = (usd: number | null): string => (usd === null ? UNKNOWN : dollars(usd));
-const capital = (text: string): string => text.replace(/^./, (initial) => initial.toUpperCase());
 
 function meanCell({ means }: ArmSummary, measure: Measure): string {
   const { mean, interval } = means[measure] ?? {};

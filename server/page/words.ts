@@ -1,6 +1,4 @@
-export function capital(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
+import { capital } from '../../client/render/markdown';
 
 /** `risk_disclosure` as `Risk disclosure`. */
 export function label(name: string): string {

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import type { Session } from '../../client/session';
+import { workflowUrl } from '../../client/web-ui';
 import { packagePath } from '../../disk/package';
+import { DEFAULT_PROTOCOL } from '../../domain/brief';
 import type { App } from '../app';
 import { HttpError, refusals } from '../errors';
 import { sessionSchema } from '../schemas';
@@ -36,13 +38,13 @@ export function pageRoutes(app: App, session: Session): void {
       },
     },
     async ({ caller }) => {
-      const { ui_url, namespace } = (await session.link()).target;
+      const { target } = await session.link();
       return {
         name: caller.name ?? null,
         rights: caller.rights,
         clients: caller.clients ?? null,
-        protocol: session.config.protocol ?? 'decision',
-        temporal_url: ui_url ? `${ui_url}/namespaces/${encodeURIComponent(namespace)}/workflows/` : null,
+        protocol: session.config.protocol ?? DEFAULT_PROTOCOL,
+        temporal_url: workflowUrl(target, '') ?? null,
         codec_path: await codecPathOf(session, caller),
       };
     },

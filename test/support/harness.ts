@@ -119,7 +119,15 @@ export function useHarness(extraEnv: NodeJS.ProcessEnv = {}) {
       configFromObject({ providers: h.providers(), ...h.workerConfig }, { baseDir: h.home, env: h.env });
     const profiles = { get: async () => ({ id: 'worker', config: config() }) };
     const logger = pino({}, { write: (line) => void h.logs.push(line) });
-    const worker = await startWorker({ temporal, home: h.home, env: h.env, profiles, logger, drainMs: 100 });
+    const worker = await startWorker({
+      temporal,
+      home: h.home,
+      env: h.env,
+      profiles,
+      archive: config().archive,
+      logger,
+      drainMs: 100,
+    });
     stops.push(() => worker.stop());
     h.client = worker.client;
     const queue = { namespace: 'default', taskQueue: { name: 'moot' }, taskQueueType: 1 };

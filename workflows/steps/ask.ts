@@ -1,5 +1,5 @@
 import { condition } from '@temporalio/workflow';
-import { describeFault, type Fault } from '../../domain/call';
+import { describeFault, describeWithMend, type Fault } from '../../domain/call';
 import { shortHash } from '../../domain/hash';
 import type { Turn } from '../../domain/record';
 import { optionsOf, seatName } from '../../domain/seats';
@@ -13,7 +13,7 @@ import type { Seating } from './seating';
 export interface AskOptions {
   /** The turn's share of the round's cap on output. */
   mostTokens?: number;
-  /** Try only the models that pass this test. */
+  /** For a second opinion, from a model that passes this test. Nobody is absent when none gives it. */
   only?(model: string): boolean;
 }
 
@@ -160,7 +160,7 @@ export class Asker {
 
   private describeUnfilled(seat: string, failures: Map<string, Fault>): string {
     const faults = [...new Map([...this.seating.outages(seat), ...failures])];
-    const reasons = faults.map(([model, fault]) => `${describeFault(model, fault)} ${fault.mend}`);
+    const reasons = faults.map(([model, fault]) => describeWithMend(model, fault));
     const name = seatName(seat, this.journal.record.settings);
     return `No model could fill the seat ${name} (${seat}). ${reasons.join(' ') || `Name one under seats.${seat}.`}`;
   }

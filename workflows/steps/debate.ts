@@ -80,22 +80,9 @@ export class Debate {
     } catch (error) {
       if (!(error instanceof SeatUnfilled)) throw error;
       const noted = this.record.absent.some((absent) => absent.seat === seat && absent.round === round);
-      if (!noted) this.note({ type: 'absent', seat, round, error: error.message });
+      if (!noted && !options?.only) this.note({ type: 'absent', seat, round, error: error.message });
       return undefined;
     }
-  }
-
-  /** For a second opinion: undefined, and nobody is absent, when no model gives it. */
-  async askIfSeated<Reply>(
-    seat: string,
-    round: number,
-    task: Task<Reply>,
-    options: AskOptions,
-  ): Promise<Turn<Reply> | undefined> {
-    return this.untilConcluded(() => this.ask(seat, round, task, options)).catch((error: unknown) => {
-      if (error instanceof SeatUnfilled) return undefined;
-      throw error;
-    });
   }
 
   /** Asks all the speakers at once, and returns the turns of those who answered. */

@@ -7,6 +7,7 @@ import {
   workflowInfo,
 } from '@temporalio/workflow';
 import type { Prepared } from '../../activities/prepare';
+import { DEFAULT_PROTOCOL } from '../../domain/brief';
 import type { DebateEvent, EventBody } from '../../domain/events';
 import { applyEvent, openRecord } from '../../domain/fold';
 import type { ParsedInput } from '../../domain/input';
@@ -36,7 +37,7 @@ export class Journal {
   private archiving = false;
   private shownStatus = '';
 
-  constructor({ brief, protocol = 'decision', settings }: ParsedInput) {
+  constructor({ brief, protocol = DEFAULT_PROTOCOL, settings }: ParsedInput) {
     // What a query sees until the worker has prepared the debate.
     const { workflowId: id, runId: run_id, startTime } = workflowInfo();
     const unknown = { started_by: null, parent: null, confidential: false, fingerprint: '' };

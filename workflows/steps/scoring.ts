@@ -65,7 +65,7 @@ async function keepApart(debate: Debate, task: Task<Scored>, turns: Turn<Scored>
 
   for (const moved of [second, first]) {
     const { seat, round } = moved;
-    const again = await debate.askIfSeated(seat, round, { ...task, about: `${task.about}/apart` }, { only });
+    const again = await debate.tryAsk(seat, round, { ...task, about: `${task.about}/apart` }, { only });
     if (!again) continue;
     const reason = `the other judge is on ${shared}`;
     debate.seating.note({ seat, round, cause: 'independence', model: again.model, reason });

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { percent, text } from '../../../client/render/markdown';
+import { capital, percent, text } from '../../../client/render/markdown';
 import { changes, figuresWithoutReceipt, scoreCell } from '../../../client/render/memo';
 import type { Memo, Ruling } from '../../../domain/memo';
 import type { DebateRecord } from '../../../domain/record';
@@ -7,7 +7,7 @@ import { DIMENSIONS } from '../../../domain/score';
 import { seatName } from '../../../domain/seats';
 import { Badge, Section, Table } from '../parts/basics';
 import { Markdown } from '../parts/markdown';
-import { capital, label } from '../words';
+import { label } from '../words';
 import { Evidence } from './evidence';
 import { Risks } from './risks';
 

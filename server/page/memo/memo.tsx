@@ -31,7 +31,7 @@ export function Heading({ record }: { record: DebateRecord }): VNode {
 export function Notices({ record }: { record: DebateRecord }): VNode {
   return (
     <div class="notices">
-      <Markdown text={notices(record).replace(/ Answer with `moot review [^`]+`\./, '')} />
+      <Markdown text={notices(record, { commands: false })} />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
+import { capital } from '../../../client/render/markdown';
 import { levelSchema, type Memo } from '../../../domain/memo';
 import { Section } from '../parts/basics';
-import { capital } from '../words';
 
 const LEVELS = levelSchema.options;
 const letter = (index: number): string => String.fromCharCode(65 + index);

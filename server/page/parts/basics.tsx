@@ -76,6 +76,19 @@ export function Field(props: { name: string; hint?: string; children: ComponentC
   );
 }
 
+export function DateRange({ bind }: { bind(name: 'since' | 'until'): object }): VNode {
+  return (
+    <>
+      <Field name="From">
+        <input type="date" {...bind('since')} />
+      </Field>
+      <Field name="To">
+        <input type="date" {...bind('until')} />
+      </Field>
+    </>
+  );
+}
+
 export function Pager(props: {
   offset: number;
   size: number;

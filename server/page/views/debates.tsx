@@ -5,7 +5,7 @@ import { statusSchema } from '../../../domain/record';
 import type { DebatePage } from '../../schemas';
 import { debateLink, get } from '../api';
 import { useCaller, useLoad, useTitle } from '../hooks';
-import { Field, Pager, Problem, StatusBadge, Table } from '../parts/basics';
+import { DateRange, Field, Pager, Problem, StatusBadge, Table } from '../parts/basics';
 import { label, moment } from '../words';
 
 const PAGE = 25;
@@ -48,12 +48,7 @@ export function Debates(): VNode {
             ))}
           </select>
         </Field>
-        <Field name="From">
-          <input type="date" {...bind('since')} />
-        </Field>
-        <Field name="To">
-          <input type="date" {...bind('until')} />
-        </Field>
+        <DateRange bind={bind} />
       </div>
       <Problem error={error} />
       {value && (

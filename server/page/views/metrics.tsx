@@ -5,7 +5,7 @@ import { periodSchema, type Figures, type Mean, type Metrics as All, type Rate }
 import { DIMENSIONS } from '../../../domain/score';
 import { get } from '../api';
 import { useLoad, useTitle } from '../hooks';
-import { Field, Problem, Table } from '../parts/basics';
+import { DateRange, Field, Problem, Table } from '../parts/basics';
 import { Chart } from '../parts/chart';
 import { Markdown } from '../parts/markdown';
 import { label } from '../words';
@@ -86,12 +86,7 @@ export function Metrics(): VNode {
         <Field name="Client">
           <input onChange={bind('client').onChange} />
         </Field>
-        <Field name="From">
-          <input type="date" {...bind('since')} />
-        </Field>
-        <Field name="To">
-          <input type="date" {...bind('until')} />
-        </Field>
+        <DateRange bind={bind} />
         <Field name="By">
           <select {...bind('period')}>
             {periodSchema.options.map((period) => (
