@@ -2,7 +2,6 @@ import { LRUCache } from 'lru-cache';
 import { describeWithMend } from '../domain/call';
 import { InputError } from '../domain/errors';
 import { findProvider } from '../domain/find-provider';
-import { splitModelId } from '../domain/settings';
 import { stepsOf, type Step } from '../domain/study/order';
 import type { Study } from '../domain/study/study';
 import type { Services } from './dependencies';

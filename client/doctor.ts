@@ -3,7 +3,7 @@ import { describeWithMend, type Fault } from '../domain/call';
 import { messageOf } from '../domain/errors';
 import { findProvider } from '../domain/find-provider';
 import { hasModels } from '../domain/seats';
-import { AUTO, splitModelId } from '../domain/settings';
+import { AUTO } from '../domain/settings';
 import type { Models } from '../providers/model';
 import type { Session } from './session';
 
