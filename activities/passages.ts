@@ -16,8 +16,6 @@ const LEAST_ROOM = 200;
  * sized by the window alone: it is the same in every round, and a provider can cache it.
  */
 const STEADY_SHARE = 0.5;
-/** A later lookup is new text in each round, which no cache holds. */
-const MOST_FRESH_TOKENS = 1200;
 const ARCHIVE_RETRY_MS = 1000;
 
 /** The request's messages, with the passages that matter most and fit the model's window. */
@@ -43,7 +41,7 @@ export async function withPassages(
   for (const { query, share } of lookups) {
     const steady = passages.length === 0 ? Math.min(request.passageTokens * share, window * STEADY_SHARE, room) : 0;
     const spans = steady >= LEAST_ROOM ? await library.select(query, { tokens: Math.floor(steady) }) : [];
-    const more = Math.min(room * share, left, passages.length === 0 ? Infinity : MOST_FRESH_TOKENS) - tokensOf(spans);
+    const more = Math.min(room * share, left) - tokensOf(spans);
     if (spans.length === 0 || (room * share > steady && more > 0)) {
       const exclude = [...passages.flat(), ...spans];
       spans.push(...(await library.select(query, { tokens: Math.floor(more), exclude })));

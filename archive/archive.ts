@@ -20,7 +20,7 @@ import { Store } from './store/store';
 export type { ListFilter } from './search';
 export { ArchiveUnavailableError } from './store/faults';
 
-export interface ArchiveOptions {
+interface ArchiveOptions {
   /** An existing folder, for the SQLite file. */
   home: string;
   env: Record<string, string | undefined>;

@@ -1,4 +1,4 @@
-import { percent } from '../client/render/markdown';
+import { percent } from '../client/render/words';
 import {
   TARGETS,
   type Figures,

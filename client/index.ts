@@ -14,17 +14,22 @@ export {
 
 export type { ListFilter } from '../archive/archive';
 export type { Exported } from '../archive/export';
-export type { Verification } from '../archive/verify/report';
+export type { Problem, Verification } from '../archive/verify/report';
 export type { Brief, Protocol } from '../domain/brief';
 export type { Citation } from '../domain/citation';
 export type { Comparison } from '../domain/comparison';
 export type { Conclusion } from '../domain/conclusion';
-export type { Estimate } from '../domain/estimate';
+export type { Amounts, Estimate } from '../domain/estimate';
 export type { DebateEvent } from '../domain/events';
 export type { WorkflowInput } from '../domain/input';
-export type { Memo, Ruling } from '../domain/memo';
-export type { DebateRecord, DebateSummary, Outcome, Status, Turn } from '../domain/record';
-export type { Decision, Resolution, Review, ReviewAnswer } from '../domain/review';
+export type { Memo, Ranking, Ruling } from '../domain/memo';
+export type { Period } from '../domain/metrics/schema';
+export type { DebateRecord, DebateSummary, Outcome, RedFlag, Routing, Status, Turn } from '../domain/record';
+export type { Decision, Resolution, Review, ReviewAnswer, ReviewMessage } from '../domain/review';
+export type { Score } from '../domain/score';
+export type { Settings } from '../domain/settings';
+export type { SourceRef } from '../domain/source';
+export type { Call, Usage } from '../domain/usage';
 export type { EventPage } from '../workflows/definitions';
 export type { Expectations } from './audit-verify';
 export type { CancelOptions } from './cancel';

@@ -29,12 +29,20 @@ export async function launch(
   const args = [{ ...input, profile: link.profile }, ...(staged ? [staged.script] : [])];
   const start = { workflowType: staged?.type ?? WORKFLOW_TYPE, workflowId: id, args };
   // Loading Temporal's client takes a quarter of a second, which the debate need not wait for.
-  const early = session.connected ? undefined : await link.startWorkflow?.(start);
+  const shortcut = session.connected ? undefined : link.startWorkflow;
+  const askedAt = Date.now();
+  const early = await shortcut?.(start);
 
   const { explainOutage, hasWorker, NoWorkerError, startWorkflow } = await import('./temporal');
   const { WorkflowExecutionAlreadyStartedError } = await import('@temporalio/client');
   if (session.external && !(await hasWorker(await session.temporal()))) throw new NoWorkerError();
   try {
+    // The worker may have started it and died before it could say so.
+    const unconfirmed = shortcut && !early ? await session.describe(id) : undefined;
+    if (unconfirmed && unconfirmed.startTime.getTime() >= askedAt) {
+      await untilOpened(session, id, unconfirmed.runId);
+      return { id, attached: true };
+    }
     await untilOpened(session, id, early ?? (await startWorkflow(await session.temporal(), start)));
     return { id, attached: false };
   } catch (error) {

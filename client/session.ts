@@ -3,7 +3,7 @@ import { openArchive, type Archive } from '../archive/archive';
 import { withDotEnv } from '../config/dotenv';
 import { configFromObject, loadConfig } from '../config/load';
 import type { Config } from '../domain/config';
-import { InputError, NotFoundError } from '../domain/errors';
+import { InputError, MootError, NotFoundError } from '../domain/errors';
 import { oneLine } from '../domain/printable';
 import type { Engine } from '../engine/engine';
 import { ensureHome, mootHome } from '../engine/home';
@@ -26,7 +26,7 @@ export type Link = { target: TemporalTarget } & Partial<Pick<Engine, 'profile' |
 /** A config, an archive and, once something needs it, a connection to Temporal. */
 export class Session {
   /** An object, so that an `overheard` session shares it. */
-  private readonly held: { link?: Promise<Link>; client?: Promise<Client> } = {};
+  private readonly held: { link?: Promise<Link>; client?: Promise<Client>; closed?: true } = {};
 
   constructor(
     readonly home: string,
@@ -49,13 +49,14 @@ export class Session {
 
   /** Starts the embedded engine, unless the environment names another Temporal. */
   link(): Promise<Link> {
-    return (this.held.link ??= this.findTemporal().catch(this.forget('link')));
+    return (this.held.link ??= this.findTemporal().catch((error: unknown) => {
+      this.held.link = undefined;
+      throw error;
+    }));
   }
 
   temporal(): Promise<Client> {
-    return (this.held.client ??= Promise.all([this.link(), import('./temporal')])
-      .then(([{ target }, { connectTemporal }]) => connectTemporal(target, this.archive))
-      .catch(this.forget('client')));
+    return (this.held.client ??= this.connect());
   }
 
   /** Sends a query or an update to the debate's workflow. */
@@ -102,6 +103,7 @@ export class Session {
   }
 
   async close(): Promise<void> {
+    this.held.closed = true;
     await this.unlink();
     await this.archive.close();
   }
@@ -116,18 +118,24 @@ export class Session {
 
   private async findTemporal(): Promise<Link> {
     const { home, env, config, say } = this;
+    if (this.held.closed) throw new MootError('This client has been closed.');
     const external = externalTemporal(env);
     if (external) return { target: external };
     const engine = await (await import('../engine/engine')).ensureEngine({ home, env, config, say });
     return { ...engine, target: engine };
   }
 
-  /** After a failure, the next use tries again. */
-  private forget(part: 'link' | 'client'): (error: unknown) => never {
-    return (error) => {
-      this.held[part] = undefined;
+  private async connect(): Promise<Client> {
+    const linking = this.link();
+    try {
+      const [{ target }, { connectTemporal }] = await Promise.all([linking, import('./temporal')]);
+      return await connectTemporal(target, this.archive);
+    } catch (error) {
+      // The next use starts over, since the engine may be elsewhere by then.
+      this.held.link = this.held.client = undefined;
+      (await linking.catch(() => undefined))?.release?.();
       throw error;
-    };
+    }
   }
 }
 

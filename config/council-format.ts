@@ -43,7 +43,7 @@ export const anyConfigSchema = configFileSchema.extend({
     .describe('council-debates format: what is printed beside the answer.'),
 });
 
-export type ConfigFile = z.infer<typeof configFileSchema>;
+type ConfigFile = z.infer<typeof configFileSchema>;
 
 /** What council-debates sends when a config does not say. */
 const COUNCIL_DEFAULTS: CallOptions = { temperature: 0.7, max_tokens: 1200 };

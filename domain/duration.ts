@@ -5,7 +5,7 @@ const PATTERN = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d|w|y)$/i;
 const LONGEST_MS = 100 * UNIT_MS.y;
 
 /** A number of seconds, or a number with a unit: `500ms`, `120s`, `5m`, `2h`, `7d`, `1w`, `7y`. */
-export type Duration = string | number;
+type Duration = string | number;
 
 export function toMillis(duration: Duration): number {
   if (typeof duration === 'number') return Math.ceil(duration * 1000);

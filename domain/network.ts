@@ -1,4 +1,4 @@
-export interface Proxies {
+interface Proxies {
   httpProxy: string;
   httpsProxy: string;
   noProxy: string;

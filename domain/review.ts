@@ -24,6 +24,8 @@ export const reviewAnswerSchema = z.strictObject({
   attestation: z.string().max(200).optional(),
 });
 export type ReviewAnswer = z.infer<typeof reviewAnswerSchema>;
+/** What a Temporal client sends as the signal `review` or the update `submit_review`. */
+export type ReviewMessage = Omit<z.input<typeof reviewAnswerSchema>, 'attestation'>;
 
 /** What an attestation vouches for: every word of one answer, to one review of one debate. */
 export function attestedText(debate: string, { attestation, ...answer }: ReviewAnswer): string {
@@ -78,7 +80,7 @@ export interface Refusal {
   reason: string;
 }
 
-export interface ReviewState {
+interface ReviewState {
   reviews: Review[];
   /** Who may not review this debate. */
   barred?: string;

@@ -187,4 +187,3 @@ export const settingsSchema = z.strictObject({
   prompts: z.record(z.string().max(100), instructions).default({}),
 });
 export type Settings = z.infer<typeof settingsSchema>;
-export type SettingsInput = z.input<typeof settingsSchema>;

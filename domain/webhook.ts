@@ -3,7 +3,7 @@ import { variableNameSchema, webUrlSchema } from './access';
 import type { EventBody } from './events';
 
 const webhookEventSchema = z.enum(['review.opened', 'debate.ended']);
-export type WebhookEvent = z.infer<typeof webhookEventSchema>;
+type WebhookEvent = z.infer<typeof webhookEventSchema>;
 
 export const webhookEntrySchema = z.strictObject({
   url: webUrlSchema.describe('Where to post.'),

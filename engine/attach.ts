@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MootError } from '../domain/errors';
+import { messageOf, MootError } from '../domain/errors';
 import { ask, type Attach } from './channel';
 import { launchWorker } from './launch';
 import { withLock } from './lock';
@@ -10,6 +10,10 @@ import { enginePath, logPath, readRecord } from './state';
 
 /** How long a worker that is starting or stopping may go without answering. */
 const PATIENCE_MS = 40_000;
+/** A command gives up on a worker that dies this often, each time within `STEADY_MS` of its start. */
+const MAX_CRASHES = 5;
+const STEADY_MS = 10_000;
+const RELAUNCH_MS = 3000;
 
 export interface Caller {
   home: string;
@@ -17,7 +21,7 @@ export interface Caller {
   say: Say;
 }
 
-export interface Attachment {
+interface Attachment {
   profile: string;
   socket: Socket;
 }
@@ -32,8 +36,48 @@ export async function attach(caller: Caller, request: Attach): Promise<Attachmen
   return typeof warm === 'object' ? warm : withEngineLock(caller.home, () => attachOrLaunch(caller, request));
 }
 
+/** Until the returned function is called, brings back a worker that dies. */
+export function stayAttached(caller: Caller, request: Attach, first: Attachment): () => void {
+  let current: Attachment | undefined = first;
+  let released = false;
+
+  async function follow(): Promise<void> {
+    for (let crashes = 1; current; crashes++) {
+      const { socket } = current;
+      const since = Date.now();
+      if (released) socket.destroy();
+      if (!socket.closed) await new Promise((resolve) => socket.once('close', resolve));
+      if (Date.now() - since > STEADY_MS) crashes = 1;
+      await sleep(200 * crashes, undefined, { ref: false });
+      if (released) return;
+      if (crashes > MAX_CRASHES)
+        throw new MootError(`It keeps stopping. Its log is ${logPath(caller.home, 'worker')}.`);
+      current = await comeBack();
+    }
+  }
+
+  /** What stops a worker from starting, such as a database that is away or a full disk, may pass. */
+  async function comeBack(): Promise<Attachment | undefined> {
+    for (let tries = 0; !released; tries++) {
+      try {
+        return await reattach(caller, request);
+      } catch (error) {
+        if (tries === 0) caller.say(`Waiting: ${messageOf(error)}`);
+        await sleep(RELAUNCH_MS, undefined, { ref: false });
+      }
+    }
+    return undefined;
+  }
+  follow().catch((error: unknown) => caller.say(`Lost the background worker. ${messageOf(error)}`));
+
+  return () => {
+    released = true;
+    current?.socket.destroy();
+  };
+}
+
 /** After a lost connection: joins the worker's successor or starts one, unless the engine was stopped on purpose. */
-export async function reattach(caller: Caller, request: Attach): Promise<Attachment | undefined> {
+async function reattach(caller: Caller, request: Attach): Promise<Attachment | undefined> {
   const { home } = caller;
   if (!readRecord(home, 'worker')) return undefined;
   return withEngineLock(home, async () => {

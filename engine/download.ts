@@ -14,7 +14,7 @@ interface Request {
   signal?: AbortSignal;
 }
 
-export class HttpError extends MootError {
+export class DownloadError extends MootError {
   constructor(
     readonly status: number,
     url: string,
@@ -41,7 +41,7 @@ export async function get(url: string, { env, headers, signal }: Request): Promi
   });
   if (response.ok) return response;
   await response.body?.cancel();
-  throw new HttpError(response.status, url);
+  throw new DownloadError(response.status, url);
 }
 
 interface Download extends Request {
@@ -58,7 +58,7 @@ export async function download(url: string, file: string, request: Download): Pr
       rmSync(`${part}.etag`, { force: true });
       return renameSync(part, file);
     } catch (error) {
-      const partIsUseless = error instanceof HttpError && error.status === 416;
+      const partIsUseless = error instanceof DownloadError && error.status === 416;
       if (partIsUseless) rmSync(part, { force: true });
       const diskIsFull = (error as NodeJS.ErrnoException).code === 'ENOSPC';
       if (attempt === ATTEMPTS || diskIsFull || (sizeOf(part) === before && !partIsUseless)) throw error;
@@ -74,7 +74,7 @@ async function fetchRest(url: string, part: string, request: Download): Promise<
   const version = response.headers.get('etag') ?? '';
   if (!resumed) writeFileSync(`${part}.etag`, version);
   else if (!existsSync(`${part}.etag`) || readFileSync(`${part}.etag`, 'utf8') !== version) {
-    if (have === 0) throw new HttpError(response.status, url);
+    if (have === 0) throw new DownloadError(response.status, url);
     // The file has changed since its first part was fetched.
     await response.body?.cancel();
     rmSync(part);

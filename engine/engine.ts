@@ -1,24 +1,19 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Config } from '../domain/config';
-import { FULL_DISK, InputError, isDiskFull, messageOf, MootError } from '../domain/errors';
-import { attach, reattach, withEngineLock, type Attachment, type Caller } from './attach';
+import { FULL_DISK, InputError, isDiskFull, MootError } from '../domain/errors';
+import { attach, stayAttached, withEngineLock, type Caller } from './attach';
 import { workerFingerprint } from './build';
 import { ask, removeSocket, type Attach, type WorkflowStart } from './channel';
 import { ensureHome } from './home';
 import { isAlive, stopProcess, type ProcessId } from './processes';
 import { serverAt } from './server';
-import { logPath, readRecord, removeRecord } from './state';
+import { readRecord, removeRecord } from './state';
 import type { TemporalTarget } from './target';
 
 const DEFAULT_IDLE_MS = 10 * 60_000;
 /** More than the worker takes to drain and to stop the rest. */
 const STOP_GRACE_MS = 15_000;
-/** A command gives up on a worker that dies this often, each time within `STEADY_MS` of its start. */
-const MAX_CRASHES = 5;
-const STEADY_MS = 10_000;
-const RELAUNCH_MS = 3000;
 
-export interface EngineOptions extends Caller {
+interface EngineOptions extends Caller {
   config: Config;
   /** Keep running when idle, until `stopEngine`. */
   stay?: boolean;
@@ -105,45 +100,6 @@ export async function stopEngine(home: string): Promise<boolean> {
     removeRecord(home, 'worker');
     return wasRunning;
   });
-}
-
-function stayAttached(caller: Caller, request: Attach, first: Attachment): () => void {
-  let current: Attachment | undefined = first;
-  let released = false;
-
-  async function follow(): Promise<void> {
-    for (let crashes = 1; current; crashes++) {
-      const { socket } = current;
-      const since = Date.now();
-      if (released) socket.destroy();
-      if (!socket.closed) await new Promise((resolve) => socket.once('close', resolve));
-      if (Date.now() - since > STEADY_MS) crashes = 1;
-      await sleep(200 * crashes, undefined, { ref: false });
-      if (released) return;
-      if (crashes > MAX_CRASHES)
-        throw new MootError(`It keeps stopping. Its log is ${logPath(caller.home, 'worker')}.`);
-      current = await comeBack();
-    }
-  }
-
-  /** What stops a worker from starting, such as a database that is away or a full disk, may pass. */
-  async function comeBack(): Promise<Attachment | undefined> {
-    for (let tries = 0; !released; tries++) {
-      try {
-        return await reattach(caller, request);
-      } catch (error) {
-        if (tries === 0) caller.say(`Waiting: ${messageOf(error)}`);
-        await sleep(RELAUNCH_MS, undefined, { ref: false });
-      }
-    }
-    return undefined;
-  }
-  follow().catch((error: unknown) => caller.say(`Lost the background worker. ${messageOf(error)}`));
-
-  return () => {
-    released = true;
-    current?.socket.destroy();
-  };
 }
 
 async function idleTimeout({ MOOT_IDLE_TIMEOUT: text }: NodeJS.ProcessEnv): Promise<number> {

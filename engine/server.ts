@@ -25,7 +25,7 @@ export interface ServerPorts {
   ui: number;
 }
 
-export interface ServerOptions {
+interface ServerOptions {
   binary: string;
   /** The server takes no lock on this file: the caller sees to it that only one runs. */
   dbFile: string;

@@ -12,7 +12,7 @@ import { splitReasoning } from '../providers/reasoning';
 import { evaluatorOf } from './arms';
 import { nameFromFile, nameSchema } from './definition';
 import { STUDY_DEFAULTS, warningsOf } from './plan';
-import { parseJson, readDataFile } from './rows';
+import { requireJson, readDataFile } from './rows';
 import { loadStudy, studyNames } from './store';
 
 const debateSchema = z.object({
@@ -87,7 +87,7 @@ export async function importStudy(
   const name = options.name === undefined ? nameFromFile(file) : parseInput(nameSchema, options.name, '--name');
   const model =
     options.evaluator === undefined ? undefined : parseInput(modelIdSchema, options.evaluator, '--evaluator');
-  const json = parseJson(readDataFile(resolve(session.cwd, file), file), file);
+  const json = requireJson(readDataFile(resolve(session.cwd, file), file), file);
   const results = parseInput(resultsSchema, json, `${file} is not in the form of the ensemble-debates results`);
   const [ensembles, baselines] = [Object.entries(results.ensemble_results), Object.entries(results.baseline_results)];
   const published = [...ensembles, ...baselines].flatMap(([, debates]) => debates);

@@ -34,7 +34,7 @@ export function readDataFile(path: string, name: string): string {
   );
 }
 
-export function parseJson(text: string, name: string): unknown {
+export function requireJson(text: string, name: string): unknown {
   return readable(name, () => JSON.parse(text));
 }
 
@@ -78,12 +78,12 @@ function valueOf(text: string, name: string, needed: string): unknown {
     case '.tsv':
       return csvRows(text, name, needed);
     case '.json':
-      return parseJson(text, name);
+      return requireJson(text, name);
     case '.jsonl':
     case '.ndjson':
       return text
         .split('\n')
-        .flatMap((line, index) => (line.trim() ? [parseJson(line, `${name}, line ${index + 1}`)] : []));
+        .flatMap((line, index) => (line.trim() ? [requireJson(line, `${name}, line ${index + 1}`)] : []));
     case '.yaml':
     case '.yml':
       return parseDocument(text, yamlRowsSchema, name);

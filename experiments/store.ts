@@ -6,7 +6,7 @@ import { writeJson } from '../disk/json';
 import { InputError, NotFoundError } from '../domain/errors';
 import { oneLine } from '../domain/printable';
 import type { Study } from '../domain/study/study';
-import { parseJson } from './rows';
+import { requireJson } from './rows';
 
 /** A study holds its scenarios, so it is encrypted whenever the archive is. */
 interface Sealed {
@@ -47,7 +47,7 @@ export async function loadStudy(session: Session, given: string): Promise<Study>
     throw new NotFoundError(`"${oneLine(given, 80)}" names no single experiment. Choose from: ${names.join(', ')}.`);
 
   const path = pathOf(session, name);
-  const stored = parseJson(readFileSync(path, 'utf8'), path) as Study | Sealed;
+  const stored = requireJson(readFileSync(path, 'utf8'), path) as Study | Sealed;
   if (!('sealed' in stored)) return stored;
   const payload = { metadata: { encoding: Buffer.from(stored.encoding) }, data: Buffer.from(stored.sealed, 'base64') };
   const [opened] = session.archive.encrypted ? await session.archive.payloadCodec.decode([payload]) : [];

@@ -6,7 +6,7 @@ import { block, briefBlock, briefText, linesOf, passages } from './blocks';
 import { list, words } from './fields';
 import { structuredTask, textTask, type ReplyType, type Task, type Text, type Wording } from './task';
 
-export type Member = Settings['council']['roles'][number];
+type Member = Settings['council']['roles'][number];
 
 /** An answer under the name by which its reader knows the author. */
 export interface LabelledAnswer {

@@ -9,7 +9,7 @@ import { confidence, evidenceFrom, list, sourceNames, words } from './fields';
 import { argumentBlock, scoresBlock, type Argument } from './score';
 import { structuredTask, type ReplyType, type Task, type Wording } from './task';
 
-export type Synthesis = Pick<
+type Synthesis = Pick<
   Memo,
   'recommendation' | 'summary' | 'evidence' | 'risks' | 'criteria' | 'next_steps' | 'confidence'
 >;

@@ -1,4 +1,4 @@
-import { parseJson } from '../domain/json';
+import { isObject, parseJson } from '../domain/json';
 
 /** What an error says, whichever shape the provider gave it. */
 export interface ErrorBody {
@@ -18,9 +18,6 @@ const CODES = ['code', 'type', 'status', 'reason', 'quotaId'];
 const NESTED = ['details', 'innererror', 'metadata', 'violations'];
 /** llama.cpp and Ollama quote the model's output when they cannot parse it. */
 const QUOTED_REPLY = /(?<=Failed to parse input at pos \d{1,9}):[^]*|\braw='[^]*/;
-
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Takes a parsed body, or its text. */
 export function readErrorBody(body: unknown): ErrorBody {

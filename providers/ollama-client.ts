@@ -1,7 +1,6 @@
 import { Ollama } from 'ollama';
-import { parseJson } from '../domain/json';
+import { isObject, parseJson } from '../domain/json';
 import { classify } from './classify';
-import { isObject } from './error-body';
 import { Failure } from './failure';
 import type { Line } from './line';
 

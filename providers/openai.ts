@@ -1,10 +1,10 @@
 import { APIError } from 'openai';
 import type { ChatCompletionCreateParamsBase } from 'openai/resources/chat/completions';
+import { isObject } from '../domain/json';
 import type { Provider } from '../domain/provider';
 import type { Adapter, Attempt } from './adapter';
 import { classify } from './classify';
 import { requireFit } from './context-window';
-import { isObject } from './error-body';
 import { Failure } from './failure';
 import { type Connection, type Line, withLine } from './line';
 import { requireUncut } from './ollama-v1';

@@ -3,7 +3,7 @@ import { Failure } from './failure';
 import type { ReplyFormat } from './model';
 import { splitReasoning, wholeJson } from './reasoning';
 
-export interface Reading {
+interface Reading {
   text: string;
   reasoning: string;
   outcome: { value: unknown; adjustment?: string } | Failure;

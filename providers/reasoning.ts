@@ -1,4 +1,4 @@
-export interface SplitReply {
+interface SplitReply {
   text: string;
   reasoning: string;
   /** The reply stopped inside its reasoning, so it holds no answer. */

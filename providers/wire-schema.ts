@@ -1,4 +1,4 @@
-import { isObject } from './error-body';
+import { isObject } from '../domain/json';
 
 type Schema = Record<string, unknown>;
 

@@ -22,7 +22,7 @@ import { reviewRoutes } from './routes/reviews';
 import { startRoutes } from './routes/start';
 import { FORM_LIMITS, MAX_JSON_BYTES } from './uploads';
 
-export interface HttpServer {
+interface HttpServer {
   url: string;
   close(): Promise<void>;
 }

@@ -10,7 +10,7 @@ const MAX_ENTRIES = 20_000;
 /** Hidden files may hold keys, and `~$report.docx` is the lock that Office leaves beside an open file. */
 const NOT_A_DOCUMENT = /^(\.|~\$|(node_modules|__MACOSX|Thumbs\.db|desktop\.ini)$)/i;
 
-export interface FoundFiles {
+interface FoundFiles {
   paths: string[];
   /** Whether the spec is one file's own name, and not a folder or a glob. */
   named: boolean;

@@ -14,7 +14,7 @@ import type { ProfileStore } from '../engine/profiles';
 import { logPath, readRecord, removeRecord, writeRecord, type WorkerRecord } from '../engine/state';
 import { IdleClock } from './embedded-idle';
 import type { Page } from './embedded-web';
-import type { startWorker } from './worker';
+import type { RunningWorker } from './worker';
 
 const TICK_MS = 1000;
 /** However short the idle wait, the command that started the engine gets this long to attach. */
@@ -24,7 +24,7 @@ const DRAIN_MS = { stopped: 5000, idle: 5000, failed: 1000, replaced: 2 * 60_000
 type Ending = keyof typeof DRAIN_MS;
 
 interface Running {
-  worker: Awaited<ReturnType<typeof startWorker>>;
+  worker: RunningWorker;
   profiles: ProfileStore;
   address: string;
   /** The archive's settings, as JSON. A worker reads them once. */

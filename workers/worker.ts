@@ -19,7 +19,7 @@ import { isAwaited } from './awaited';
 import { logTemporalTo } from './logging';
 import { sweepTerminated } from './sweep';
 
-export interface WorkerOptions {
+interface WorkerOptions {
   temporal: TemporalTarget;
   home: string;
   env: NodeJS.ProcessEnv;

@@ -1,7 +1,7 @@
 import type { QueryDefinition, SignalDefinition, UpdateDefinition } from '@temporalio/common';
 import type { DebateEvent } from '../domain/events';
 import type { DebateRecord, Status } from '../domain/record';
-import type { Review } from '../domain/review';
+import type { Review, ReviewMessage } from '../domain/review';
 import type { Progress } from '../domain/study/study';
 
 export const WORKFLOW_TYPE = 'debate';
@@ -23,10 +23,10 @@ export interface EventPage {
 // Plain objects, as `defineQuery` and its kin return, so that a client need not load the workflow library.
 export const recordQuery = { type: 'query', name: 'record' } as QueryDefinition<DebateRecord>;
 export const eventsQuery = { type: 'query', name: 'events' } as QueryDefinition<EventPage, [from: number]>;
-export const reviewSignal = { type: 'signal', name: 'review' } as SignalDefinition<[answer: unknown]>;
+export const reviewSignal = { type: 'signal', name: 'review' } as SignalDefinition<[answer: ReviewMessage]>;
 export const submitReviewUpdate = { type: 'update', name: 'submit_review' } as UpdateDefinition<
   Review,
-  [answer: unknown]
+  [answer: ReviewMessage]
 >;
 
 export interface ExperimentInput {

@@ -1,4 +1,4 @@
-import { count, dollars } from '../../client/render/markdown';
+import { count, dollars } from '../../client/render/words';
 import { startDebate } from '../../client/start';
 import { InputError } from '../../domain/errors';
 import type { Amounts, Estimate } from '../../domain/estimate';

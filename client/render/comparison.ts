@@ -1,6 +1,7 @@
 import type { Conclusion } from '../../domain/conclusion';
 import type { Comparison } from '../../domain/comparison';
-import { bullets, percent, section, text } from './markdown';
+import { bullets, section, text } from './markdown';
+import { percent } from './words';
 
 export function renderComparison({ parent, changes, before, after, conclusion_changed, stances }: Comparison): string {
   const line = (when: string, conclusion: Conclusion | null): string => {

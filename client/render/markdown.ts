@@ -1,6 +1,6 @@
 import { oneLine, printable } from '../../domain/printable';
 
-export type Block = string | false | null | undefined;
+type Block = string | false | null | undefined;
 
 /** A user's or a model's words on one line, escaped so that they stay words. */
 export function text(words: string, most?: number): string {
@@ -54,20 +54,4 @@ export function bullets(items: Block[]): string {
 export function table(head: string[], rows: string[][]): string {
   const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
   return rows.length === 0 ? '' : [head, head.map(() => '---'), ...rows].map(line).join('\n');
-}
-
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
-}
-
-export function dollars(amount: number): string {
-  return `$${amount >= 0.1 || amount === 0 ? amount.toFixed(2) : Number(amount.toPrecision(2)).toFixed(amount < 0.001 ? 6 : 4)}`;
-}
-
-export function percent(share: number): string {
-  return `${Math.round(share * 100)}%`;
-}
-
-export function capital(words: string): string {
-  return words.charAt(0).toUpperCase() + words.slice(1);
 }

@@ -4,8 +4,9 @@ import type { Memo } from '../../domain/memo';
 import type { DebateRecord } from '../../domain/record';
 import { DIMENSIONS, type Dimension, type FinalScore } from '../../domain/score';
 import { seatName } from '../../domain/seats';
-import { blocks, bullets, paragraphs, percent, section, table, text } from './markdown';
+import { blocks, bullets, paragraphs, section, table, text } from './markdown';
 import { evidenceSection } from './receipts';
+import { percent } from './words';
 
 export function memoBody(record: DebateRecord, memo: Memo): string {
   const name = (seat: string): string => text(seatName(seat, record.settings));

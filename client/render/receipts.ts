@@ -1,7 +1,8 @@
 import type { Citation } from '../../domain/citation';
 import type { DebateRecord } from '../../domain/record';
 import type { Span } from '../../domain/source';
-import { blocks, bullets, count, section, text } from './markdown';
+import { blocks, bullets, section, text } from './markdown';
+import { count } from './words';
 
 const MOST_FROM_THE_DEBATE = { verified: 8, unverified: 4 };
 

@@ -3,10 +3,11 @@ import type { Review } from '../../domain/review';
 import { seatName } from '../../domain/seats';
 import type { Totals } from '../../domain/usage';
 import { councilBody } from './council';
-import { blocks, bullets, count, dollars, section, text } from './markdown';
+import { blocks, bullets, section, text } from './markdown';
 import { memoBody } from './memo';
 import { notices } from './notices';
 import { rulingBody } from './ruling';
+import { count, dollars } from './words';
 
 /** The memo, the council's answer or the ruling, as Markdown. */
 export function renderResult(record: DebateRecord): string {

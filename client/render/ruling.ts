@@ -1,7 +1,8 @@
 import type { Ruling } from '../../domain/memo';
 import type { DebateRecord } from '../../domain/record';
-import { blocks, bullets, paragraphs, percent, section, text } from './markdown';
+import { blocks, bullets, paragraphs, section, text } from './markdown';
 import { evidenceSection } from './receipts';
+import { percent } from './words';
 
 export function rulingBody(record: DebateRecord, ruling: Ruling): string {
   const { winner, confidence, decision, reasons, minority_report, consistent, decided_by } = ruling;

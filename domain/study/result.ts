@@ -5,7 +5,7 @@ import { sidesOf, type Trial } from './trial';
 import { leadersOf, optionNamedIn, winningSample } from './vote';
 
 /** What a trial came to, in the same form for every kind of arm. */
-export interface Result {
+interface Result {
   /** Null when the arm reached no decision, as in a tie. Undefined when its choice cannot be read. */
   choice: string | null | undefined;
   /** The answer as its reader gets it. */

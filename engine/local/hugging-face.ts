@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { MootError } from '../../domain/errors';
-import { download, HttpError } from '../download';
+import { download, DownloadError } from '../download';
 import { mootCache } from '../home';
 import { withLock } from '../lock';
 import type { Say } from '../programs';
@@ -68,7 +68,7 @@ async function fetchFiles({ repository, env, progress }: Import, folder: string)
   }
   const ifPresent = (name: string): Promise<string | undefined> =>
     fetchFile(name).catch((error: unknown) => {
-      if (error instanceof HttpError && [403, 404].includes(error.status)) return undefined;
+      if (error instanceof DownloadError && [403, 404].includes(error.status)) return undefined;
       throw error;
     });
 

@@ -14,7 +14,7 @@ const LAST_RESORT = 'HuggingFaceTB/SmolLM2-360M-Instruct';
 const WEAK_BELOW_PARAMETERS = 3e9;
 const CHOICE = /^(?:hf:(?<repository>\w[\w.-]{0,95}\/\w[\w.-]{0,95})|(?!hf:)\w[\w./:-]{0,199})$/;
 
-export interface LocalOptions {
+interface LocalOptions {
   home: string;
   env: NodeJS.ProcessEnv;
   say: Say;
@@ -22,7 +22,7 @@ export interface LocalOptions {
   progress?: Progress;
 }
 
-export interface LocalModel {
+interface LocalModel {
   provider: Provider;
   /** Ollama's name for it: seat it as `${provider.name}/${model}`. */
   model: string;

@@ -3,7 +3,7 @@ import type { Session } from '../../client/session';
 import { fingerprintOf, fingerprintParts } from '../../prompts/catalog';
 import { changedParts, ledgerPath, readLedger, type Pass } from './ledger';
 
-export interface GateCheck {
+interface GateCheck {
   id: string;
   passed: boolean;
   /** More than one when the debate was retried under another config. */

@@ -39,7 +39,7 @@ export interface Change {
   regression: string | null;
 }
 
-export interface Paired {
+interface Paired {
   name: string;
   before: Measures;
   now: Measures;

@@ -16,7 +16,7 @@ export interface Sides {
   controls: string[];
 }
 
-export interface Question extends Sides {
+interface Question extends Sides {
   measure: Measure;
   category?: string;
 }

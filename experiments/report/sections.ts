@@ -1,4 +1,4 @@
-import { capital, dollars } from '../../client/render/markdown';
+import { capital, dollars } from '../../client/render/words';
 import type { Chart, Range } from './charts';
 import { LEAST_SCENARIOS, type Comparison } from './comparisons';
 import { amount, gap, gapInterval, level, MEASURES, probability, sideName, UNKNOWN } from './figures';

@@ -12,7 +12,7 @@ const RECONNECT_MS = 1500;
 export type Speaking = Extract<DebateEvent, { type: 'asking' }> & { retrying?: Retrying };
 type Message = DebateEvent | ({ type: 'retrying' } & Retrying) | { type: 'interrupted'; error: string };
 
-export interface Live {
+interface Live {
   record?: DebateRecord;
   speaking: Speaking[];
   /** Why what is shown may be out of date. */

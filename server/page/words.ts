@@ -1,4 +1,4 @@
-import { capital } from '../../client/render/markdown';
+import { capital } from '../../client/render/words';
 
 /** `risk_disclosure` as `Risk disclosure`. */
 export function label(name: string): string {

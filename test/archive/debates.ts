@@ -10,7 +10,7 @@ import type { LoadedSource } from '../../domain/source';
 import { checkQuote } from '../../sources/quotes';
 
 export const AT = '2025-03-01T12:00:00.000Z';
-export const settings = settingsSchema.parse({});
+const settings = settingsSchema.parse({});
 
 export function source(name: string, text: string): LoadedSource {
   const hash = hashOfSnapshot({ text, marks: [] });

@@ -1,8 +1,11 @@
+import type { z } from 'zod';
 import { spreadModels, withCouncil } from '../../domain/seats';
-import { settingsSchema, type SettingsInput } from '../../domain/settings';
+import { settingsSchema } from '../../domain/settings';
 import { affectsJudging, changedParts } from '../../experiments/gate/ledger';
 import { compare } from '../../experiments/gate/regression';
 import { fingerprintOf, fingerprintParts, WORDINGS } from '../../prompts/catalog';
+
+type SettingsInput = z.input<typeof settingsSchema>;
 
 const settings = (given: SettingsInput = {}) =>
   settingsSchema.parse({ ...given, seats: { default: 'a/one', ...given.seats } });

@@ -1,3 +1,4 @@
+import { estimateTokens } from '../../domain/call';
 import { BUILT_IN_ROLES } from '../../domain/seats';
 import { BRIEF, useHarness } from '../support/harness';
 
@@ -23,18 +24,20 @@ test.each([8192, 128_000])(
   },
 );
 
-test('more room for passages lengthens the part of a critique that repeats the position, and not the new part', async () => {
-  const partsWith = async (passage_tokens: number) => {
-    await h.run({ brief, config: { grounding: { passage_tokens } } });
-    const [first, second] = h
-      .requests(undefined, 'operator')
-      .slice(-2)
-      .map(({ text }) => text);
-    const repeated = [...second!].findIndex((character, index) => character !== first![index]);
-    return { repeated, fresh: second!.length - repeated };
-  };
-  const [usual, roomy] = [await partsWith(6000), await partsWith(24_000)];
+test('a critique is shown all of a source that only just fits the room', async () => {
+  const text = paragraphs.slice(0, 1200).join('\n\n');
+  const passage_tokens = Math.ceil(1.1 * estimateTokens(text));
+  await h.run({
+    brief: { ...BRIEF, sources: [{ name: 'notes.txt', text }] },
+    config: { grounding: { passage_tokens } },
+  });
 
-  expect(roomy.repeated).toBeGreaterThan(3 * usual.repeated);
-  expect(roomy.fresh).toBeLessThan(1.2 * usual.fresh);
+  expect(
+    new Set(
+      h
+        .requests(undefined, 'operator')
+        .at(-1)!
+        .text.match(/Note \d+ /g),
+    ).size,
+  ).toBe(1200);
 });

@@ -2,7 +2,7 @@ import { kindOf } from './harness';
 import type { ModelServer, Reply, SeenRequest } from './model-server';
 
 /** In a question, this makes the judges of a decision disagree, and the sides of an adversarial debate deadlock. */
-export const DISPUTED = 'Opinions differ.';
+const DISPUTED = 'Opinions differ.';
 export const SOURCE = { name: 'accounts.md', text: 'Revenue grew 12% to $4.1M in 2025. No dividend was approved.' };
 
 const COUNCIL = ['skeptic', 'builder', 'historian'];

@@ -4,7 +4,7 @@ import { until } from '../support/harness';
 import type { FaultName, ModelServer } from '../support/model-server';
 import { panelConfig, panelReply, questionOn, SOURCE } from '../support/panel';
 
-export interface Scene {
+interface Scene {
   protocol: DebateRequest['protocol'];
   /** The status in which it is left. */
   left: Status;

@@ -13,8 +13,8 @@ import type { Seating } from './seating';
 export interface AskOptions {
   /** The turn's share of the round's cap on output. */
   mostTokens?: number;
-  /** For a second opinion, from a model that passes this test. Nobody is absent when none gives it. */
-  only?(model: string): boolean;
+  /** Only a model that passes this test is asked, and nobody is absent when none answers. */
+  secondOpinionFrom?(model: string): boolean;
 }
 
 type Prompt = Pick<Request, 'messages' | 'reply'>;
@@ -79,13 +79,14 @@ export class Asker {
   private async firstAnswer(slot: Slot, prompt: Prompt, options: AskOptions): Promise<Answer> {
     const failures = new Map<string, Fault>();
     for (;;) {
-      const untried = (model: string): boolean => !failures.has(model) && (options.only?.(model) ?? true);
+      const untried = (model: string): boolean => !failures.has(model) && (options.secondOpinionFrom?.(model) ?? true);
       const model = this.seating.candidates(slot.seat).find(untried);
       if (!model) throw new SeatUnfilled(this.describeUnfilled(slot.seat, failures));
 
       const last = [...failures].at(-1);
       const explain = (): void => {
-        if (!options.only) this.seating.explain(slot.seat, slot.round, model, last && describeFault(...last));
+        if (!options.secondOpinionFrom)
+          this.seating.explain(slot.seat, slot.round, model, last && describeFault(...last));
       };
       const spare: Spare = async (stalled) => {
         const other = this.seating.spares(slot.seat, model).find(untried);

@@ -80,7 +80,7 @@ export class Debate {
     } catch (error) {
       if (!(error instanceof SeatUnfilled)) throw error;
       const noted = this.record.absent.some((absent) => absent.seat === seat && absent.round === round);
-      if (!noted && !options?.only) this.note({ type: 'absent', seat, round, error: error.message });
+      if (!noted && !options?.secondOpinionFrom) this.note({ type: 'absent', seat, round, error: error.message });
       return undefined;
     }
   }

@@ -29,11 +29,11 @@ export class Reviews {
   private newSources: SourceInput[] = [];
 
   constructor(private readonly journal: Journal) {
-    setHandler(reviewSignal, async (body) => {
+    setHandler(reviewSignal, async (body: unknown) => {
       const taken = await this.take(body);
       if ('kind' in taken) this.note(taken);
     });
-    setHandler(submitReviewUpdate, async (body) => orRefuse(await this.take(body)), {
+    setHandler(submitReviewUpdate, async (body: unknown) => orRefuse(await this.take(body)), {
       validator: (body) => void orRefuse(this.check(body)),
     });
   }

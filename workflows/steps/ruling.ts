@@ -61,7 +61,7 @@ async function fromOneModel(debate: Debate, round: number, tasks: Task<Verdict>[
   for (const [place, task] of tasks.entries()) {
     const { model } = turns[1 - place] as Turn<Verdict>;
     const again = { ...task, about: `${task.about}/again` };
-    const turn = await debate.tryAsk('judge', round, again, { only: (other) => other === model });
+    const turn = await debate.tryAsk('judge', round, again, { secondOpinionFrom: (other) => other === model });
     if (turn) return turns.with(place, turn) as BothOrders;
   }
   debate.warn('No one model could read the cases in both orders, so the two rulings come from two.');

@@ -61,11 +61,11 @@ async function keepApart(debate: Debate, task: Task<Scored>, turns: Turn<Scored>
     debate.record.calls.some(
       (call) => call.model === model && hasFailed(call) && turns.some(({ key }) => key === call.turn),
     );
-  const only = (model: string): boolean => providerOf(model) !== shared && !failedHere(model);
+  const secondOpinionFrom = (model: string): boolean => providerOf(model) !== shared && !failedHere(model);
 
   for (const moved of [second, first]) {
     const { seat, round } = moved;
-    const again = await debate.tryAsk(seat, round, { ...task, about: `${task.about}/apart` }, { only });
+    const again = await debate.tryAsk(seat, round, { ...task, about: `${task.about}/apart` }, { secondOpinionFrom });
     if (!again) continue;
     const reason = `the other judge is on ${shared}`;
     debate.seating.note({ seat, round, cause: 'independence', model: again.model, reason });

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
-import { capital, percent, text } from '../../../client/render/markdown';
+import { text } from '../../../client/render/markdown';
 import { changes, figuresWithoutReceipt, scoreCell } from '../../../client/render/memo';
+import { capital, percent } from '../../../client/render/words';
 import type { Memo, Ruling } from '../../../domain/memo';
 import type { DebateRecord } from '../../../domain/record';
 import { DIMENSIONS } from '../../../domain/score';

@@ -1,7 +1,7 @@
 import { createContext, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import { count } from '../../../client/render/markdown';
 import { keyOf, receiptOf, receiptsAmong, shownCitations, WHY_UNVERIFIED } from '../../../client/render/receipts';
+import { count } from '../../../client/render/words';
 import type { Citation } from '../../../domain/citation';
 import type { DebateRecord } from '../../../domain/record';
 import type { Span } from '../../../domain/source';

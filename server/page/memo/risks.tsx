@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { capital } from '../../../client/render/markdown';
+import { capital } from '../../../client/render/words';
 import { levelSchema, type Memo } from '../../../domain/memo';
 import { Section } from '../parts/basics';
 

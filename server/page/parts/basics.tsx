@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { Status } from '../../../domain/record';
 import { label } from '../words';
 
-export type Tone = 'good' | 'warn' | 'bad' | 'busy' | 'plain';
+type Tone = 'good' | 'warn' | 'bad' | 'busy' | 'plain';
 
 export function Badge({ tone = 'plain', children }: { tone?: Tone; children: ComponentChildren }): VNode {
   return <span class={`badge ${tone}`}>{children}</span>;

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { day } from '../words';
 
-export interface Point {
+interface Point {
   start: string;
   value: number | null;
   error?: number | null;

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { dollars, percent } from '../../../client/render/markdown';
+import { dollars, percent } from '../../../client/render/words';
 import { periodSchema, type Figures, type Mean, type Metrics as All, type Rate } from '../../../domain/metrics/schema';
 import { DIMENSIONS } from '../../../domain/score';
 import { get } from '../api';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { dollars } from '../../../client/render/markdown';
+import { dollars } from '../../../client/render/words';
 import type { Protocol } from '../../../domain/brief';
 import type { EstimateBody, StartedBody } from '../../schemas';
 import { debateLink, post } from '../api';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { count, percent } from '../../../client/render/markdown';
 import { usageText } from '../../../client/render/result';
+import { count, percent } from '../../../client/render/words';
 import { oneLine } from '../../../domain/printable';
 import { isOpen, type DebateRecord } from '../../../domain/record';
 import { seatName, seatsOf } from '../../../domain/seats';
