@@ -21,7 +21,7 @@ RUN ln -s /app/dist/cli/main.js /usr/local/bin/moot \
   && install -d -o node -g node -m 700 /var/lib/moot \
   && install -d /etc/moot
 
-ENV NODE_ENV=production MOOT_HOME=/var/lib/moot
+ENV NODE_ENV=production MOOT_HOME=/var/lib/moot MALLOC_ARENA_MAX=1
 USER node
 # A moot.yaml that is mounted here is found.
 WORKDIR /etc/moot

@@ -8,6 +8,8 @@ import { logPath, readRecord, writeRecord, type WorkerRecord } from './state';
 import { findTemporal } from './temporal-binary';
 
 const START_TIMEOUT_MS = 90_000;
+/** glibc keeps a pool of freed memory for each thread, which costs a busy worker about 100 MB. */
+const ONE_MEMORY_POOL = { MALLOC_ARENA_MAX: '1' };
 
 /** What a command tells the background worker that it has spawned. */
 export interface Launch {
@@ -32,7 +34,8 @@ export async function launchWorker(launch: Omit<Launch, 'binary'>, env: NodeJS.P
 
   const logFile = logPath(home, 'worker');
   const logStart = logSize(logFile);
-  const child = await spawnInBackground(process.execPath, [WORKER_ENTRY, home], { env, cwd: home, logFile, ipc: true });
+  const options = { env: { ...ONE_MEMORY_POOL, ...env }, cwd: home, logFile, ipc: true };
+  const child = await spawnInBackground(process.execPath, [WORKER_ENTRY, home], options);
   const worker = identify(child.pid);
   let timer: NodeJS.Timeout | undefined;
   try {

@@ -108,8 +108,9 @@ function createWorker(
     maxCachedWorkflows: 150,
     // One thread runs them all, so more would only wait in memory with their payloads.
     maxConcurrentWorkflowTaskExecutions: 8,
-    // The default holds a dead worker's debates for 10 s, and a cancellation for most of the heartbeat timeout.
-    stickyQueueScheduleToStartTimeout: '1s',
+    // The default holds a dead worker's debates for 10 s. At 1 s, a busy worker loses its own and must replay them.
+    stickyQueueScheduleToStartTimeout: '4s',
+    // The default holds a cancellation for most of the heartbeat timeout.
     maxHeartbeatThrottleInterval: '1s',
   });
 }
