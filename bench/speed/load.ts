@@ -3,13 +3,14 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TASK_QUEUE, WORKFLOW_TYPE, type DebateRecord, type Status } from '../../client';
 import { atLeast, atMost, figure, megabytes, millis, percent, seconds, sum, times, type Scenario } from './figures';
+import { footprintOf } from './processes';
 import { lifelike } from './replies';
 import { briefFor, inLanes, withRig, type Rig } from './rig';
 
 const CALL_MS = 1000;
 const CROWD = 100;
 const THOUSAND = 1000;
-const IDLE_MS = 30_000;
+const IDLE_MS = 60_000;
 
 const idOf = (index: number): string => `debate-${index}`;
 
@@ -70,9 +71,14 @@ export const thousand: Scenario = {
     withRig(async (rig) => {
       rig.models.script = (request) => ({ ...lifelike(request), delayMs: CALL_MS });
       const half = THOUSAND / 2;
+      const ownCpu = (): number => footprintOf(process.pid).cpuMs;
+      const ownAtStart = ownCpu();
       const first = await debateAll(rig, 0, half);
       const midway = rig.footprint();
+      const ownMidway = ownCpu();
       const second = await debateAll(rig, half, half);
+      // The scripted server does the same work in both halves, so a change in its CPU time is the machine's.
+      const drift = (ownCpu() - ownMidway) / (ownMidway - ownAtStart);
       const { worker, server } = rig.footprint();
       const archived = await (await rig.connect()).list({ status: 'completed', limit: THOUSAND });
       const { historySize = NaN, historyLength } = await rig.temporal.workflow.getHandle(idOf(half)).describe();
@@ -80,6 +86,7 @@ export const thousand: Scenario = {
         atLeast(THOUSAND, 'completed in the archive', archived.length),
         figure('first half', first, seconds),
         atMost(1.2, 'second half over first', second / first, times),
+        figure("the same for the scripted server's CPU", drift, times),
         figure('peak memory of the worker midway', midway.worker.peakBytes, megabytes),
         atMost(1.2, 'its peak at the end over that', worker.peakBytes / midway.worker.peakBytes, times),
         figure('peak memory of the server midway', midway.server.peakBytes, megabytes),
@@ -115,19 +122,21 @@ export const waiting: Scenario = {
           models.requests.length = 0;
         }
       }
-      /** As shares of one core, once the work before has died down. */
+      /** Over the next minute, as shares of one core. */
       async function idleCpu(): Promise<{ worker: number; server: number }> {
-        await sleep(IDLE_MS / 2);
         const before = footprint();
         await sleep(IDLE_MS);
         const share = (name: 'worker' | 'server'): number => (footprint()[name].cpuMs - before[name].cpuMs) / IDLE_MS;
         return { worker: share('worker'), server: share('server') };
       }
 
+      await sleep(IDLE_MS / 4);
       const empty = await idleCpu();
       await fillTo(THOUSAND / 2);
       const midway = footprint().worker.peakBytes;
       await fillTo(THOUSAND);
+      // V8 collects what the debates left behind once the worker falls idle.
+      const settling = await idleCpu();
       const full = await idleCpu();
       const { peakBytes } = footprint().worker;
       const began = Date.now();
@@ -137,9 +146,10 @@ export const waiting: Scenario = {
         figure('peak memory of the worker with 500', midway, megabytes),
         atMost(1.2, 'its peak with 1,000 over that', peakBytes / midway, times),
         figure("the worker's CPU with none waiting", empty.worker, percent),
-        atMost(0.01, 'more with 1,000', full.worker - empty.worker, percent),
+        figure('more with 1,000, in the first minute', settling.worker - empty.worker, percent),
+        atMost(0.01, 'in the second', full.worker - empty.worker, percent),
         figure("the server's CPU with none waiting", empty.server, percent),
-        atMost(0.01, 'more with 1,000', full.server - empty.server, percent),
+        atMost(0.01, 'more with 1,000, in the second minute', full.server - empty.server, percent),
         figure('from approving the oldest to its result', Date.now() - began, seconds),
       ];
     }),
