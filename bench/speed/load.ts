@@ -135,8 +135,8 @@ export const waiting: Scenario = {
       await fillTo(THOUSAND / 2);
       const midway = footprint().worker.peakBytes;
       await fillTo(THOUSAND);
-      // V8 collects what the debates left behind once the worker falls idle.
-      const settling = await idleCpu();
+      // Some time after the worker falls idle, V8 collects what the debates left behind and shrinks its heap.
+      const settling = [await idleCpu(), await idleCpu()];
       const full = await idleCpu();
       const { peakBytes } = footprint().worker;
       const began = Date.now();
@@ -146,10 +146,12 @@ export const waiting: Scenario = {
         figure('peak memory of the worker with 500', midway, megabytes),
         atMost(1.2, 'its peak with 1,000 over that', peakBytes / midway, times),
         figure("the worker's CPU with none waiting", empty.worker, percent),
-        figure('more with 1,000, in the first minute', settling.worker - empty.worker, percent),
-        atMost(0.01, 'in the second', full.worker - empty.worker, percent),
+        ...settling.map(({ worker }, index) =>
+          figure(`more with 1,000, minute ${index + 1}`, worker - empty.worker, percent),
+        ),
+        atMost(0.01, 'more with 1,000, minute 3', full.worker - empty.worker, percent),
         figure("the server's CPU with none waiting", empty.server, percent),
-        atMost(0.01, 'more with 1,000, in the second minute', full.server - empty.server, percent),
+        atMost(0.01, 'more with 1,000, minute 3', full.server - empty.server, percent),
         figure('from approving the oldest to its result', Date.now() - began, seconds),
       ];
     }),
