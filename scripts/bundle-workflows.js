@@ -50,6 +50,7 @@ async function bundleWorkflows() {
   const { code } = await bundleWorkflowCode({
     workflowsPath: join(dist, 'workflows/index.js'),
     payloadConverterPath: join(dist, 'workflows/payloads.js'),
+    workflowInterceptorModules: [join(dist, 'workflows/overtaken.js')],
     preloadModules: [shared],
     webpackConfigHook: portable,
     logger: new DefaultLogger('WARN'),

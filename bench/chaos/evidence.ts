@@ -2,8 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Verification } from '../../archive/verify/report';
 import { verifyArchive } from '../../client/audit-verify';
 import type { Session } from '../../client/session';
+import { messageOf } from '../../domain/errors';
 import type { DebateEvent } from '../../domain/events';
 import type { Status } from '../../domain/record';
+import { eventsQuery } from '../../workflows/definitions';
 import type { Served } from './providers';
 import type { Outage } from './strikes';
 import type { Answer, Command } from './users';
@@ -19,6 +21,8 @@ export interface Trace {
   worked: number[];
   archived: Status | undefined;
   events: DebateEvent[];
+  /** What a replay of its history gives, or why it gives nothing. */
+  replayed: DebateEvent[] | string;
 }
 
 export interface Evidence {
@@ -53,7 +57,12 @@ async function traceOf(session: Session, id: string): Promise<Trace> {
     }
   }
   const [head, events] = [await session.archive.head(id), await session.archive.events(id)];
-  return { id, workflow, answered, worked, archived: head?.status, events };
+  return { id, workflow, answered, worked, archived: head?.status, events, replayed: await replayOf(session, id) };
+}
+
+/** A worker drops a workflow that has closed, so it answers this query by replaying it. */
+function replayOf(session: Session, id: string): Promise<Trace['replayed']> {
+  return session.ask(id, (handle) => handle.query(eventsQuery, 0)).then(({ events }) => events, messageOf);
 }
 
 export async function readStores(session: Session, ids: string[]): Promise<Pick<Evidence, 'debates' | 'verification'>> {

@@ -58,6 +58,15 @@ export const INVARIANTS = {
     ),
   ],
 
+  'a replay gives each event the kind and the time that the archive has': ({ debates }) =>
+    debates.flatMap(({ id, events, replayed }) => {
+      if (typeof replayed === 'string') return [`${id}: ${replayed}`];
+      const changed = replayed.find(({ seq, type, at }) =>
+        events.some((event) => event.seq === seq && (event.type !== type || event.at !== at)),
+      );
+      return changed ? [`${id}: event ${changed.seq} replays as ${changed.type} at ${changed.at}`] : [];
+    }),
+
   'work resumes within 10 s of a restart': (evidence) =>
     evidence.debates
       .map((debate) => ({ id: debate.id, ...longestStall(debate, evidence) }))

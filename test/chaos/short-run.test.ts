@@ -53,6 +53,10 @@ const DAMAGE: Record<keyof typeof INVARIANTS, ((evidence: Evidence) => unknown)[
     ({ verification }) => (verification.debates -= 1),
     ({ debates }) => (debates[0]!.answered['call-999'] = 0),
   ],
+  'a replay gives each event the kind and the time that the archive has': [
+    ({ debates }) => (debates[0]!.replayed = 'Nondeterminism error'),
+    (all) => eventsOf(all, 'turn').forEach((event) => (event.at = new Date(0).toISOString())),
+  ],
   [TIMED]: [({ debates }) => debates[0]!.worked.unshift(debates[0]!.worked[0]! - 60_000)],
   'a command that fails says why, and never blames a sound brief': [
     ({ commands }) => commands.push({ args: ['run'], code: 2, complaint: 'moot: The connection dropped.' }),

@@ -98,28 +98,27 @@ export function useHarness(extraEnv: NodeJS.ProcessEnv = {}) {
       return { moot, record: await moot.run({ brief: BRIEF, ...request }) };
     },
 
+    /** `client` is the worker's, so it cannot be used meanwhile. */
+    async withoutWorker(meanwhile: () => Promise<void>) {
+      await worker!.stop();
+      await meanwhile().finally(startTheWorker);
+    },
+
     requests(kind?: string, model?: string) {
       return h.models.requests.filter((seen) => (!kind || kindOf(seen) === kind) && (!model || seen.model === model));
     },
   };
   const opened: Moot[] = [];
   const stops: (() => unknown)[] = [];
+  let temporal: Awaited<ReturnType<typeof startServer>>;
+  let worker: Awaited<ReturnType<typeof startWorker>> | undefined;
 
-  beforeAll(async () => {
-    h.home = mkdtempSync(join(tmpdir(), 'moot-'));
-    stops.push(() => rmSync(h.home, { recursive: true, force: true }));
-    h.models = await startModelServer();
-    stops.push(() => h.models.close());
-    const temporal = await startServer({ binary: process.env.MOOT_TEMPORAL_BIN!, dbFile: join(h.home, 'temporal.db') });
-    stops.push(() => temporal.stop());
-    h.temporalUrls = { http: temporal.http_url, ui: temporal.ui_url };
-    h.env = { PATH: process.env.PATH, MOOT_HOME: h.home, TEMPORAL_ADDRESS: temporal.address, ...extraEnv };
-
+  async function startTheWorker() {
     const config = () =>
       configFromObject({ providers: h.providers(), ...h.workerConfig }, { baseDir: h.home, env: h.env });
     const profiles = { get: async () => ({ id: 'worker', config: config() }) };
     const logger = pino({}, { write: (line) => void h.logs.push(line) });
-    const worker = await startWorker({
+    worker = await startWorker({
       temporal,
       home: h.home,
       env: h.env,
@@ -128,10 +127,23 @@ export function useHarness(extraEnv: NodeJS.ProcessEnv = {}) {
       logger,
       drainMs: 100,
     });
-    stops.push(() => worker.stop());
     h.client = worker.client;
     const queue = { namespace: 'default', taskQueue: { name: 'moot' }, taskQueueType: 1 };
     await until(async () => (await h.client.workflowService.describeTaskQueue(queue)).pollers.length, 'the worker');
+  }
+
+  beforeAll(async () => {
+    h.home = mkdtempSync(join(tmpdir(), 'moot-'));
+    stops.push(() => rmSync(h.home, { recursive: true, force: true }));
+    h.models = await startModelServer();
+    stops.push(() => h.models.close());
+    temporal = await startServer({ binary: process.env.MOOT_TEMPORAL_BIN!, dbFile: join(h.home, 'temporal.db') });
+    stops.push(() => temporal.stop());
+    h.temporalUrls = { http: temporal.http_url, ui: temporal.ui_url };
+    h.env = { PATH: process.env.PATH, MOOT_HOME: h.home, TEMPORAL_ADDRESS: temporal.address, ...extraEnv };
+
+    stops.push(() => worker?.stop());
+    await startTheWorker();
   });
 
   afterEach(async () => {
