@@ -17,6 +17,9 @@ const TUNING = [
   ['--sqlite-pragma', 'journal_mode=WAL'],
   ['--sqlite-pragma', 'synchronous=NORMAL'],
   ['--dynamic-config-value', 'system.enableActivityEagerExecution=true'],
+  // A query that a worker takes to its death holds up the other tasks of its partition, unless that is the first.
+  // All four are still read, for the tasks that an older build left in them.
+  ['--dynamic-config-value', 'matching.numTaskqueueWritePartitions=1'],
 ];
 
 export interface ServerPorts {

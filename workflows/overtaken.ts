@@ -1,7 +1,10 @@
 import { workflowInfo, type WorkflowInterceptors } from '@temporalio/workflow';
+import { TASK_QUEUE } from './definitions';
 
 /** It has no timeout, so Temporal refuses the task that carries it. The worker then replays the workflow afresh. */
-const REFUSED = { scheduleActivity: { seq: 2 ** 32 - 1, activityId: 'replay', activityType: 'overtakenByQuery' } };
+const REFUSED = {
+  scheduleActivity: { seq: 2 ** 32 - 1, activityId: 'replay', activityType: 'overtakenByQuery', taskQueue: TASK_QUEUE },
+};
 
 /**
  * A query that waited for a worker can come with events that no workflow task has taken up yet. SDK 1.28 applies them

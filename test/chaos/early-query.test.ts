@@ -38,7 +38,8 @@ test('a query that overtakes a workflow task leaves a debate that replays as it 
     expect(ran.status).toBe('completed');
     expect(await handle.query(recordQuery)).toEqual(ran);
     const { events } = await handle.fetchHistory();
-    if (events!.some((event) => event.workflowTaskFailedEventAttributes)) overtaken += 1;
+    const failures = events!.map((event) => event.workflowTaskFailedEventAttributes?.failure?.message);
+    if (failures.join().includes('overtakenByQuery')) overtaken += 1;
   }
   expect(overtaken).toBeGreaterThan(0);
 });
@@ -50,4 +51,10 @@ test('a workflow that was terminated before its task could run still answers que
     await handle.terminate();
   });
   expect((await handle.query(recordQuery)).turns.length).toBeGreaterThan(0);
+});
+
+test("the embedded server puts every task in one partition, where a dead worker's query holds none up", async () => {
+  const queue = { namespace: 'default', taskQueue: { name: 'moot', kind: 1 } };
+  const { workflowTaskQueuePartitions } = await connection.workflowService.listTaskQueuePartitions(queue);
+  expect(workflowTaskQueuePartitions).toHaveLength(1);
 });
