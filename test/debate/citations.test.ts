@@ -61,7 +61,10 @@ test('every citation gets its verdict, and the memo has numbered receipts and pl
   const memo = renderResult(record);
   expect(memo).toContain('- Revenue rose by 12%. [1]');
   expect(memo).toMatch(/1\. accounts\.md, .*Results: “revenue grew 12% to \$4\.1M”/);
-  expect(memo).toContain('triple soon. *(unverified: the quote is not in the source');
+  // Which four of the five failed claims it shows depends on whose reply came first.
+  expect(memo.match(/\*\(unverified: /g)).toHaveLength(4);
+  const citations = record.citations.filter(({ seat }) => seat === 'optimist');
+  expect(renderResult({ ...record, citations })).toContain('triple soon. *(unverified: the quote is not in the source');
 });
 
 test('judges see the quote checks, and source text stays inside its delimiters', async () => {
