@@ -147,6 +147,8 @@ test('a debate can be cancelled and carried on, and closing the server ends its 
   await close();
   expect(await stream.text()).toContain('event: started');
   await h.client.workflow.getHandle(open).cancel();
+  // The archive is shared, and the next test reads its totals twice.
+  expect((await ended(open)).status).toBe('cancelled');
 });
 
 test('health, metrics and the OpenAPI document are served', async () => {
