@@ -34,9 +34,10 @@ export async function readRecord(session: Session, id: string): Promise<DebateRe
     return (await archive.record(id)) as DebateRecord;
   }
   const record = await session.ask(id, (handle) => handle.query(recordQuery));
-  return stopped && isOpen(record.status)
-    ? { ...record, status: 'failed', error: 'Temporal stopped the workflow.' }
-    : record;
+  if (!isOpen(record.status)) return record;
+  if (stopped) return { ...record, status: 'failed', error: 'Temporal stopped the workflow.' };
+  // Until the workflow hears that the debate is open, it has only a stand-in: no sources, and no fingerprint.
+  return record.fingerprint ? record : ((await archive.record(id)) ?? record);
 }
 
 export function listDebates(session: Session, filter: ListFilter = {}): Promise<DebateSummary[]> {
