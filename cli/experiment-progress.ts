@@ -2,8 +2,9 @@ import { count } from '../client/render/words';
 import type { Session } from '../client/session';
 import type { Progress, Study } from '../domain/study/study';
 import { followStudy, startStudy } from '../experiments/run';
+import { whileDetachable } from './detach';
 import type { CommonFlags } from './flags';
-import { EXIT, say } from './output';
+import { say } from './output';
 
 export interface RunFlags extends CommonFlags {
   retryFailed?: boolean;
@@ -26,13 +27,14 @@ export async function runStudy(session: Session, planned: Study, flags: RunFlags
     count(study.scenarios.length, 'scenario'),
     count(study.repeats, 'repeat'),
   ];
-  say(`${attached ? 'Attached to' : 'Started'} ${study.name}: ${size.join(' × ')}.`);
-  if (flags.detach) return study;
+  const announcement = `${attached ? 'Attached to' : 'Started'} ${study.name}: ${size.join(' × ')}.`;
+  if (flags.detach) {
+    say(announcement);
+    return study;
+  }
 
-  process.once('SIGINT', () => {
+  const onDetach = (): void =>
     say(`\n${study.name} carries on. Run the same command to attach, or \`moot experiment cancel ${study.name}\`.`);
-    process.exit(EXIT.interrupted);
-  });
   let shown: Partial<Progress> = {};
   const show = (progress: Progress): void => {
     const { done, total, stage, failed, last_error } = progress;
@@ -41,6 +43,6 @@ export async function runStudy(session: Session, planned: Study, flags: RunFlags
       say(`${done}/${total} ${stage || 'done'}${failed > 0 ? `, ${failed} failed` : ''}${timeLeft(progress)}`);
     shown = progress;
   };
-  show(await followStudy(session, study.name, show));
+  show(await whileDetachable({ announcement, onDetach }, () => followStudy(session, study.name, show)));
   return study;
 }

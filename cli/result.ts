@@ -9,6 +9,7 @@ import { workflowUrl } from '../client/web-ui';
 import { compareDebates } from '../domain/comparison';
 import { InputError, messageOf, MootError } from '../domain/errors';
 import type { DebateRecord, Status } from '../domain/record';
+import { whileDetachable } from './detach';
 import type { PrintFlags, SeatingFlags } from './flags';
 import { EXIT, printResult, say, toJson } from './output';
 import { Progress } from './progress';
@@ -60,22 +61,20 @@ export async function printRecord(
 }
 
 /** Shows progress until the debate ends or waits, prints the result and sets the exit code. Ctrl-C only detaches. */
-export async function followAndPrint(session: Session, id: string, flags: PrintFlags, from = 0): Promise<DebateRecord> {
+export async function followAndPrint(
+  session: Session,
+  id: string,
+  flags: PrintFlags,
+  { from = 0, announcement }: { from?: number; announcement?: string } = {},
+): Promise<DebateRecord> {
   const progress = new Progress(flags.verbose);
-  const detach = (): void => {
+  const onDetach = (): void => {
     progress.stop();
     say(`\nDetached. The debate goes on: \`moot watch ${id}\` follows it, and \`moot cancel ${id}\` ends it.`);
-    process.exit(EXIT.interrupted);
   };
-  process.once('SIGINT', detach);
-  const record = await followDebate(session, id, {
-    onEvent: progress.onEvent,
-    onRetry: progress.onRetry,
-    from,
-  }).finally(() => {
-    progress.stop();
-    process.off('SIGINT', detach);
-  });
+  const record = await whileDetachable({ announcement, onDetach }, () =>
+    followDebate(session, id, { onEvent: progress.onEvent, onRetry: progress.onRetry, from }),
+  ).finally(() => progress.stop());
 
   await printRecord(session, record, flags);
   if (record.status === 'waiting_for_review') say(`Waiting for a person: moot review ${id}`);
@@ -95,7 +94,10 @@ export async function afterStart(
   from = 0,
 ): Promise<void> {
   const url = !attached && workflowUrl((await session.link()).target, id);
-  say(attached ? `Attached to the debate ${id}.` : `Debate ${id}${url ? `: ${url}` : ''}`);
-  if (flags.detach) printResult(flags, { id, attached }, () => id);
-  else await followAndPrint(session, id, flags, from);
+  const announcement = attached ? `Attached to the debate ${id}.` : `Debate ${id}${url ? `: ${url}` : ''}`;
+  if (flags.detach) {
+    say(announcement);
+    return printResult(flags, { id, attached }, () => id);
+  }
+  await followAndPrint(session, id, flags, { from, announcement });
 }

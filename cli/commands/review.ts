@@ -60,9 +60,12 @@ async function answer(
 
   const from = (await session.archive.head(id))?.next_seq;
   const answered = await submitReview(session, id, { ...request, review_id: flags.reviewId ?? open.id });
-  say(`Recorded: ${request.decision}, by ${request.reviewer}.`);
-  if (flags.detach) return printResult(flags, answered, () => `${answered.id} of ${id} is answered.`);
-  await followAndPrint(session, id, flags, from);
+  const announcement = `Recorded: ${request.decision}, by ${request.reviewer}.`;
+  if (flags.detach) {
+    say(announcement);
+    return printResult(flags, answered, () => `${answered.id} of ${id} is answered.`);
+  }
+  await followAndPrint(session, id, flags, { from, announcement });
 }
 
 async function printQueue(session: Session, flags: ReviewFlags): Promise<void> {
