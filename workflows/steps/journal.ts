@@ -14,7 +14,7 @@ import type { ParsedInput } from '../../domain/input';
 import type { DebateRecord, FinalStatus } from '../../domain/record';
 import { settingsSchema } from '../../domain/settings';
 import { eventsQuery, recordQuery, SEARCH_ATTRIBUTES } from '../definitions';
-import { housekeeping } from './activities';
+import { archiveEvents } from './activities';
 import { announce } from './announce';
 import { describeProgress } from './details';
 
@@ -107,7 +107,7 @@ export class Journal {
     void CancellationScope.nonCancellable(async () => {
       while (this.archived < this.wanted) {
         const events = this.page(this.archived);
-        await housekeeping.archiveEvents({ id: this.record.id, events });
+        await archiveEvents({ id: this.record.id, events });
         const deliveries = announce(this.prepared as Prepared, events);
         if (deliveries.length > 0) await Promise.all(deliveries);
         this.archived += events.length;
