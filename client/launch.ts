@@ -3,6 +3,7 @@ import { InputError, messageOf, MootError } from '../domain/errors';
 import { BAD_INPUT, rootMessage } from '../domain/failure';
 import type { DebateInput } from '../domain/input';
 import { eventsQuery, WORKFLOW_TYPE } from '../workflows/definitions';
+import { abortable } from './abortable';
 import type { Session } from './session';
 import { Trouble } from './trouble';
 
@@ -68,7 +69,7 @@ async function untilOpened(session: Session, id: string, runId?: string): Promis
   async function awaitClose(): Promise<void> {
     while (!closed && !waiting.signal.aborted) {
       try {
-        await client.withAbortSignal(waiting.signal, () => client.workflow.getHandle(id, runId).result());
+        await abortable(client, waiting.signal, () => client.workflow.getHandle(id, runId).result());
         closed = {};
       } catch (error) {
         // Any other error is the connection's, and says nothing of the workflow.

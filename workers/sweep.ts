@@ -1,6 +1,7 @@
 import type { Client } from '@temporalio/client';
 import type { Logger } from 'pino';
 import type { Archive } from '../archive/archive';
+import { abortable } from '../client/abortable';
 import { catchUp } from '../client/catch-up';
 import { messageOf } from '../domain/errors';
 import { WORKFLOW_TYPE } from '../workflows/definitions';
@@ -29,8 +30,7 @@ export function sweepTerminated(client: Client, archive: Archive, logger: Logger
   }
 
   function start(): void {
-    sweeping ??= client
-      .withAbortSignal(closing.signal, sweep)
+    sweeping ??= abortable(client, closing.signal, sweep)
       .catch((error: unknown) => {
         if (!closing.signal.aborted) logger.warn({ error: messageOf(error) }, 'could not archive terminated debates');
       })
