@@ -7,12 +7,14 @@ const failing =
   (model: string, fault: FaultName): Script =>
   (request) =>
     request.model === model ? { fault } : undefined;
-const withSpare = { seats: { optimist: ['a/optimist', 'b/spare'] }, defaults: { attempts: 2, timeout: '1s' } };
+const withSpare = { seats: { optimist: ['a/optimist', 'b/spare'] }, defaults: { attempts: 2 } };
 
 test.each(FAULTS)('after %s the fallback answers, and no broken reply is in the record', async (fault) => {
+  // Only for the model that hangs, since on a busy machine a sound call may take this long too.
+  const models = fault === 'hang' ? { 'a/optimist': { timeout: '1s' } } : {};
   const { record } = await h.run({
     script: failing('optimist', fault),
-    config: { ...withSpare, defaults: { attempts: 1, timeout: '2s' } },
+    config: { ...withSpare, models, defaults: { attempts: 1 } },
   });
 
   expect(record).toMatchObject({ status: 'completed', absent: [] });

@@ -58,7 +58,7 @@ describe('streams', () => {
     world.always({
       raw(res) {
         openStream(res);
-        let left = 30;
+        let left = 100;
         const timer = setInterval(() => {
           if (left-- > 0) res.write(piece);
           else if (!res.writableEnded) res.end(event(delta({ content: 'Yes.' }, 'stop')));
@@ -69,7 +69,7 @@ describe('streams', () => {
 
   test('a slow reply is not timed out while it makes progress', async () => {
     dripping(event(delta({ reasoning: 'hm' })));
-    expect(await world.ask('openai', { ...free, silenceMs: 500 })).toMatchObject({ value: 'Yes.' });
+    expect(await world.ask('openai', { ...free, silenceMs: 2000 })).toMatchObject({ value: 'Yes.' });
   });
 
   test('keep-alive comments, blank lines and empty chunks are silence', async () => {
@@ -94,10 +94,10 @@ describe.each(APIS)('%s', (api) => {
   });
 
   test('max_concurrent holds, in order, and time in the queue is not silence', async () => {
-    world.always({ delayMs: 60 });
+    world.always({ delayMs: 200 });
     const names = [...'abcdefghijkl'];
     const limit = api === 'ollama' ? {} : { max_concurrent: 1 };
-    const results = await Promise.all(names.map((name) => world.ask(api, { ...user(name), silenceMs: 600 }, limit)));
+    const results = await Promise.all(names.map((name) => world.ask(api, { ...user(name), silenceMs: 2000 }, limit)));
     expect(results.map(faultOf).filter(Boolean)).toEqual([]);
     const seen = world.server.requests;
     expect(seen.map(({ text }) => text)).toEqual(names);
