@@ -43,10 +43,10 @@ export class Trouble {
 
   private async mayPass(error: unknown): Promise<boolean> {
     if (error instanceof ArchiveUnavailableError) return true;
-    const { isServiceError, NoWorkerError, TemporalAwayError } = await import('./temporal');
+    const { hasWorker, isServiceError, NoWorkerError, TemporalAwayError } = await import('./temporal');
     if (error instanceof TemporalAwayError) return true;
-    // A user's own Temporal may have no worker at all. The embedded engine's is brought back.
-    if (error instanceof NoWorkerError) return this.answered || !this.session.external;
-    return this.answered && isServiceError(error);
+    if (!(error instanceof NoWorkerError)) return this.answered && isServiceError(error);
+    // The embedded engine's worker is brought back. A user's own Temporal may have a busy one, or none at all.
+    return this.answered || !this.session.external || hasWorker(await this.session.temporal()).catch(() => false);
   }
 }

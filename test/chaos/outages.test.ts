@@ -109,6 +109,15 @@ test('closing a connection while a request waits to be retried fails that reques
   await until(() => hasWorker(client));
 });
 
+test('a command waits for a worker that is too busy to answer its first query', async () => {
+  await inFlight('busy');
+  worker.child.kill('SIGSTOP');
+  const watcher = project.background('watch', 'busy');
+  await until(() => watcher.seen.err.includes('No worker is answering')).finally(() => worker.child.kill('SIGCONT'));
+  held.delete('busy');
+  expect(await watcher.ended).toMatchObject({ code: 0, err: expect.stringContaining('Waiting: No worker') });
+});
+
 test('terminating a debate closes its requests', async () => {
   await inFlight('terminated');
   await client.workflow.getHandle('terminated').terminate();
