@@ -1,6 +1,7 @@
 import {
   Client,
   Connection,
+  isGrpcCancelledError,
   isGrpcDeadlineError,
   isGrpcServiceError,
   ServiceError,
@@ -92,13 +93,14 @@ export async function askWorker<Result>(
   id: string,
   request: (handle: WorkflowHandle) => Promise<Result>,
 ): Promise<Result> {
+  const deadline = Date.now() + (patient ? BUSY_ANSWER_MS : ANSWER_MS);
   try {
-    const deadline = Date.now() + (patient ? BUSY_ANSWER_MS : ANSWER_MS);
     return await client.withDeadline(deadline, () => request(client.workflow.getHandle(id)));
   } catch (error) {
     if (error instanceof WorkflowNotFoundError) throw new NotFoundError(`Temporal has no open debate called ${id}.`);
-    if (isGrpcDeadlineError(error) || /no poller|deadline exceeded/i.test(rootMessage(error)))
-      throw new NoWorkerError();
+    // At the deadline the server cancels the request, and that may arrive before the client's own timer fires.
+    const outOfTime = isGrpcDeadlineError(error) || (isGrpcCancelledError(error) && Date.now() >= deadline);
+    if (outOfTime || /no poller|deadline exceeded/i.test(rootMessage(error))) throw new NoWorkerError();
     throw explainOutage(error);
   }
 }
