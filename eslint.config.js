@@ -1,7 +1,10 @@
+const { dirname, relative, resolve } = require('node:path');
 const js = require('@eslint/js');
 const { defineConfig } = require('eslint/config');
 const globals = require('globals');
 const typescript = require('typescript-eslint');
+
+const PROTOCOLS = 'workflows/protocols';
 
 /** Each folder, and the folders that it may import. `cli`, `test` and `bench` may import any. */
 const layers = {
@@ -11,55 +14,55 @@ const layers = {
   providers: ['domain'],
   sources: ['domain', 'disk'],
   archive: ['domain'],
-  config: ['domain', 'sources'],
+  config: ['domain', 'sources', PROTOCOLS],
   engine: ['domain', 'disk', 'config'],
   workflows: ['domain', 'prompts'],
-  activities: ['domain', 'prompts', 'providers', 'archive', 'sources'],
+  activities: ['domain', 'prompts', 'providers', 'archive', 'sources', PROTOCOLS],
   workers: [
+    ...['domain', 'disk', 'prompts', 'providers', 'archive', 'sources', 'config'],
+    ...['engine', 'activities', 'workflows', 'client', 'server'],
+  ],
+  client: [
+    ...['domain', 'disk', 'prompts', 'providers', 'sources', 'archive', 'config', 'engine'],
+    ...['workflows/definitions', PROTOCOLS],
+  ],
+  server: ['domain', 'disk', 'client', PROTOCOLS],
+  experiments: [
     'domain',
     'disk',
     'prompts',
     'providers',
-    'archive',
     'sources',
     'config',
-    'engine',
-    'activities',
-    'workflows',
     'client',
-    'server',
+    'workflows/definitions',
+    PROTOCOLS,
   ],
-  client: ['domain', 'disk', 'prompts', 'providers', 'sources', 'archive', 'config', 'engine', 'workflows/definitions'],
-  server: ['domain', 'disk', 'client'],
-  experiments: ['domain', 'disk', 'prompts', 'providers', 'sources', 'config', 'client', 'workflows/definitions'],
 };
 
-const onlyZod = { regex: '^(?!\\.|zod$)', message: 'This folder is pure: zod is its only package.' };
-const sandboxed = {
-  regex: '^(?!\\.|zod$|@temporalio/(workflow|common)$)',
-  message: 'Workflow code runs in a deterministic sandbox.',
+const layering = {
+  create: (context) => ({
+    'ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration'(node) {
+      if (!node.source?.value?.startsWith('.')) return;
+      const [folder] = relative(__dirname, context.filename).split('/');
+      const target = relative(__dirname, resolve(dirname(context.filename), node.source.value));
+      // Workflows know activities by their types alone.
+      const types = folder === 'workflows' && node.importKind === 'type' ? ['activities'] : [];
+      if ([folder, 'package.json', ...layers[folder], ...types].some((to) => `${target}/`.startsWith(`${to}/`))) return;
+      context.report({ node, message: `${folder}/ may import only: ${layers[folder].join(', ') || 'itself'}.` });
+    },
+  }),
 };
-const packageRules = { domain: [onlyZod], prompts: [onlyZod], workflows: [sandboxed] };
 
-function importRule(folder, extra = []) {
-  const allowed = [folder, ...layers[folder]];
-  const patterns = [...Object.keys(layers), 'cli', 'test', 'bench']
-    .filter((other) => !allowed.includes(other))
-    .map((other) => {
-      const part = allowed.find((name) => name.startsWith(`${other}/`))?.slice(other.length);
-      return {
-        regex: `^(\\.\\./)+${other}${part ? `(?!${part}$)` : ''}(/|$)`,
-        message: `${folder}/ may import only: ${layers[folder].join(', ') || 'itself'}.`,
-        allowTypeImports: folder === 'workflows' && other === 'activities',
-      };
-    });
-  return {
+const onlyPackages = (files, allowed, message) => ({
+  files,
+  rules: {
     '@typescript-eslint/no-restricted-imports': [
       'error',
-      { patterns: [...patterns, ...(packageRules[folder] ?? []), ...extra] },
+      { patterns: [{ regex: `^(?!\\.|(${allowed.join('|')})$)`, message, allowTypeImports: true }] },
     ],
-  };
-}
+  },
+});
 
 module.exports = defineConfig(
   { ignores: ['dist', '.moot', 'coverage'] },
@@ -80,9 +83,15 @@ module.exports = defineConfig(
     languageOptions: { globals: globals.jest },
     rules: { '@typescript-eslint/no-non-null-assertion': 'off' },
   },
-  Object.keys(layers).map((folder) => ({ files: [`${folder}/**/*.{ts,tsx}`], rules: importRule(folder) })),
   {
-    files: ['workflows/protocols/**/*.ts'],
-    rules: importRule('workflows', [{ regex: '^@temporalio/', message: 'A protocol makes no Temporal call.' }]),
+    files: Object.keys(layers).map((folder) => `${folder}/**/*.{ts,tsx}`),
+    plugins: { moot: { rules: { layering } } },
+    rules: { 'moot/layering': 'error' },
   },
+  onlyPackages(['workflows/**/*.ts'], ['zod', '@temporalio/(workflow|common)'], 'Workflow code runs in a sandbox.'),
+  onlyPackages(
+    ['domain/**/*.ts', 'prompts/**/*.ts', `${PROTOCOLS}/**/*.ts`],
+    ['zod', 'fastest-levenshtein'],
+    'This folder is pure, and every debate in a worker shares it.',
+  ),
 );

@@ -1,12 +1,12 @@
 import { ApplicationFailure, CancelledFailure, Context } from '@temporalio/activity';
-import { describeFault, isPassing, type Fault, type Message } from '../domain/call';
-import { toMillis } from '../domain/duration';
-import type { Called } from '../domain/events';
-import { findProvider } from '../domain/find-provider';
-import type { PromptMessage } from '../domain/prompt';
-import type { SeatOptions } from '../domain/seats';
-import type { Span } from '../domain/source';
-import type { Attempt } from '../domain/usage';
+import { describeFault, isTransient, type Fault, type Message } from '../domain/models/call';
+import { toMillis } from '../domain/config/duration';
+import type { Called } from '../domain/debate/events';
+import { findProvider } from '../domain/models/find-provider';
+import type { PromptMessage } from '../domain/models/prompt';
+import type { SeatOptions } from '../domain/models/seats';
+import type { Span } from '../domain/evidence/source';
+import type { Attempt } from '../domain/models/usage';
 import type { ReplySpec } from '../prompts/task';
 import type { ModelResult } from '../providers/model';
 import type { CorpusKey } from './corpora';
@@ -45,9 +45,9 @@ export interface Sent {
 }
 
 /** Temporal caps a payload at 2 MB. A longer answer is refused, and longer reasoning is kept only this far. */
-const MOST_CHARACTERS = 150_000;
-const MOST_CHARACTERS_OF_A_BROKEN_STREAM = 4000;
-const LONGEST_BACKOFF_MS = 20_000;
+const MAX_CHARACTERS = 150_000;
+const MAX_CHARACTERS_OF_A_BROKEN_STREAM = 4000;
+const MAX_BACKOFF_MS = 20_000;
 
 /** One request to one model. It fails as retryable while the fault is a passing one and attempts remain. */
 export async function callModel(
@@ -69,7 +69,7 @@ export async function callModel(
   });
 
   const fault = result.ok ? null : result.fault;
-  const kept = fault && isPassing(fault) ? MOST_CHARACTERS_OF_A_BROKEN_STREAM : MOST_CHARACTERS;
+  const kept = fault && isTransient(fault) ? MAX_CHARACTERS_OF_A_BROKEN_STREAM : MAX_CHARACTERS;
   const { tokens, adjustments, queuedMs: queued_ms } = result;
   log.passages = made.passages;
   log.attempts.push({ at: new Date(made.began).toISOString(), ms: made.ms, queued_ms, fault, tokens, adjustments });
@@ -108,10 +108,10 @@ async function send(services: Services, request: CallRequest, log: CallLog, sign
 }
 
 function faultOfText(text: string, messages: Message[]): Fault | undefined {
-  if (text.length > MOST_CHARACTERS)
+  if (text.length > MAX_CHARACTERS)
     return {
       kind: 'too_large',
-      message: `The reply is over ${MOST_CHARACTERS} characters.`,
+      message: `The reply is over ${MAX_CHARACTERS} characters.`,
       mend: 'Lower max_tokens.',
     };
   // A weak model may copy out its material, and free text has no schema to stop that.
@@ -134,11 +134,11 @@ function failureOf(fault: Fault, { model, options, budgeted }: CallRequest, log:
   // A provider's words can quote the prompt, and Temporal does not encrypt a failure's message.
   const message = encrypted ? `${model}: ${fault.kind}` : describeFault(model, fault);
   const mayBeBilled = log.attempts.at(-1)?.tokens.input !== 0;
-  if (!isPassing(fault) || log.attempts.length >= options.attempts || (budgeted && mayBeBilled)) {
+  if (!isTransient(fault) || log.attempts.length >= options.attempts || (budgeted && mayBeBilled)) {
     return ApplicationFailure.create({ message, type: fault.kind, nonRetryable: true, details: [log] });
   }
   Context.current().heartbeat(log);
-  const backoff = Math.min(LONGEST_BACKOFF_MS, 500 * 2 ** log.attempts.length) * (0.5 + Math.random() / 2);
+  const backoff = Math.min(MAX_BACKOFF_MS, 500 * 2 ** log.attempts.length) * (0.5 + Math.random() / 2);
   return ApplicationFailure.create({
     message,
     type: fault.kind,

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Archive } from '../archive/archive';
 import { MootError } from '../domain/errors';
-import type { LoadedSource } from '../domain/source';
+import type { LoadedSource } from '../domain/evidence/source';
 import { Library } from '../sources/library';
 
 /** A debate's first so many sources. They only ever grow, so this names a set that never changes. */
@@ -15,7 +15,7 @@ export interface Corpus {
   library: Library;
 }
 
-const MOST_CHARACTERS = 40_000_000;
+const MAX_CHARACTERS = 40_000_000;
 const KEPT_MS = 10 * 60_000;
 
 /** Debates' sources, read from the archive and indexed once for all their turns. */
@@ -25,10 +25,10 @@ export class Corpora {
   constructor(archive: Archive) {
     this.cache = new LRUCache({
       max: 500,
-      maxSize: MOST_CHARACTERS,
+      maxSize: MAX_CHARACTERS,
       sizeCalculation: ({ sources }) =>
         Math.min(
-          MOST_CHARACTERS,
+          MAX_CHARACTERS,
           sources.reduce((sum, { ref }) => sum + ref.characters, 1),
         ),
       ttl: KEPT_MS,

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { ApplicationFailure, log } from '@temporalio/activity';
-import { DEFAULT_PORT } from '../domain/access';
-import type { DebateEvent } from '../domain/events';
-import { webhookEventOf, type Delivery } from '../domain/webhook';
+import { DEFAULT_PORT } from '../domain/config/access';
+import type { DebateEvent } from '../domain/debate/events';
+import { webhookEventOf, type Delivery } from '../domain/debate/webhook';
 import { createNetwork } from '../providers/network';
 import type { Dependencies } from './dependencies';
 

@@ -1,5 +1,5 @@
 import type { Archive } from '../archive/archive';
-import type { Profiles } from '../domain/config';
+import type { Profiles } from '../domain/config/config';
 import type { Models } from '../providers/model';
 import type { Sent } from './call-model';
 import type { Corpora } from './corpora';

@@ -1,12 +1,12 @@
 import { ApplicationFailure } from '@temporalio/activity';
 import { DamageError } from '../archive/vault';
-import type { Evidence } from '../domain/citation';
+import type { Evidence } from '../domain/evidence/citation';
 import { InputError } from '../domain/errors';
-import type { DebateEvent } from '../domain/events';
+import type { DebateEvent } from '../domain/debate/events';
 import { BAD_INPUT, failureText } from '../domain/failure';
-import { attestedText, type ReviewAnswer } from '../domain/review';
-import type { SourceInput } from '../domain/source';
-import type { Delivery } from '../domain/webhook';
+import { attestedText, type ReviewAnswer } from '../domain/review/review';
+import type { SourceInput } from '../domain/evidence/source';
+import type { Delivery } from '../domain/debate/webhook';
 import { withPromptsAsSent } from '../sources/prompt';
 import { checkQuote } from '../sources/quotes';
 import { callModel, type CallRequest } from './call-model';
@@ -28,7 +28,7 @@ export function createActivities(dependencies: Dependencies) {
   const studies = new Studies(services);
 
   /** Bad input and a damaged archive fail at once. Any other error, such as a database that is away, is left for Temporal to retry. */
-  function housekeeping<Input, Result>(work: (input: Input) => Promise<Result>): (input: Input) => Promise<Result> {
+  function heartbeating<Input, Result>(work: (input: Input) => Promise<Result>): (input: Input) => Promise<Result> {
     return (input) =>
       whileHeartbeating(() => work(input)).catch((error: unknown) => {
         if (!(error instanceof InputError || error instanceof DamageError)) throw error;
@@ -43,23 +43,23 @@ export function createActivities(dependencies: Dependencies) {
   return {
     callModel: (request: CallRequest) => callModel(services, request),
 
-    prepare: housekeeping((request: PrepareRequest) => prepare(services, request)),
+    prepare: heartbeating((request: PrepareRequest) => prepare(services, request)),
 
-    storeSources: housekeeping(async ({ id, sources }: { id: string; sources: SourceInput[] }) => {
+    storeSources: heartbeating(async ({ id, sources }: { id: string; sources: SourceInput[] }) => {
       const stored = await storeSources(archive, sources, (await archive.record(id))?.brief.sources);
       return stored.map((source) => ({ ...source, origin: 'review' as const }));
     }),
 
-    checkQuotes: housekeeping(async (request: { debate: CorpusKey; evidence: Evidence[]; allowed: string[] }) => {
+    checkQuotes: heartbeating(async (request: { debate: CorpusKey; evidence: Evidence[]; allowed: string[] }) => {
       const { sources } = await services.corpora.get(request.debate);
       return request.evidence.map((evidence) => checkQuote(evidence, sources, request.allowed));
     }),
 
-    nextWave: housekeeping((request: WaveRequest) => studies.nextWave(request)),
+    nextWave: heartbeating((request: WaveRequest) => studies.nextWave(request)),
 
-    identifyModels: housekeeping((request: { models: string[]; profile?: string }) => studies.identify(request)),
+    identifyModels: heartbeating((request: { models: string[]; profile?: string }) => studies.identify(request)),
 
-    checkAttestation: housekeeping(
+    checkAttestation: heartbeating(
       async ({ id, answer }: { id: string; answer: ReviewAnswer }) =>
         answer.attestation === (await archive.authenticate('attestation', attestedText(id, answer))),
     ),

@@ -6,8 +6,8 @@ import { LRUCache } from 'lru-cache';
 type IsAwaited = (activity: Info) => Promise<boolean>;
 
 const KEPT_MS = 60 * 60_000;
-const MOST_KEPT = 5000;
-const MOST_CHARACTERS = 10_000_000;
+const MAX_KEPT = 5000;
+const MAX_CHARACTERS = 10_000_000;
 const RECHECK_MS = 1000;
 
 interface Running<Result> {
@@ -25,8 +25,8 @@ export class KeptCalls<Result extends object> {
   private readonly running = new Map<string, Running<Result>>();
   /** A worker is never told whether a result reached history, so every one is kept for a while. */
   private readonly finished = new LRUCache<string, Result>({
-    max: MOST_KEPT,
-    maxSize: MOST_CHARACTERS,
+    max: MAX_KEPT,
+    maxSize: MAX_CHARACTERS,
     sizeCalculation: (result) => JSON.stringify(result).length,
     ttl: KEPT_MS,
     ttlAutopurge: true,

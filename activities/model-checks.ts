@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { Provider } from '../domain/provider';
+import type { Provider } from '../domain/models/provider';
 import type { ModelCheck, Models } from '../providers/model';
 
 /** Remembers for a minute that a model was found, so that a burst of debates asks its provider once. */

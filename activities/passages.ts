@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ArchiveUnavailableError } from '../archive/archive';
-import { estimateTokens, type Message } from '../domain/call';
-import type { Provider } from '../domain/provider';
-import { splitModelId } from '../domain/settings';
-import type { Span } from '../domain/source';
+import { estimateTokens, type Message } from '../domain/models/call';
+import type { Provider } from '../domain/models/provider';
+import { splitModelId } from '../domain/config/settings';
+import type { Span } from '../domain/evidence/source';
 import { fillPrompt } from '../sources/prompt';
 import { renderPassages } from '../sources/render';
 import type { CallRequest } from './call-model';
 import type { Corpus } from './corpora';
 import type { Services } from './dependencies';
 
-const LEAST_ROOM = 200;
+const MIN_ROOM = 200;
 /**
  * In a tight window the room for passages shrinks as a debate grows. So the first lookup begins with a part that is
  * sized by the window alone: it is the same in every round, and a provider can cache it.
@@ -32,7 +32,7 @@ export async function withPassages(
   const { library, sources } = await corpusOf(services, request, signal);
   const window = (await windowOf(services, provider, request)) - request.options.max_tokens;
   const used = estimateTokens(bare.map(({ content }) => content).join('\n\n'));
-  const room = Math.max(LEAST_ROOM, Math.min(request.passageTokens, window - used));
+  const room = Math.max(MIN_ROOM, Math.min(request.passageTokens, window - used));
   const textOf = (hash: string): string => sources.find(({ ref }) => ref.hash === hash)?.snapshot.text ?? '';
   const tokensOf = (spans: Span[]): number => estimateTokens(renderPassages(spans, textOf));
 
@@ -40,7 +40,7 @@ export async function withPassages(
   let left = room;
   for (const { query, share } of lookups) {
     const steady = passages.length === 0 ? Math.min(request.passageTokens * share, window * STEADY_SHARE, room) : 0;
-    const spans = steady >= LEAST_ROOM ? await library.select(query, { tokens: Math.floor(steady) }) : [];
+    const spans = steady >= MIN_ROOM ? await library.select(query, { tokens: Math.floor(steady) }) : [];
     const more = Math.min(room * share, left) - tokensOf(spans);
     if (spans.length === 0 || (room * share > steady && more > 0)) {
       const exclude = [...passages.flat(), ...spans];

@@ -1,11 +1,11 @@
-import type { Protocol } from '../domain/brief';
-import { describeWithMend, isUnavailable, type Fault } from '../domain/call';
+import type { Protocol } from '../domain/debate/brief';
+import { describeWithMend, isUnavailable, type Fault } from '../domain/models/call';
 import { InputError } from '../domain/errors';
-import { findProvider } from '../domain/find-provider';
-import type { Provider } from '../domain/provider';
-import { lineupOf } from '../domain/routing';
-import { seatsOf } from '../domain/seats';
-import { splitModelId, type Settings } from '../domain/settings';
+import { findProvider } from '../domain/models/find-provider';
+import type { Provider } from '../domain/models/provider';
+import { lineupOf } from '../domain/models/routing';
+import { seatsOf } from '../domain/models/seats';
+import { splitModelId, type Settings } from '../domain/config/settings';
 import type { ModelChecks } from './model-checks';
 
 interface Plan {

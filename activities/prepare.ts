@@ -1,24 +1,24 @@
 import type { Archive } from '../archive/archive';
-import { DEFAULT_PROTOCOL } from '../domain/brief';
-import type { Config } from '../domain/config';
+import { DEFAULT_PROTOCOL } from '../domain/debate/brief';
+import type { Config } from '../domain/config/config';
 import { InputError } from '../domain/errors';
-import type { DebateEvent, Started } from '../domain/events';
-import { applyEvent, openRecord } from '../domain/fold';
-import type { ParsedInput } from '../domain/input';
-import { nearest } from '../domain/nearest';
-import type { DebateRecord } from '../domain/record';
-import { hasModels, withCouncil } from '../domain/seats';
-import type { Settings } from '../domain/settings';
-import { isTrial } from '../domain/trials';
-import type { Webhook } from '../domain/webhook';
-import { fingerprintOf, WORDINGS } from '../prompts/catalog';
+import type { DebateEvent, Started } from '../domain/debate/events';
+import { applyEvent, openRecord } from '../domain/debate/fold';
+import type { ParsedInput } from '../domain/debate/input';
+import { nearest } from '../domain/text/nearest';
+import type { DebateRecord } from '../domain/debate/record';
+import { hasModels, withCouncil } from '../domain/models/seats';
+import type { Settings } from '../domain/config/settings';
+import { isTrial } from '../domain/study/trials';
+import type { Webhook } from '../domain/debate/webhook';
+import { fingerprintOf, WORDINGS } from '../workflows/protocols/catalog';
 import type { Services } from './dependencies';
 import { preflight, type Preflight } from './preflight';
 import { recall } from './recall';
 import { storeSources } from './store-sources';
 
 /** Temporal would retry without end an activity whose result is over 2 MB. */
-const MOST_RECORD_BYTES = 1_500_000;
+const MAX_RECORD_BYTES = 1_500_000;
 
 export interface PrepareRequest {
   id: string;
@@ -122,7 +122,7 @@ async function reopen(archive: Archive, { id, runId, at, input }: PrepareRequest
   if (!head || !earlier || !(head.status === 'failed' || head.status === 'cancelled')) {
     throw new InputError(`The worker's archive has no failed or cancelled debate called ${id} to carry on.`);
   }
-  if (Buffer.byteLength(JSON.stringify(earlier)) > MOST_RECORD_BYTES) {
+  if (Buffer.byteLength(JSON.stringify(earlier)) > MAX_RECORD_BYTES) {
     throw new InputError(
       `${id} is too large to carry on: its record is over 1.5 MB. \`moot show ${id} --transcript\` has its turns.`,
     );

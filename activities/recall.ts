@@ -1,12 +1,12 @@
 import type { Archive } from '../archive/archive';
-import type { BriefInput } from '../domain/brief';
+import type { BriefInput } from '../domain/debate/brief';
 import { InputError } from '../domain/errors';
-import type { DebateRecord } from '../domain/record';
-import { conclusionOf } from '../domain/conclusion';
-import type { SourceRef } from '../domain/source';
+import type { DebateRecord } from '../domain/debate/record';
+import { conclusionOf } from '../domain/debate/conclusion';
+import type { SourceRef } from '../domain/evidence/source';
 import { sourceFromText } from '../sources/snapshot';
 
-const MOST_RECALLED = 5;
+const MAX_RECALLED = 5;
 
 /** The client's related past decisions and their outcomes, as sources. A fork is not told its parent's. */
 export async function recall(
@@ -17,8 +17,8 @@ export async function recall(
   if (!brief.recall) return { sources: [], confidential: false };
   if (!brief.client)
     throw new InputError('recall needs a client, whose past decisions it looks up: add client to the brief.');
-  const related = await archive.related(brief.client, [brief.question, ...brief.options].join(' '), MOST_RECALLED + 1);
-  const past = related.filter(({ id }) => id !== parent).slice(0, MOST_RECALLED);
+  const related = await archive.related(brief.client, [brief.question, ...brief.options].join(' '), MAX_RECALLED + 1);
+  const past = related.filter(({ id }) => id !== parent).slice(0, MAX_RECALLED);
   const loaded = past.map((record) => sourceFromText(`past-decision-${record.id}`, accountOf(record)));
   await archive.putSnapshots(loaded.map(({ snapshot }) => snapshot));
   return {

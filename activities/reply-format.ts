@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { describeProblems } from '../domain/problems';
+import { describeProblems } from '../domain/text/problems';
 import { remembering } from '../domain/remember';
-import { schemaOf } from '../prompts/catalog';
+import { schemaOf } from '../workflows/protocols/catalog';
 import type { ReplySpec } from '../prompts/task';
 import type { ReplyFormat } from '../providers/model';
 

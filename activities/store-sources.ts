@@ -1,6 +1,6 @@
 import type { Archive } from '../archive/archive';
 import { InputError } from '../domain/errors';
-import { MAX_SOURCES, type SourceInput, type SourceRef } from '../domain/source';
+import { MAX_SOURCES, type SourceInput, type SourceRef } from '../domain/evidence/source';
 import { sourceFromText } from '../sources/snapshot';
 
 /** Archives inline text and checks references. Names are made to differ from each other's and from `present`. */

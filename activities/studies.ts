@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
-import { describeWithMend } from '../domain/call';
+import { describeWithMend } from '../domain/models/call';
 import { InputError } from '../domain/errors';
-import { findProvider } from '../domain/find-provider';
+import { findProvider } from '../domain/models/find-provider';
 import { stepsOf, type Step } from '../domain/study/order';
 import type { Study } from '../domain/study/study';
 import type { Services } from './dependencies';

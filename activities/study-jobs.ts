@@ -1,11 +1,11 @@
 import type { Archive } from '../archive/archive';
-import type { DebateInput } from '../domain/input';
-import type { Settings } from '../domain/settings';
+import type { DebateInput } from '../domain/debate/input';
+import type { Settings } from '../domain/config/settings';
 import type { Step } from '../domain/study/order';
 import { resultOf } from '../domain/study/result';
 import type { Study } from '../domain/study/study';
 import { briefOf, debateIdOf, evaluationIdOf, matchOf } from '../domain/study/trial';
-import { EXPERIMENT_STARTER } from '../domain/trials';
+import { EXPERIMENT_STARTER } from '../domain/study/trials';
 
 /** A child workflow to run. */
 export type Job = { id: string; input: DebateInput } & (

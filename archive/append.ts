@@ -1,9 +1,9 @@
 import { ConflictError, InputError } from '../domain/errors';
-import type { DebateEvent } from '../domain/events';
-import { parseInput } from '../domain/problems';
-import { isOpen, outcomeSchema, type Outcome } from '../domain/record';
+import type { DebateEvent } from '../domain/debate/events';
+import { parseInput } from '../domain/text/problems';
+import { isOpen, outcomeSchema, type Outcome } from '../domain/debate/record';
 import { entryPlace, sourcesOf, writeLink, type TrailEvent } from './chain';
-import { advance, findDebate, isStorable, newRow, requireDebate, type Progress } from './debate-row';
+import { advance, findDebate, isStorable, newRow, requireDebate, type RowState } from './debate-row';
 import { writeLedger, type LedgerBody } from './ledger';
 import { readEntry } from './reading';
 import { inBatches, type Writer } from './scope';
@@ -58,7 +58,7 @@ async function extend(writer: Writer, row: DebateRow, events: TrailEvent[]): Pro
   const rows: Tables['entries'][] = [];
   const marks: LedgerBody[] = [];
   let { length, head } = row;
-  let progress: Progress = row;
+  let progress: RowState = row;
 
   const add = (event: TrailEvent, missing: string[] = []): void => {
     const entry = { debate: id, n: length, prev: head, event, ...(missing.length > 0 && { missing }) };

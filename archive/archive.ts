@@ -1,8 +1,8 @@
 import type { PayloadCodec } from '@temporalio/common';
-import { archiveConfigSchema, type ArchiveConfig } from '../domain/config';
-import type { DebateEvent } from '../domain/events';
-import type { DebateRecord, DebateSummary, Outcome, Status } from '../domain/record';
-import type { Snapshot, SourceRef } from '../domain/source';
+import { archiveConfigSchema, type ArchiveConfig } from '../domain/config/config';
+import type { DebateEvent } from '../domain/debate/events';
+import type { DebateRecord, DebateSummary, Outcome, Status } from '../domain/debate/record';
+import type { Snapshot, SourceRef } from '../domain/evidence/source';
 import { appendEvents, appendOutcome } from './append';
 import { encryptingCodec, keylessCodec } from './codec';
 import { readContext, sourcesOfContext } from './context';

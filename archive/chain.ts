@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
-import type { DebateEvent, OutcomeEvent } from '../domain/events';
-import type { SourceRef } from '../domain/source';
+import type { DebateEvent, OutcomeEvent } from '../domain/debate/events';
+import type { SourceRef } from '../domain/evidence/source';
 import type { Signature, Signer } from './signing';
 import type { Vault } from './vault';
 

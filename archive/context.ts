@@ -1,5 +1,5 @@
 import { InputError } from '../domain/errors';
-import type { LoadedSource, Snapshot, SourceRef } from '../domain/source';
+import type { LoadedSource, Snapshot, SourceRef } from '../domain/evidence/source';
 import { HOW_TO_MAKE_A_KEY } from './keyring';
 import { inBatches, type Reader, type Writer } from './scope';
 import { dropUnused, hashOfSnapshot, putSnapshots } from './snapshots';
@@ -20,9 +20,9 @@ export interface ContextChange {
 }
 
 const FACTS_SOURCE = 'client-facts';
-const MOST_FILES = 200;
+const MAX_FILES = 200;
 /** Every seat reads all the facts in every turn. */
-const MOST_FACT_CHARACTERS = 20_000;
+const MAX_FACT_CHARACTERS = 20_000;
 
 const placeOf = (tag: string): string => `context ${tag}`;
 
@@ -62,9 +62,9 @@ function applyChange(before: ClientContext, { facts = [], files = [], remove = [
   const refs = files.map(({ ref }) => ref);
   const after = { client: before.client, facts: merge(before.facts, facts), files: merge(before.files, refs) };
   if (refs.some(({ name }) => name === FACTS_SOURCE)) throw new InputError(`rename the file "${FACTS_SOURCE}"`);
-  if (after.files.length > MOST_FILES) throw new InputError(`a client's context holds ${MOST_FILES} files at most`);
-  if (factsSnapshot(after).text.length > MOST_FACT_CHARACTERS) {
-    throw new InputError(`a client's facts hold ${MOST_FACT_CHARACTERS} characters at most: add long ones as a file`);
+  if (after.files.length > MAX_FILES) throw new InputError(`a client's context holds ${MAX_FILES} files at most`);
+  if (factsSnapshot(after).text.length > MAX_FACT_CHARACTERS) {
+    throw new InputError(`a client's facts hold ${MAX_FACT_CHARACTERS} characters at most: add long ones as a file`);
   }
   return after;
 }

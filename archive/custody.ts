@@ -1,5 +1,5 @@
-import type { ArchiveConfig } from '../domain/config';
-import { toMillis } from '../domain/duration';
+import type { ArchiveConfig } from '../domain/config/config';
+import { toMillis } from '../domain/config/duration';
 import { messageOf, MootError } from '../domain/errors';
 import { changeContext, readContext, readContexts, type ClientContext, type ContextChange } from './context';
 import { exportDebate, type Exported } from './export';

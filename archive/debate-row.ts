@@ -1,11 +1,11 @@
 import { NotFoundError } from '../domain/errors';
-import type { Started } from '../domain/events';
+import type { Started } from '../domain/debate/events';
 import { GENESIS, type TrailEvent } from './chain';
 import type { Reader } from './scope';
 import type { DebateRow } from './store/tables';
 import type { Vault } from './vault';
 
-export type Progress = Pick<DebateRow, 'status' | 'ended_at' | 'run_id' | 'next_seq' | 'golden'>;
+export type RowState = Pick<DebateRow, 'status' | 'ended_at' | 'run_id' | 'next_seq' | 'golden'>;
 
 export const summaryPlace = (id: string): string => `summary of ${id}`;
 
@@ -26,7 +26,7 @@ export function summaryOf({ brief }: Started): string {
   return JSON.stringify({ client: brief.client ?? null, question: brief.question });
 }
 
-export const NOT_BEGUN: Progress = { status: 'running', ended_at: null, run_id: '', next_seq: 0, golden: 0 };
+export const NOT_BEGUN: RowState = { status: 'running', ended_at: null, run_id: '', next_seq: 0, golden: 0 };
 
 export function newRow(vault: Vault, id: string, started: Started & { at: string }): DebateRow {
   const { client } = started.brief;
@@ -44,7 +44,7 @@ export function newRow(vault: Vault, id: string, started: Started & { at: string
 }
 
 /** The part of the record's fold that a listing needs, without reading the trail. */
-export function advance({ status, ended_at, run_id, next_seq, golden }: Progress, event: TrailEvent): Progress {
+export function advance({ status, ended_at, run_id, next_seq, golden }: RowState, event: TrailEvent): RowState {
   const next = { status, ended_at, run_id, next_seq: 'seq' in event ? event.seq + 1 : next_seq, golden };
   switch (event.type) {
     case 'started':

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { isOpen } from '../domain/record';
+import { isOpen } from '../domain/debate/record';
 import { entryPlace, sourcesOf, type Entry } from './chain';
 import { requireDebate } from './debate-row';
 import { entryRows } from './reading';

@@ -1,6 +1,6 @@
-import type { DebateEvent } from '../domain/events';
-import { foldRecord } from '../domain/fold';
-import type { DebateRecord } from '../domain/record';
+import type { DebateEvent } from '../domain/debate/events';
+import { foldRecord } from '../domain/debate/fold';
+import type { DebateRecord } from '../domain/debate/record';
 import { entryPlace, sha256, type Entry } from './chain';
 import { isStorable } from './debate-row';
 import type { Reader } from './scope';

@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
-import type { ArchiveConfig } from '../domain/config';
-import { toMillis } from '../domain/duration';
+import type { ArchiveConfig } from '../domain/config/config';
+import { toMillis } from '../domain/config/duration';
 import { ConflictError } from '../domain/errors';
-import { isOpen } from '../domain/record';
+import { isOpen } from '../domain/debate/record';
 import { isStorable, requireDebate, summaryPlace } from './debate-row';
 import { ledgerOf, parseLedgerRow, writeLedger, type Attribution } from './ledger';
 import { readEvents } from './reading';

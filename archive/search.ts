@@ -1,6 +1,6 @@
 import { InputError } from '../domain/errors';
-import type { DebateRecord, DebateSummary, Status } from '../domain/record';
-import { isTrial } from '../domain/trials';
+import type { DebateRecord, DebateSummary, Status } from '../domain/debate/record';
+import { isTrial } from '../domain/study/trials';
 import { isStorable, summaryPlace } from './debate-row';
 import { readRecord } from './reading';
 import type { Reader } from './scope';
@@ -21,8 +21,8 @@ export interface ListFilter {
   offset?: number;
 }
 
-const MOST_SEARCH_WORDS = 50;
-const MOST_RECALLED_FROM = 5000;
+const MAX_SEARCH_WORDS = 50;
+const MAX_RECALLED_FROM = 5000;
 /** Sharing only these does not make two decisions related. */
 const EMPTY_WORDS = new Set(
   wordsOf(`a about an and any are as at be but by can could do does for from has have how i if in into is it its not now
@@ -47,7 +47,7 @@ export async function listDebates({ db, vault }: Reader, filter: ListFilter): Pr
   const statuses = filter.status === undefined ? undefined : [filter.status].flat();
   const words = filter.text?.trim() ? wordsOf(filter.text) : undefined;
   if ([clients, statuses, words].some((wanted) => wanted?.length === 0)) return [];
-  if (words && words.length > MOST_SEARCH_WORDS) throw new InputError(`search for ${MOST_SEARCH_WORDS} words at most`);
+  if (words && words.length > MAX_SEARCH_WORDS) throw new InputError(`search for ${MAX_SEARCH_WORDS} words at most`);
 
   let query = db.selectFrom('debates').where('purged', '=', 0);
   const tags = clients?.flatMap((client) => vault.tags('client', client));
@@ -112,7 +112,7 @@ export async function findRelated(
     .where('client', 'in', vault.tags('client', client))
     .where('status', '=', 'completed')
     .orderBy('started_at', 'desc')
-    .limit(MOST_RECALLED_FROM)
+    .limit(MAX_RECALLED_FROM)
     .execute();
   const ownName = wordsOf(client);
   const words = wordsOf(text).filter((word) => !EMPTY_WORDS.has(word) && !ownName.includes(word));

@@ -1,5 +1,5 @@
 import { InputError } from '../domain/errors';
-import { hashedTextOf, type Snapshot } from '../domain/source';
+import { hashedTextOf, type Snapshot } from '../domain/evidence/source';
 import { sha256 } from './chain';
 import { inBatches, type Reader, type Writer } from './scope';
 import { DamageError } from './vault';

@@ -1,9 +1,9 @@
-import { constraintsOf } from '../domain/brief';
+import { constraintsOf } from '../domain/debate/brief';
 import type { TrailEvent } from './chain';
 import type { Writer } from './scope';
 
-const MOST_WORDS = 2000;
-const LONGEST_WORD = 40;
+const MAX_WORDS = 2000;
+const MAX_WORD_LENGTH = 40;
 /** Scripts that put no space between words are searched a character at a time. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/gu;
 
@@ -15,9 +15,9 @@ export function wordsOf(text: string): string[] {
     .toLowerCase()
     .replace(UNSPACED, ' $& ');
   const words = (folded.match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? []).map((word) =>
-    [...word.replace(/(?<=..)ies$/, 'y').replace(/(?<=..[^s])s$/, '')].slice(0, LONGEST_WORD).join(''),
+    [...word.replace(/(?<=..)ies$/, 'y').replace(/(?<=..[^s])s$/, '')].slice(0, MAX_WORD_LENGTH).join(''),
   );
-  return [...new Set(words)].slice(0, MOST_WORDS);
+  return [...new Set(words)].slice(0, MAX_WORDS);
 }
 
 function searchableText(event: TrailEvent): (string | undefined)[] {

@@ -5,8 +5,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openArchive, type Archive } from '../archive/archive';
-import { verifyArchive } from '../client/audit-verify';
-import type { DebateEvent } from '../domain/events';
+import { verifyArchive } from '../client/audit/verify';
+import type { DebateEvent } from '../domain/debate/events';
 import {
   called,
   cited,

@@ -6,9 +6,9 @@
 import { readFileSync } from 'node:fs';
 import { formatOf } from '../activities/reply-format';
 import { loadConfig } from '../config/load';
-import { missingFigures } from '../domain/figures';
-import { draw } from '../domain/hash';
-import { splitModelId } from '../domain/settings';
+import { missingFigures } from '../domain/evidence/figures';
+import { draw } from '../domain/text/hash';
+import { splitModelId } from '../domain/config/settings';
 import { checkSupport, groundingReply } from '../prompts/grounding';
 import { createModels } from '../providers/models';
 import { fillPrompt } from '../sources/prompt';

@@ -6,15 +6,15 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { formatOf } from '../activities/reply-format';
 import { loadConfig } from '../config/load';
-import { draw } from '../domain/hash';
-import { SIDES, type Side } from '../domain/seats';
-import { splitModelId } from '../domain/settings';
+import { draw } from '../domain/text/hash';
+import { SIDES, type Side } from '../domain/models/seats';
+import { splitModelId } from '../domain/config/settings';
 import { clusteredMean } from '../experiments/statistics';
-import { rule, type Heard, type Verdict } from '../prompts/ruling';
+import { rule, type Heard, type Verdict } from '../workflows/protocols/adversarial/prompts/ruling';
 import type { ReplySpec } from '../prompts/task';
 import { createModels } from '../providers/models';
-import type { Request } from '../workflows/steps/call';
-import { askAgain, MOST_REGENERATIONS } from '../workflows/steps/regeneration';
+import type { Request } from '../workflows/turns/call';
+import { askAgain, MAX_REGENERATIONS } from '../workflows/turns/regeneration';
 
 const SETS = ['Natural', 'Adversarial-Neighbor'];
 const OPTIONS = { temperature: 0, max_tokens: 300 };
@@ -64,7 +64,7 @@ async function ruling(pair: Pair, first: Side): Promise<Verdict['winner'] | null
   };
 
   let request: Request | undefined = opening;
-  for (let regenerations = 0; request && regenerations <= MOST_REGENERATIONS; regenerations++) {
+  for (let regenerations = 0; request && regenerations <= MAX_REGENERATIONS; regenerations++) {
     const result = await models.complete(provider, {
       model,
       messages: request.messages.map(({ role, parts }) => ({ role, content: parts.join('\n\n') })),

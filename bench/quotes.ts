@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import type { LoadedSource } from '../domain/source';
+import type { LoadedSource } from '../domain/evidence/source';
 import { loadSources } from '../sources/load';
 import { checkQuote } from '../sources/quotes';
 

@@ -3,7 +3,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { emptyDraft } from '../providers/draft';
+import { emptyDraft } from '../providers/partial-reply';
 import { Failure } from '../providers/failure';
 import { readReply } from '../providers/read-reply';
 

@@ -1,4 +1,4 @@
-import { toMillis } from '../domain/duration';
+import { toMillis } from '../domain/config/duration';
 import { InputError } from '../domain/errors';
 
 /** A date, an ISO time, or a time ago such as `7d`. A bare date means the whole of that day, in UTC. */

@@ -1,4 +1,4 @@
-import { count } from '../client/render/words';
+import { count } from '../domain/render/words';
 import type { Session } from '../client/session';
 import type { Progress, Study } from '../domain/study/study';
 import { followStudy, startStudy } from '../experiments/run';

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import type { BriefRequest, DebateRequest, SeatingOptions } from '../client/request';
+import type { BriefRequest, DebateRequest, SeatingOptions } from '../client/debates/request';
 import { currentUser } from '../client/user';
 import { readBriefFile } from '../config/brief-file';
-import type { Protocol } from '../domain/brief';
+import type { Protocol } from '../domain/debate/brief';
 import { InputError } from '../domain/errors';
 
 export interface CommonFlags {

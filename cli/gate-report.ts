@@ -1,4 +1,4 @@
-import { oneLine } from '../domain/printable';
+import { oneLine } from '../domain/text/printable';
 import type { GateReport } from '../experiments/gate/gate';
 import { averageOf } from '../experiments/gate/regression';
 import type { NearMissResult } from '../experiments/gate/trials';

@@ -1,8 +1,8 @@
 import { createInterface } from 'node:readline/promises';
-import type { ReviewRequest } from '../client/review';
+import type { ReviewRequest } from '../client/debates/review';
 import { MootError } from '../domain/errors';
-import { winnerSchema, type Decision, type Review } from '../domain/review';
-import { DIMENSIONS, type Override } from '../domain/score';
+import { winnerSchema, type Decision, type Review } from '../domain/review/review';
+import { DIMENSIONS, type Override } from '../domain/review/score';
 import { say } from './output';
 
 const MEANINGS: Record<Decision, string> = {

@@ -1,4 +1,4 @@
-import { percent } from '../client/render/words';
+import { percent } from '../domain/render/words';
 import {
   TARGETS,
   type Figures,
@@ -8,10 +8,10 @@ import {
   type Spend,
   type Targeted,
 } from '../domain/metrics/schema';
-import { oneLine } from '../domain/printable';
+import { oneLine } from '../domain/text/printable';
 import { columns } from './output';
 
-const MOST_LISTED = 10;
+const MAX_LISTED = 10;
 const UNKNOWN = 'unknown';
 
 const spaced = (name: string): string => name.replaceAll('_', ' ');
@@ -96,13 +96,13 @@ function outcomes({ outcomes: { good, mixed, bad, brier, calibration, risks } }:
   ]);
   const unforeseen = risks.filter((risk) => risk.unforeseen > 0);
   const kinds = unforeseen
-    .slice(0, MOST_LISTED)
+    .slice(0, MAX_LISTED)
     .map((risk) => [oneLine(risk.kind, 60), `${risk.unforeseen} of the ${risk.came_true} that came true`]);
   return [
     `Outcomes: ${good} good, ${mixed} mixed, ${bad} bad. Brier score ${meanText(brier)}.`,
     bands.length > 0 && columns([['CONFIDENCE', 'MEAN', 'PROVED RIGHT'], ...bands]),
     kinds.length > 0 && columns([['RISK', 'NOT FORESEEN'], ...kinds]),
-    unforeseen.length > MOST_LISTED && `--json lists ${unforeseen.length - MOST_LISTED} more kinds.`,
+    unforeseen.length > MAX_LISTED && `--json lists ${unforeseen.length - MAX_LISTED} more kinds.`,
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -1,4 +1,4 @@
-import { printable } from '../domain/printable';
+import { printable } from '../domain/text/printable';
 
 export const EXIT = { done: 0, failed: 1, badInput: 2, waitingForReview: 3, interrupted: 130 } as const;
 

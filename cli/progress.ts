@@ -1,9 +1,9 @@
-import type { Retrying } from '../client/follow';
-import { describeFault } from '../domain/call';
-import type { Called, DebateEvent } from '../domain/events';
-import { oneLine } from '../domain/printable';
-import { seatName } from '../domain/seats';
-import { settingsSchema, type Settings } from '../domain/settings';
+import type { Retrying } from '../client/debates/follow';
+import { describeFault } from '../domain/models/call';
+import type { Called, DebateEvent } from '../domain/debate/events';
+import { oneLine } from '../domain/text/printable';
+import { seatName } from '../domain/models/seats';
+import { settingsSchema, type Settings } from '../domain/config/settings';
 import { say } from './output';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
@@ -17,7 +17,7 @@ interface Speaking {
 }
 
 /** A line for each thing that has happened. On a terminal, the seats that are speaking now stay in view below. */
-export class Progress {
+export class ProgressDisplay {
   private readonly live = process.stderr.isTTY && process.env.TERM !== 'dumb';
   private readonly timer = this.live ? setInterval(() => this.draw(), REDRAW_MS).unref() : undefined;
   private readonly speaking = new Map<string, Speaking>();

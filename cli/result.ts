@@ -1,18 +1,18 @@
 import { accessSync, constants, existsSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
-import { followDebate } from '../client/follow';
+import { followDebate } from '../client/debates/follow';
 import { renderComparison } from '../client/render/comparison';
 import { renderResult } from '../client/render/result';
 import type { Session } from '../client/session';
-import type { Started } from '../client/launch';
-import { workflowUrl } from '../client/web-ui';
-import { compareDebates } from '../domain/comparison';
+import type { Started } from '../client/debates/launch';
+import { workflowUrl } from '../client/temporal/web-ui';
+import { compareDebates } from '../domain/debate/comparison';
 import { InputError, messageOf, MootError } from '../domain/errors';
-import type { DebateRecord, Status } from '../domain/record';
+import type { DebateRecord, Status } from '../domain/debate/record';
 import { whileDetachable } from './detach';
 import type { PrintFlags, SeatingFlags } from './flags';
 import { EXIT, printResult, say, toJson } from './output';
-import { Progress } from './progress';
+import { ProgressDisplay } from './progress';
 
 const EXIT_CODES: Record<Status, number> = {
   running: EXIT.done,
@@ -67,7 +67,7 @@ export async function followAndPrint(
   flags: PrintFlags,
   { from = 0, announcement }: { from?: number; announcement?: string } = {},
 ): Promise<DebateRecord> {
-  const progress = new Progress(flags.verbose);
+  const progress = new ProgressDisplay(flags.verbose);
   const onDetach = (): void => {
     progress.stop();
     say(`\nDetached. The debate goes on: \`moot watch ${id}\` follows it, and \`moot cancel ${id}\` ends it.`);

@@ -1,9 +1,9 @@
 import { discoverModels, NO_MODEL_HELP } from '../config/discover';
-import { describeWithMend, type Fault } from '../domain/call';
+import { describeWithMend, type Fault } from '../domain/models/call';
 import { messageOf } from '../domain/errors';
-import { findProvider } from '../domain/find-provider';
-import { hasModels } from '../domain/seats';
-import { AUTO } from '../domain/settings';
+import { findProvider } from '../domain/models/find-provider';
+import { hasModels } from '../domain/models/seats';
+import { AUTO } from '../domain/config/settings';
 import type { Models } from '../providers/model';
 import type { Session } from './session';
 
@@ -56,7 +56,7 @@ async function seatedModels({ config }: Session): Promise<string[]> {
 }
 
 async function checkTemporal(session: Session): Promise<Check[]> {
-  const { hasWorker, NoWorkerError } = await import('./temporal');
+  const { hasWorker, NoWorkerError } = await import('./temporal/connection');
   try {
     const [client, { target }] = await Promise.all([session.temporal(), session.link()]);
     const worker = !session.external || (await hasWorker(client));

@@ -5,8 +5,8 @@ import { periodStart, workingSeconds } from '../domain/metrics/debate';
 import { playbookFor } from '../domain/metrics/playbook';
 import { periodSchema, TARGETS, type Metrics, type Period } from '../domain/metrics/schema';
 import { Tally } from '../domain/metrics/tally';
-import { parseInput } from '../domain/problems';
-import { isTrial } from '../domain/trials';
+import { parseInput } from '../domain/text/problems';
+import { isTrial } from '../domain/study/trials';
 import type { Session } from './session';
 
 export { metricsSchema, type Figures, type Metrics } from '../domain/metrics/schema';

@@ -2,9 +2,9 @@ import type { Client, WorkflowHandle } from '@temporalio/client';
 import { openArchive, type Archive } from '../archive/archive';
 import { withDotEnv } from '../config/dotenv';
 import { configFromObject, loadConfig } from '../config/load';
-import type { Config } from '../domain/config';
+import type { Config } from '../domain/config/config';
 import { InputError, MootError, NotFoundError } from '../domain/errors';
-import { oneLine } from '../domain/printable';
+import { oneLine } from '../domain/text/printable';
 import type { Engine } from '../engine/engine';
 import { ensureHome, mootHome } from '../engine/home';
 import { externalTemporal, type TemporalTarget } from '../engine/target';
@@ -61,7 +61,7 @@ export class Session {
 
   /** Sends a query or an update to the debate's workflow. */
   async ask<Result>(id: string, request: (handle: WorkflowHandle) => Promise<Result>): Promise<Result> {
-    const { askWorker } = await import('./temporal');
+    const { askWorker } = await import('./temporal/connection');
     return askWorker({ client: await this.temporal(), patient: !this.external }, id, request);
   }
 
@@ -83,7 +83,7 @@ export class Session {
   /** Undefined when Temporal has no such workflow. */
   async describe(id: string): Promise<Awaited<ReturnType<WorkflowHandle['describe']>> | undefined> {
     const { WorkflowNotFoundError } = await import('@temporalio/client');
-    const { explainOutage } = await import('./temporal');
+    const { explainOutage } = await import('./temporal/connection');
     const handle = (await this.temporal()).workflow.getHandle(id);
     return handle.describe().catch((error: unknown) => {
       if (error instanceof WorkflowNotFoundError) return undefined;
@@ -128,7 +128,7 @@ export class Session {
   private async connect(): Promise<Client> {
     const linking = this.link();
     try {
-      const [{ target }, { connectTemporal }] = await Promise.all([linking, import('./temporal')]);
+      const [{ target }, { connectTemporal }] = await Promise.all([linking, import('./temporal/connection')]);
       return await connectTemporal(target, this.archive);
     } catch (error) {
       // The next use starts over, since the engine may be elsewhere by then.

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { configFileSchema } from '../domain/config';
-import { seatIdSchema, settingsSchema, type CallOptions, type SeatSettings } from '../domain/settings';
+import { configFileSchema } from '../domain/config/config';
+import { seatIdSchema, settingsSchema, type CallOptions, type SeatSettings } from '../domain/config/settings';
 import type { Report } from './yaml-problems';
 
 const member = z.strictObject({

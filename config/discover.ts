@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Config } from '../domain/config';
-import type { Provider } from '../domain/provider';
-import { modelIdSchema, type Settings } from '../domain/settings';
+import type { Config } from '../domain/config/config';
+import type { Provider } from '../domain/models/provider';
+import { modelIdSchema, type Settings } from '../domain/config/settings';
 import { HOSTED_PROVIDERS } from './known-providers';
 
 export const NO_MODEL_HELP = [
@@ -12,7 +12,7 @@ export const NO_MODEL_HELP = [
   '  - name a model with -m PROVIDER/MODEL, or under seats in moot.yaml.',
 ].join('\n');
 
-export const MOST_SEATED = 3;
+export const MAX_SEATED = 3;
 const OLLAMA_WAIT_MS = 900;
 const SCALE: Record<string, number> = { K: 1e3, M: 1e6, B: 1e9, T: 1e12 };
 
@@ -43,7 +43,7 @@ export async function discoverModels({ providers }: Config): Promise<string[]> {
 
 /** The best is seated everywhere, and no weak model for variety's sake: the others are fallbacks and the second judge. */
 export function withDiscovered(settings: Settings, found: string[]): Settings {
-  const model = found.slice(0, MOST_SEATED);
+  const model = found.slice(0, MAX_SEATED);
   return { ...settings, seats: { ...settings.seats, default: { ...settings.seats.default, model } } };
 }
 

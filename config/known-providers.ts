@@ -1,5 +1,5 @@
 import { InputError } from '../domain/errors';
-import type { ProviderEntry } from '../domain/provider';
+import type { ProviderEntry } from '../domain/models/provider';
 
 interface HostedProvider {
   base_url: string;

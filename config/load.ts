@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import type { z } from 'zod';
-import type { Config } from '../domain/config';
+import type { Config } from '../domain/config/config';
 import { InputError } from '../domain/errors';
 import { resolveServer, resolveWebhooks } from './access';
 import { anyConfigSchema, withoutCouncilKeys } from './council-format';

@@ -1,4 +1,4 @@
-import type { Provider, ProviderEntry } from '../domain/provider';
+import type { Provider, ProviderEntry } from '../domain/models/provider';
 import { knownProviders, webUrl, withoutEndSlash } from './known-providers';
 import { looksLikeSecret, type Report } from './yaml-problems';
 

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import { BUILT_IN_ROLES, JUDGES, SIDES } from '../domain/seats';
-import type { SeatSettings } from '../domain/settings';
+import { BUILT_IN_ROLES, JUDGES, SIDES } from '../domain/models/seats';
+import type { SeatSettings } from '../domain/config/settings';
 import type { anyConfigSchema } from './council-format';
 import { spelledAs } from './shape';
 import { unknownName, type Path, type Report } from './yaml-problems';

@@ -1,4 +1,4 @@
-import { MOST_SEATED } from './discover';
+import { MAX_SEATED } from './discover';
 import { HOSTED_PROVIDERS } from './known-providers';
 
 const { openai, openrouter } = HOSTED_PROVIDERS;
@@ -6,7 +6,7 @@ const { openai, openrouter } = HOSTED_PROVIDERS;
 /** moot.yaml for the models that were found, best first. */
 export function starterConfig(models: string[]): string {
   const listed = (ids: string[]): string => `[${ids.map((id) => JSON.stringify(id)).join(', ')}]`;
-  const seated = models.slice(0, MOST_SEATED);
+  const seated = models.slice(0, MAX_SEATED);
   const [first = '', second, ...others] = seated;
   // A second local model is a smaller one, and would take turns with the first in memory.
   const secondJudge = second && !second.startsWith('ollama/') ? [second, first, ...others] : undefined;

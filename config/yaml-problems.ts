@@ -1,13 +1,13 @@
 import type { ErrorCode, LineCounter } from 'yaml';
 import type { z } from 'zod';
 import { InputError } from '../domain/errors';
-import { nearest } from '../domain/nearest';
-import { oneLine } from '../domain/printable';
+import { nearest } from '../domain/text/nearest';
+import { oneLine } from '../domain/text/printable';
 
 export type Path = PropertyKey[];
 export type Report = (path: Path, message: string) => void;
 
-const MOST_SHOWN = 8;
+const MAX_SHOWN = 8;
 
 /** What is wrong with one file, by line. No message repeats a value, since any value may be a secret. */
 export class Problems {
@@ -33,7 +33,7 @@ export class Problems {
     const field = path.map((key) => (typeof key === 'number' ? `[${key + 1}]` : `.${shown(String(key))}`)).join('');
     const parts = [line ? `${this.fileName}, line ${line}` : this.fileName, field.replace(/^\./, ''), message];
     this.found.push(parts.filter(Boolean).join(': '));
-    if (this.found.length >= MOST_SHOWN) this.throwIfAny();
+    if (this.found.length >= MAX_SHOWN) this.throwIfAny();
   }
 
   addIssue(issue: z.core.$ZodIssue, above: Path = []): void {

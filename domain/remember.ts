@@ -1,4 +1,4 @@
-const MOST_KEPT = 200;
+const MAX_KEPT = 200;
 
 /** `make`, which must be pure, is called once for the same arguments while they are among those used last. */
 export function remembering<Args extends unknown[], Result>(
@@ -10,7 +10,7 @@ export function remembering<Args extends unknown[], Result>(
     const result = kept.get(key) ?? make(...args);
     kept.delete(key);
     kept.set(key, result);
-    if (kept.size > MOST_KEPT) kept.delete(kept.keys().next().value as string);
+    if (kept.size > MAX_KEPT) kept.delete(kept.keys().next().value as string);
     return result;
   };
 }

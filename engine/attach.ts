@@ -15,7 +15,7 @@ const MAX_CRASHES = 5;
 const STEADY_MS = 10_000;
 const RELAUNCH_MS = 3000;
 
-export interface Caller {
+export interface Command {
   home: string;
   env: NodeJS.ProcessEnv;
   say: Say;
@@ -31,13 +31,13 @@ export function withEngineLock<T>(home: string, work: () => Promise<T>): Promise
   return withLock(enginePath(home, 'engine.lock'), work);
 }
 
-export async function attach(caller: Caller, request: Attach): Promise<Attachment> {
-  const warm = await greet(caller.home, request);
-  return typeof warm === 'object' ? warm : withEngineLock(caller.home, () => attachOrLaunch(caller, request));
+export async function attach(command: Command, request: Attach): Promise<Attachment> {
+  const warm = await greet(command.home, request);
+  return typeof warm === 'object' ? warm : withEngineLock(command.home, () => attachOrLaunch(command, request));
 }
 
 /** Until the returned function is called, brings back a worker that dies. */
-export function stayAttached(caller: Caller, request: Attach, first: Attachment): () => void {
+export function stayAttached(command: Command, request: Attach, first: Attachment): () => void {
   let current: Attachment | undefined = first;
   let released = false;
 
@@ -51,7 +51,7 @@ export function stayAttached(caller: Caller, request: Attach, first: Attachment)
       await sleep(200 * crashes, undefined, { ref: false });
       if (released) return;
       if (crashes > MAX_CRASHES)
-        throw new MootError(`It keeps stopping. Its log is ${logPath(caller.home, 'worker')}.`);
+        throw new MootError(`It keeps stopping. Its log is ${logPath(command.home, 'worker')}.`);
       current = await comeBack();
     }
   }
@@ -60,15 +60,15 @@ export function stayAttached(caller: Caller, request: Attach, first: Attachment)
   async function comeBack(): Promise<Attachment | undefined> {
     for (let tries = 0; !released; tries++) {
       try {
-        return await reattach(caller, request);
+        return await reattach(command, request);
       } catch (error) {
-        if (tries === 0) caller.say(`Waiting: ${messageOf(error)}`);
+        if (tries === 0) command.say(`Waiting: ${messageOf(error)}`);
         await sleep(RELAUNCH_MS, undefined, { ref: false });
       }
     }
     return undefined;
   }
-  follow().catch((error: unknown) => caller.say(`Lost the background worker. ${messageOf(error)}`));
+  follow().catch((error: unknown) => command.say(`Lost the background worker. ${messageOf(error)}`));
 
   return () => {
     released = true;
@@ -77,17 +77,17 @@ export function stayAttached(caller: Caller, request: Attach, first: Attachment)
 }
 
 /** After a lost connection: joins the worker's successor or starts one, unless the engine was stopped on purpose. */
-async function reattach(caller: Caller, request: Attach): Promise<Attachment | undefined> {
-  const { home } = caller;
+async function reattach(command: Command, request: Attach): Promise<Attachment | undefined> {
+  const { home } = command;
   if (!readRecord(home, 'worker')) return undefined;
   return withEngineLock(home, async () => {
     const found = await greetPatiently(home, { ...request, fingerprint: undefined });
     if (typeof found === 'object') return found;
-    return readRecord(home, 'worker') && attachOrLaunch(caller, request);
+    return readRecord(home, 'worker') && attachOrLaunch(command, request);
   });
 }
 
-async function attachOrLaunch({ home, env, say }: Caller, request: Attach): Promise<Attachment> {
+async function attachOrLaunch({ home, env, say }: Command, request: Attach): Promise<Attachment> {
   const found = await greetPatiently(home, request);
   if (typeof found === 'object') return found;
 

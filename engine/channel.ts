@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { chmodSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
 import { basename, dirname, join } from 'node:path';
-import type { Config, Profile } from '../domain/config';
+import type { Config, Profile } from '../domain/config/config';
 import { messageOf, MootError } from '../domain/errors';
 import { enginePath } from './state';
 

@@ -2,7 +2,7 @@ import { createWriteStream, existsSync, readFileSync, renameSync, rmSync, statSy
 import { pipeline } from 'node:stream/promises';
 import { EnvHttpProxyAgent, fetch, type Response } from 'undici';
 import { messageOf, MootError } from '../domain/errors';
-import { proxiesOf } from '../domain/network';
+import { proxiesOf } from '../domain/models/network';
 
 const CONNECT_TIMEOUT_MS = 4000;
 const SILENCE_MS = 60_000;

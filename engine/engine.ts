@@ -1,6 +1,6 @@
-import type { Config } from '../domain/config';
+import type { Config } from '../domain/config/config';
 import { FULL_DISK, InputError, isDiskFull, MootError } from '../domain/errors';
-import { attach, stayAttached, withEngineLock, type Caller } from './attach';
+import { attach, stayAttached, withEngineLock, type Command } from './attach';
 import { workerFingerprint } from './build';
 import { ask, removeSocket, type Attach, type WorkflowStart } from './channel';
 import { ensureHome } from './home';
@@ -13,7 +13,7 @@ const DEFAULT_IDLE_MS = 10 * 60_000;
 /** More than the worker takes to drain and to stop the rest. */
 const STOP_GRACE_MS = 15_000;
 
-interface EngineOptions extends Caller {
+interface EngineOptions extends Command {
   config: Config;
   /** Keep running when idle, until `stopEngine`. */
   stay?: boolean;
@@ -104,7 +104,7 @@ export async function stopEngine(home: string): Promise<boolean> {
 
 async function idleTimeout({ MOOT_IDLE_TIMEOUT: text }: NodeJS.ProcessEnv): Promise<number> {
   if (!text) return DEFAULT_IDLE_MS;
-  const { durationSchema, toMillis } = await import('../domain/duration');
+  const { durationSchema, toMillis } = await import('../domain/config/duration');
   const parsed = durationSchema.safeParse(Number.isNaN(Number(text)) ? text : Number(text));
   if (!parsed.success) throw new InputError(`MOOT_IDLE_TIMEOUT: ${parsed.error.issues[0]?.message}.`);
   return toMillis(parsed.data);

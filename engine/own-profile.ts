@@ -1,6 +1,6 @@
 import { discoverModels, withDiscovered } from '../config/discover';
-import type { Config, Profile, Profiles } from '../domain/config';
-import { hasModels } from '../domain/seats';
+import type { Config, Profile, Profiles } from '../domain/config/config';
+import { hasModels } from '../domain/models/seats';
 
 /** A debate from a plain Temporal client names no models: where the config has none either, seat what can be found. */
 export async function seatDiscovered(profile: Profile): Promise<Profile> {

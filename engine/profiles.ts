@@ -5,9 +5,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { withDotEnv } from '../config/dotenv';
 import { loadConfig } from '../config/load';
 import { readJson, writeJson } from '../disk/json';
-import type { Config, Profile, Profiles } from '../domain/config';
+import type { Config, Profile, Profiles } from '../domain/config/config';
 import { MootError } from '../domain/errors';
-import type { Provider } from '../domain/provider';
+import type { Provider } from '../domain/models/provider';
 import { seatDiscovered } from './own-profile';
 import { enginePath } from './state';
 

@@ -1,11 +1,11 @@
 import { InputError } from '../domain/errors';
-import { stableHash } from '../domain/hash';
-import { lineupOf } from '../domain/routing';
-import { seatsOf, withCouncil } from '../domain/seats';
-import type { Settings } from '../domain/settings';
+import { stableHash } from '../domain/text/hash';
+import { lineupOf } from '../domain/models/routing';
+import { seatsOf, withCouncil } from '../domain/models/seats';
+import type { Settings } from '../domain/config/settings';
 import type { Arm, Evaluator, Scenario } from '../domain/study/study';
 import { BASELINE } from '../prompts/baseline';
-import { WORDINGS } from '../prompts/catalog';
+import { WORDINGS } from '../workflows/protocols/catalog';
 import { EVALUATOR } from '../prompts/evaluation';
 import type { Wording } from '../prompts/task';
 import type { ArmEntry, Definition, EvaluatorEntry } from './definition';

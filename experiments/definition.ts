@@ -4,10 +4,10 @@ import { z } from 'zod';
 import { readTextFile } from '../config/text-file';
 import { parseDocument } from '../config/yaml';
 import { packagePath } from '../disk/package';
-import { protocolSchema } from '../domain/brief';
+import { protocolSchema } from '../domain/debate/brief';
 import { InputError } from '../domain/errors';
-import { parseInput } from '../domain/problems';
-import { modelIdSchema, settingsSchema } from '../domain/settings';
+import { parseInput } from '../domain/text/problems';
+import { modelIdSchema, settingsSchema } from '../domain/config/settings';
 import { MAX_SCENARIOS, scenarioFileSchema, scenarioSchema } from './scenarios';
 
 const PRESETS = packagePath('examples/experiments');

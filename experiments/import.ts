@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { Session } from '../client/session';
-import { briefFileSchema } from '../domain/brief';
+import { briefFileSchema } from '../domain/debate/brief';
 import { InputError } from '../domain/errors';
-import { shortHash } from '../domain/hash';
-import { oneLine } from '../domain/printable';
-import { parseInput } from '../domain/problems';
-import { modelIdSchema } from '../domain/settings';
+import { shortHash } from '../domain/text/hash';
+import { oneLine } from '../domain/text/printable';
+import { parseInput } from '../domain/text/problems';
+import { modelIdSchema } from '../domain/config/settings';
 import type { Arm, ImportedDebate, Scenario, Study, TurnState } from '../domain/study/study';
 import { splitReasoning } from '../providers/reasoning';
 import { evaluatorOf } from './arms';

@@ -1,7 +1,7 @@
 import type { Session } from '../client/session';
 import { InputError } from '../domain/errors';
-import { optionsOf } from '../domain/seats';
-import { splitModelId } from '../domain/settings';
+import { optionsOf } from '../domain/models/seats';
+import { splitModelId } from '../domain/config/settings';
 import type { Arm, Study } from '../domain/study/study';
 import { armsOf, evaluatorOf } from './arms';
 import { readDefinition } from './definition';
@@ -10,7 +10,7 @@ import { loadScenarios } from './scenarios';
 export const STUDY_DEFAULTS = { format: 1, seed: 1, repeats: 1, concurrency: 16 } as const;
 
 const MAX_TRIALS = 50_000;
-const LEAST_VOTE_TEMPERATURE = 0.3;
+const MIN_VOTE_TEMPERATURE = 0.3;
 
 /** Checks an experiment's file and settles everything but the models' digests, which only a worker can give. */
 export async function planStudy(session: Session, file: string): Promise<Study> {
@@ -45,14 +45,14 @@ export function warningsOf({ arms, evaluator, scenarios }: Omit<Study, 'warnings
   const cold = arms.filter(
     (arm) =>
       arm.kind === 'vote' &&
-      (optionsOf('baseline', arm.models[0] ?? '', arm.settings).temperature ?? 1) < LEAST_VOTE_TEMPERATURE,
+      (optionsOf('baseline', arm.models[0] ?? '', arm.settings).temperature ?? 1) < MIN_VOTE_TEMPERATURE,
   );
   const forms = new Set(arms.map((arm) => (arm.kind === 'debate' ? arm.protocol : arm.kind)));
   const open = scenarios.filter(({ answer }) => answer === null).length;
   return [
     ...judged,
     cold.length > 0 &&
-      `${names(cold)} samples at a temperature under ${LEAST_VOTE_TEMPERATURE}, so its votes will hardly differ.`,
+      `${names(cold)} samples at a temperature under ${MIN_VOTE_TEMPERATURE}, so its votes will hardly differ.`,
     evaluator?.reads === 'transcript' &&
       forms.size > 1 &&
       "The arms' transcripts differ in form, so the evaluator can tell them apart.",

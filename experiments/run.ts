@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WorkflowExecutionAlreadyStartedError, WorkflowFailedError } from '@temporalio/client';
-import { readRecord } from '../client/read';
+import { readRecord } from '../client/debates/read';
 import type { Session } from '../client/session';
-import { hasWorker, NoWorkerError } from '../client/temporal';
-import { Trouble } from '../client/trouble';
+import { hasWorker, NoWorkerError } from '../client/temporal/connection';
+import { Trouble } from '../client/debates/retry';
 import { ConflictError, InputError, MootError } from '../domain/errors';
 import { rootMessage } from '../domain/failure';
 import type { Progress, Study } from '../domain/study/study';

@@ -1,13 +1,13 @@
 import { dirname } from 'node:path';
 import { z } from 'zod';
-import { readSources } from '../client/request';
+import { readSources } from '../client/debates/request';
 import type { Session } from '../client/session';
 import { resolvePath } from '../config/text-file';
-import { briefFileSchema } from '../domain/brief';
+import { briefFileSchema } from '../domain/debate/brief';
 import { InputError } from '../domain/errors';
-import { draw, shortHash } from '../domain/hash';
-import { oneLine } from '../domain/printable';
-import { parseInput } from '../domain/problems';
+import { draw, shortHash } from '../domain/text/hash';
+import { oneLine } from '../domain/text/printable';
+import { parseInput } from '../domain/text/problems';
 import type { Scenario } from '../domain/study/study';
 import type { Definition } from './definition';
 import { columnKey, readRows, type Row } from './rows';

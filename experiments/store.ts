@@ -4,7 +4,7 @@ import type { Session } from '../client/session';
 import { statOf } from '../config/text-file';
 import { writeJson } from '../disk/json';
 import { InputError, NotFoundError } from '../domain/errors';
-import { oneLine } from '../domain/printable';
+import { oneLine } from '../domain/text/printable';
 import type { Study } from '../domain/study/study';
 import { requireJson } from './rows';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { stancesOf, type Brief } from '../domain/brief';
+import { stancesOf, type Brief } from '../domain/debate/brief';
 import { briefBlock, passages } from './blocks';
 import { words } from './fields';
 import { structuredTask, type ReplyType, type Task, type Wording } from './task';

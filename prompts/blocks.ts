@@ -1,7 +1,7 @@
-import { constraintsOf, type Brief } from '../domain/brief';
-import type { Citation } from '../domain/citation';
-import type { Lookup } from '../domain/prompt';
-import type { Turn } from '../domain/record';
+import { constraintsOf, type Brief } from '../domain/debate/brief';
+import type { Citation } from '../domain/evidence/citation';
+import type { Lookup } from '../domain/models/prompt';
+import type { Turn } from '../domain/debate/record';
 import type { Wording } from './task';
 
 export const EVIDENCE_RULES: Wording = {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Brief } from '../domain/brief';
+import type { Brief } from '../domain/debate/brief';
 import { QUALITIES, type Evaluation } from '../domain/study/rubric';
 import { block, briefBlock } from './blocks';
 import { words } from './fields';

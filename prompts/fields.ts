@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { Brief } from '../domain/brief';
-import type { Evidence } from '../domain/citation';
+import type { Brief } from '../domain/debate/brief';
+import type { Evidence } from '../domain/evidence/citation';
 import { remembering } from '../domain/remember';
 
-const MOST_LISTED_SOURCES = 40;
+const MAX_LISTED_SOURCES = 40;
 
 /** No length bound goes on the wire: a constrained decoder would meet it by stopping in mid-word. */
 export const words = remembering((hint: string): z.ZodString =>
@@ -23,7 +23,7 @@ export function list<Item extends z.ZodType>(item: Item, least: number, most: nu
 export const confidence = z.number().min(0).max(1);
 
 export function sourceNames({ sources }: Brief): string[] {
-  return sources.length <= MOST_LISTED_SOURCES ? sources.map(({ name }) => name) : [];
+  return sources.length <= MAX_LISTED_SOURCES ? sources.map(({ name }) => name) : [];
 }
 
 /**

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Evidence } from '../domain/citation';
-import { shortHash } from '../domain/hash';
+import type { Evidence } from '../domain/evidence/citation';
+import { shortHash } from '../domain/text/hash';
 import { block } from './blocks';
 import { words } from './fields';
 import { structuredTask, type ReplyType, type Task, type Wording } from './task';

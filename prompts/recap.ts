@@ -1,4 +1,4 @@
-import { shortHash } from '../domain/hash';
+import { shortHash } from '../domain/text/hash';
 import { block } from './blocks';
 import { textTask, type Task, type Text, type Wording } from './task';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Brief } from '../domain/brief';
+import type { Brief } from '../domain/debate/brief';
 import { briefBlock } from './blocks';
 import { words } from './fields';
 import { structuredTask, type ReplyType, type Task, type Wording } from './task';

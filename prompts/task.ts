@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { PromptMessage } from '../domain/prompt';
+import type { PromptMessage } from '../domain/models/prompt';
 import { remembering } from '../domain/remember';
 import { describeShape } from './shape';
 
@@ -42,12 +42,12 @@ export interface Task<Reply> {
 }
 
 type Parts = (PromptMessage['parts'][number] | false | undefined)[];
-type Draft = Pick<Task<unknown>, 'about' | 'closing'> & {
+type TaskSpec = Pick<Task<unknown>, 'about' | 'closing'> & {
   /** Put what stays the same first, so that a provider can reuse the prefix. */
   compose(say: Say): { system?: string; user: Parts };
 };
 
-function messagesOf({ system, user }: ReturnType<Draft['compose']>, ...after: string[]): PromptMessage[] {
+function messagesOf({ system, user }: ReturnType<TaskSpec['compose']>, ...after: string[]): PromptMessage[] {
   const parts = [...user, ...after].filter((part): part is PromptMessage['parts'][number] => Boolean(part));
   return [...(system ? [{ role: 'system' as const, parts: [system] }] : []), { role: 'user', parts }];
 }
@@ -60,16 +60,16 @@ const formOf = remembering(
 export function structuredTask<Params, Reply>(
   type: ReplyType<Params, Reply>,
   params: Params,
-  draft: Draft,
+  spec: TaskSpec,
 ): Task<Reply> {
   return {
-    ...draft,
+    ...spec,
     kind: type.name,
     reply: { name: type.name, params },
-    compose: (say) => messagesOf(draft.compose(say), formOf(type, params)),
+    compose: (say) => messagesOf(spec.compose(say), formOf(type, params)),
   };
 }
 
-export function textTask(kind: string, draft: Draft): Task<Text> {
-  return { ...draft, kind, compose: (say) => messagesOf(draft.compose(say)) };
+export function textTask(kind: string, spec: TaskSpec): Task<Text> {
+  return { ...spec, kind, compose: (say) => messagesOf(spec.compose(say)) };
 }

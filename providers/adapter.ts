@@ -1,4 +1,4 @@
-import type { Draft } from './draft';
+import type { PartialReply } from './partial-reply';
 import type { Connection, Line } from './line';
 import type { ModelRequest } from './model';
 import type { Plan } from './step-down';
@@ -7,7 +7,7 @@ import type { Plan } from './step-down';
 export interface Attempt {
   request: ModelRequest;
   plan: Plan;
-  draft: Draft;
+  draft: PartialReply;
   /** Call it on each piece of real progress. */
   heard(line: Line): void;
 }

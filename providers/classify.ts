@@ -1,11 +1,11 @@
 import { STATUS_CODES } from 'node:http';
-import type { FaultKind } from '../domain/call';
+import type { FaultKind } from '../domain/models/call';
 import { type ErrorBody, readErrorBody } from './error-body';
 import { Failure } from './failure';
 
 type Headers = Record<string, string | string[] | undefined>;
 
-const LONGEST_WAIT_MS = 60_000;
+const MAX_WAIT_MS = 60_000;
 /** The gateway gave up while the model was at work, so the call may be billed. */
 const GATEWAY_TIMEOUTS = [408, 504, 524];
 
@@ -61,7 +61,7 @@ export function classify(error: unknown, httpStatus?: number, headers: Headers =
   const status = httpStatus ?? body.status;
   const wait = retryAfterMs(headers) ?? body.retryAfterMs;
   let kind = kindOf(status, body, wait !== undefined);
-  if ((kind === 'rate_limited' || kind === 'overloaded') && (wait ?? 0) > LONGEST_WAIT_MS) kind = 'long_wait';
+  if ((kind === 'rate_limited' || kind === 'overloaded') && (wait ?? 0) > MAX_WAIT_MS) kind = 'long_wait';
 
   return new Failure(kind, body.words || body.codes || STATUS_CODES[status ?? 0] || 'The provider gave no reason.', {
     status,

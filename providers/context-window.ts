@@ -1,11 +1,11 @@
-import { estimateTokens, type Message } from '../domain/call';
-import type { Draft } from './draft';
+import { estimateTokens, type Message } from '../domain/models/call';
+import type { PartialReply } from './partial-reply';
 import { Failure } from './failure';
 
 const joined = (messages: Message[]): string => messages.map(({ content }) => content).join('\n');
 
 /** Errs high, so a prompt within the window by this count needs no further care. */
-export const mostTokens = (messages: Message[]): number => estimateTokens(joined(messages));
+export const maxTokens = (messages: Message[]): number => estimateTokens(joined(messages));
 
 /** Errs low: six ASCII characters a token, and four of any other. Between the two counts, the server decides. */
 function fewestTokens(messages: Message[]): number {
@@ -24,14 +24,18 @@ export function requireFit(messages: Message[], window: number | undefined): voi
 }
 
 /** Whether the server's own count shows that it cut the prompt: it read a full window, or far less than was sent. */
-export function wasCut(messages: Message[], { tokens: { input } }: Draft, window: number): boolean {
+export function wasCut(messages: Message[], { tokens: { input } }: PartialReply, window: number): boolean {
   if (input === null) return false;
-  return input === window || (mostTokens(messages) > window && input < fewestTokens(messages));
+  return input === window || (maxTokens(messages) > window && input < fewestTokens(messages));
 }
 
 /** For a server that makes room unasked, by dropping whole earlier messages or by sliding its window while it writes. */
-export function mayHaveMadeRoom(messages: Message[], { tokens: { input, output } }: Draft, window: number): boolean {
-  const mayOverflow = mostTokens(messages) > window;
+export function mayHaveMadeRoom(
+  messages: Message[],
+  { tokens: { input, output } }: PartialReply,
+  window: number,
+): boolean {
+  const mayOverflow = maxTokens(messages) > window;
   if (input === null) return mayOverflow;
   const droppable = messages.slice(0, -1).filter(({ role }) => role !== 'system');
   return (

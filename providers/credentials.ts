@@ -1,7 +1,7 @@
-import type { Provider } from '../domain/provider';
+import type { Provider } from '../domain/models/provider';
 
 /** Anything shorter is a placeholder, and hiding it would shred the message. */
-const SHORTEST_SECRET = 4;
+const MIN_SECRET_LENGTH = 4;
 
 const keyOf = (provider: Provider): string => provider.api_key?.trim() ?? '';
 
@@ -29,7 +29,7 @@ export function credentialHeaders(provider: Provider, env: NodeJS.ProcessEnv): R
 
 export function scrub(text: string, provider: Provider): string {
   const key = keyOf(provider);
-  return key.length < SHORTEST_SECRET ? text : text.replaceAll(key, '[key]');
+  return key.length < MIN_SECRET_LENGTH ? text : text.replaceAll(key, '[key]');
 }
 
 /** Without a query, which may hold a secret, or a last slash. */

@@ -1,4 +1,4 @@
-import { isObject, parseJson } from '../domain/json';
+import { isObject, parseJson } from '../domain/text/json';
 
 /** What an error says, whichever shape the provider gave it. */
 export interface ErrorBody {

@@ -1,9 +1,9 @@
-import type { Fault, FaultKind } from '../domain/call';
-import { oneLine } from '../domain/printable';
-import type { Provider } from '../domain/provider';
+import type { Fault, FaultKind } from '../domain/models/call';
+import { oneLine } from '../domain/text/printable';
+import type { Provider } from '../domain/models/provider';
 import { scrub, shownUrl } from './credentials';
 
-const LONGEST_MESSAGE = 2500;
+const MAX_MESSAGE_LENGTH = 2500;
 
 interface Details {
   status?: number;
@@ -78,7 +78,7 @@ export function toFault({ kind, message, details }: Failure, provider: Provider,
   return {
     kind,
     ...(details.status !== undefined && { status: details.status }),
-    message: oneLine(scrub(message, provider), LONGEST_MESSAGE),
+    message: oneLine(scrub(message, provider), MAX_MESSAGE_LENGTH),
     mend: details.mend ?? usualMend(kind, provider, model),
     ...(details.retryAfterMs !== undefined && { retry_after_ms: details.retryAfterMs }),
   };

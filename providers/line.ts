@@ -1,15 +1,15 @@
 import { type Dispatcher, request } from 'undici';
-import type { Provider } from '../domain/provider';
+import type { Provider } from '../domain/models/provider';
 import { classify } from './classify';
 import { credentialHeaders, shownUrl } from './credentials';
 import { Failure } from './failure';
 import type { Network } from './network';
 
 /** Streams spend a few hundred bytes on each token. */
-const MOST_BYTES = 64 * 1024 * 1024;
-const MOST_ERROR_BYTES = 1024 * 1024;
-const MOST_REDIRECTS = 3;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const MAX_BYTES = 64 * 1024 * 1024;
+const MAX_ERROR_BYTES = 1024 * 1024;
+const MAX_REDIRECTS = 3;
+const MAX_TIMER_MS = 2 ** 31 - 1;
 const NEVER_CONNECTED = /REFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|CONNECT_TIMEOUT|CERT|SIGNATURE/;
 
 /** What an adapter uses to reach its provider. */
@@ -41,7 +41,7 @@ async function errorText(body: AsyncIterable<Buffer>): Promise<string> {
   try {
     for await (const chunk of body) {
       chunks.push(chunk);
-      if ((bytes += chunk.length) > MOST_ERROR_BYTES) break;
+      if ((bytes += chunk.length) > MAX_ERROR_BYTES) break;
     }
   } catch {
     // The status says enough.
@@ -73,7 +73,7 @@ async function send(to: Connection, url: URL, init: RequestInit, hops = 0): Prom
   const location = String(headers.location ?? '');
   if (status >= 400 || !location || !URL.canParse(location, url.href)) throw classify(text, status, headers);
   const next = new URL(location, url);
-  if (status >= 307 && next.origin === url.origin && hops < MOST_REDIRECTS) return send(to, next, init, hops + 1);
+  if (status >= 307 && next.origin === url.origin && hops < MAX_REDIRECTS) return send(to, next, init, hops + 1);
   throw new Failure('bad_request', `${shownUrl(url)} redirects to ${shownUrl(next)}, which is not followed.`, {
     status,
     free: true,
@@ -91,7 +91,7 @@ export async function withLine<T>(to: Connection, silenceMs: number, work: (line
   const fail = (failure: Failure): Failure => (ended.abort(failure), failure);
   const timer = setTimeout(
     () => fail(new Failure('timeout', `${shownUrl(to.provider.base_url)} was silent for ${silenceMs / 1000} s.`)),
-    Math.min(silenceMs, LONGEST_TIMER_MS),
+    Math.min(silenceMs, MAX_TIMER_MS),
   );
 
   async function fetch(input: string | URL | Request, init: RequestInit = {}): Promise<Response> {
@@ -106,7 +106,7 @@ export async function withLine<T>(to: Connection, silenceMs: number, work: (line
       async pull(stream) {
         const { done, value } = await chunks.next().catch(broke);
         if (done) return stream.close();
-        if ((bytes += value.length) > MOST_BYTES) broke(new Failure('bad_response', 'The response passed 64 MB.'));
+        if ((bytes += value.length) > MAX_BYTES) broke(new Failure('bad_response', 'The response passed 64 MB.'));
         stream.enqueue(value);
       },
     });

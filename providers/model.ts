@@ -1,6 +1,6 @@
-import type { Fault, Message, Tokens } from '../domain/call';
-import type { Provider } from '../domain/provider';
-import type { CallOptions } from '../domain/settings';
+import type { Fault, Message, Tokens } from '../domain/models/call';
+import type { Provider } from '../domain/models/provider';
+import type { CallOptions } from '../domain/config/settings';
 
 export type Validation = { ok: true; value: unknown } | { ok: false; problems: string };
 

@@ -1,7 +1,7 @@
-import type { Provider } from '../domain/provider';
+import type { Provider } from '../domain/models/provider';
 import type { Adapter } from './adapter';
 import { keyProblem } from './credentials';
-import { type Draft, emptyDraft } from './draft';
+import { type PartialReply, emptyReply } from './partial-reply';
 import { Failure, toFault } from './failure';
 import type { Line } from './line';
 import type { ModelRequest, ModelResult, Models } from './model';
@@ -15,7 +15,7 @@ import { blamedFeature, type Feature, planRequest } from './step-down';
 const USUAL_CONCURRENCY = { openai: 64, azure: 64, ollama: 1 };
 
 interface Sent {
-  draft: Draft;
+  draft: PartialReply;
   adjustments: string[];
   failure?: Failure;
 }
@@ -71,7 +71,7 @@ export function createModels(env: NodeJS.ProcessEnv): Models {
     for (;;) {
       known.forEach((feature) => refused.add(feature));
       const plan = planRequest(provider, request, refused);
-      const draft = emptyDraft();
+      const draft = emptyReply();
       const failure = await adapters[provider.type]
         .send({ network, provider, signal: request.signal }, { request, plan, draft, heard })
         .then(() => undefined, asFailure);
@@ -90,7 +90,7 @@ export function createModels(env: NodeJS.ProcessEnv): Models {
     async complete(provider, request) {
       request.signal.throwIfAborted();
       const failure = keyFailure(provider);
-      if (failure) return toResult(provider, request, { draft: emptyDraft(), adjustments: [], failure });
+      if (failure) return toResult(provider, request, { draft: emptyReply(), adjustments: [], failure });
 
       const queue = entry(queues, `${provider.name} ${provider.base_url}`, () => new Queue());
       queue.limit = provider.max_concurrent ?? USUAL_CONCURRENCY[provider.type];

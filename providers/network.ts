@@ -1,5 +1,5 @@
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
-import { isLoopback, proxiesOf } from '../domain/network';
+import { isLoopback, proxiesOf } from '../domain/models/network';
 import { Failure } from './failure';
 
 export interface Network {

@@ -1,5 +1,5 @@
 import { Ollama } from 'ollama';
-import { isObject, parseJson } from '../domain/json';
+import { isObject, parseJson } from '../domain/text/json';
 import { classify } from './classify';
 import { Failure } from './failure';
 import type { Line } from './line';

@@ -1,16 +1,20 @@
-import { mayHaveMadeRoom, mostTokens, wasCut } from './context-window';
+import { mayHaveMadeRoom, maxTokens, wasCut } from './context-window';
 import { shownUrl } from './credentials';
-import type { Draft } from './draft';
+import type { PartialReply } from './partial-reply';
 import { Failure } from './failure';
 import { type Connection, lookUp } from './line';
 import type { ModelRequest } from './model';
 import { isSameModel, ollamaClient } from './ollama-client';
 
 /** The smallest window that any Ollama has had by default. */
-const SMALLEST_DEFAULT = 2048;
+const MIN_DEFAULT = 2048;
 
 /** Ollama's /v1 cannot be told to keep a prompt whole, so a reply to a cut one is found out afterwards. */
-export async function requireUncut(to: Connection, { model, messages }: ModelRequest, draft: Draft): Promise<void> {
+export async function requireUncut(
+  to: Connection,
+  { model, messages }: ModelRequest,
+  draft: PartialReply,
+): Promise<void> {
   const host = shownUrl(to.provider.base_url).replace(/\/v1$/, '');
   const loaded = await lookUp(to, async (line) => {
     const { models } = await ollamaClient(host, line.fetch).ps();
@@ -18,11 +22,11 @@ export async function requireUncut(to: Connection, { model, messages }: ModelReq
   });
 
   // Behind a gateway there may be no /api/ps. Windows are then taken to be powers of two.
-  const guess = 2 ** Math.ceil(Math.log2(Math.max(draft.tokens.input ?? 0, SMALLEST_DEFAULT)));
+  const guess = 2 ** Math.ceil(Math.log2(Math.max(draft.tokens.input ?? 0, MIN_DEFAULT)));
   const cut =
     typeof loaded === 'number' && loaded > 0
       ? wasCut(messages, draft, loaded) || mayHaveMadeRoom(messages, draft, loaded)
-      : wasCut(messages, draft, guess) || (draft.tokens.input === null && mostTokens(messages) > guess);
+      : wasCut(messages, draft, guess) || (draft.tokens.input === null && maxTokens(messages) > guess);
   if (!cut) return;
   throw new Failure(
     'too_large',

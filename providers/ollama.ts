@@ -1,12 +1,12 @@
 import type { ChatRequest } from 'ollama';
 import { z } from 'zod';
-import type { Provider } from '../domain/provider';
+import type { Provider } from '../domain/models/provider';
 import type { Adapter, Attempt } from './adapter';
 import { requireReached } from './check';
 import { classify } from './classify';
 import { requireFit, wasCut } from './context-window';
 import { shownUrl } from './credentials';
-import { type Draft, extend } from './draft';
+import { type PartialReply, extend } from './partial-reply';
 import { Failure } from './failure';
 import { type Connection, type Line, lookUp, withLine } from './line';
 import { isSameModel, ollamaClient, withCheckedLines } from './ollama-client';
@@ -14,7 +14,7 @@ import { tokenCount } from './openai-chunk';
 import { hitCap } from './read-reply';
 
 /** A model's full window can need more memory than its weights. */
-const LARGEST_DEFAULT_WINDOW = 16_384;
+const MAX_DEFAULT_WINDOW = 16_384;
 
 interface Windows {
   /** Ollama lowers any larger `num_ctx` to this. */
@@ -39,11 +39,11 @@ function show(to: Connection, model: string): Promise<Windows | Failure> {
     const length = Object.entries(model_info ?? {}).find(([key]) => /^[^.]+\.context_length$/.test(key))?.[1];
     const trained = Number(length) || Infinity;
     const chosenInModelfile = Number(/^num_ctx\s+(\d+)/m.exec(parameters ?? '')?.[1]);
-    return { trained, usual: Math.min(trained, chosenInModelfile || LARGEST_DEFAULT_WINDOW) };
+    return { trained, usual: Math.min(trained, chosenInModelfile || MAX_DEFAULT_WINDOW) };
   });
 }
 
-function absorb(draft: Draft, json: unknown): boolean {
+function absorb(draft: PartialReply, json: unknown): boolean {
   const { error, message, done, done_reason, prompt_eval_count, eval_count } = recordSchema.parse(json);
   if (error) throw classify(error);
   if (done) {
@@ -89,7 +89,7 @@ export function createOllamaAdapter(): Adapter {
   async function windowsOf(to: Connection, model: string): Promise<Windows> {
     const key = `${hostOf(to.provider)} ${model}`;
     const windows = known.get(key) ?? (await show(to, model));
-    if (windows instanceof Failure) return { trained: Infinity, usual: LARGEST_DEFAULT_WINDOW };
+    if (windows instanceof Failure) return { trained: Infinity, usual: MAX_DEFAULT_WINDOW };
     known.set(key, windows);
     return windows;
   }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { classify } from './classify';
-import { type Draft, extend } from './draft';
+import { type PartialReply, extend } from './partial-reply';
 import { Failure } from './failure';
 
 const text = z.string().optional().catch(undefined);
@@ -37,7 +37,7 @@ const chunkSchema = z.object({
   x_groq: z.object({ usage }).optional().catch(undefined),
 });
 
-function countTokens(draft: Draft, counts: z.infer<typeof usage>): void {
+function countTokens(draft: PartialReply, counts: z.infer<typeof usage>): void {
   // Some servers fill in zeros for counts that they do not have, and no prompt is that short.
   if (!counts || (!counts.prompt_tokens && !counts.completion_tokens)) return;
   const { prompt_tokens: input, completion_tokens: output, total_tokens: total } = counts;
@@ -52,7 +52,7 @@ function countTokens(draft: Draft, counts: z.infer<typeof usage>): void {
 }
 
 /** Adds a stream's chunk, or a whole response, to the draft. Says whether it was progress. */
-export function absorb(draft: Draft, json: unknown): boolean {
+export function absorb(draft: PartialReply, json: unknown): boolean {
   if (Array.isArray(json) && json[0]?.error) throw classify(json);
   const { data: chunk } = chunkSchema.safeParse(json);
   if (!chunk) throw new Failure('bad_response', 'The response is not a chat completion.');

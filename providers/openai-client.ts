@@ -1,5 +1,5 @@
 import OpenAI from 'openai';
-import type { Provider } from '../domain/provider';
+import type { Provider } from '../domain/models/provider';
 import { shownUrl } from './credentials';
 import type { Line } from './line';
 

@@ -1,7 +1,7 @@
 import { APIError } from 'openai';
 import type { ChatCompletionCreateParamsBase } from 'openai/resources/chat/completions';
-import { isObject } from '../domain/json';
-import type { Provider } from '../domain/provider';
+import { isObject } from '../domain/text/json';
+import type { Provider } from '../domain/models/provider';
 import type { Adapter, Attempt } from './adapter';
 import { classify } from './classify';
 import { requireFit } from './context-window';

@@ -1,4 +1,4 @@
-import type { Draft } from './draft';
+import type { PartialReply } from './partial-reply';
 import { Failure } from './failure';
 import type { ReplyFormat } from './model';
 import { splitReasoning, wholeJson } from './reasoning';
@@ -15,10 +15,10 @@ const WINDOW_FULL = /^(model_length|model_context_window)/i;
 const FILTERED = /^(content_filter|safety|recitation|prohibited|blocklist)/i;
 const BLANKS_IN_A_LOOP = 24;
 
-export const hitCap = (draft: Draft): boolean => AT_CAP.test(draft.finish ?? '');
+export const hitCap = (draft: PartialReply): boolean => AT_CAP.test(draft.finish ?? '');
 
 /** Only a finish reason shows that a reply is whole: one that was cut short can read well, and even validate. */
-function unfinished(draft: Draft, text: string): Failure | undefined {
+function unfinished(draft: PartialReply, text: string): Failure | undefined {
   const { content, finish, refusal } = draft;
   if (refusal.trim() || finish === 'refusal') return new Failure('refused', 'The model declined to answer.');
   if (finish && FINISHED.test(finish)) return undefined;
@@ -53,7 +53,7 @@ function validate(text: string, format: ReplyFormat): Reading['outcome'] {
 }
 
 /** Decides whether a reply is an answer. */
-export function readReply(draft: Draft, format?: ReplyFormat): Reading {
+export function readReply(draft: PartialReply, format?: ReplyFormat): Reading {
   const split = splitReasoning(draft.content);
   const reasoning = [draft.reasoning.trim(), split.reasoning].filter(Boolean).join('\n\n');
   const read = (outcome: Reading['outcome']): Reading => ({ text: split.text || draft.refusal, reasoning, outcome });

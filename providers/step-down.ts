@@ -1,4 +1,4 @@
-import type { Provider } from '../domain/provider';
+import type { Provider } from '../domain/models/provider';
 import type { Failure } from './failure';
 import type { ModelRequest } from './model';
 import { fullSchema, plainSchema } from './wire-schema';

@@ -1,9 +1,9 @@
-import { isObject } from '../domain/json';
+import { isObject } from '../domain/text/json';
 
 type Schema = Record<string, unknown>;
 
 /** llama.cpp writes a bound out as that many grammar rules, and gives up at 2000. */
-const LARGEST_LENGTH = 1000;
+const MAX_LENGTH = 1000;
 const DEEPEST_REFERENCE = 8;
 /** Strict modes and grammar compilers reject these, or ignore the whole schema for them. They are checked locally. */
 const TROUBLESOME = ['$schema', 'default', 'pattern', 'uniqueItems', 'propertyNames', 'multipleOf'];
@@ -49,7 +49,7 @@ const isUnbounded = (value: unknown): boolean =>
 /** The schema with its enums, ranges and item counts, in the form that strict decoders take. */
 export function fullSchema(schema: Schema): Schema {
   const kept = keep(schema, (keyword, value) => {
-    if (keyword === 'maxLength' || keyword === 'maxItems') return Number(value) <= LARGEST_LENGTH;
+    if (keyword === 'maxLength' || keyword === 'maxItems') return Number(value) <= MAX_LENGTH;
     return !TROUBLESOME.includes(keyword) && !isUnbounded(value);
   });
   return closed(mapChildren(kept, fullSchema));

@@ -49,8 +49,8 @@ async function bundleWorkflows() {
   const shared = await writeSharedModule();
   const { code } = await bundleWorkflowCode({
     workflowsPath: join(dist, 'workflows/index.js'),
-    payloadConverterPath: join(dist, 'workflows/payloads.js'),
-    workflowInterceptorModules: [join(dist, 'workflows/overtaken.js')],
+    payloadConverterPath: join(dist, 'workflows/runtime/payloads.js'),
+    workflowInterceptorModules: [join(dist, 'workflows/sdk-workarounds/overtaken.js')],
     preloadModules: [shared],
     webpackConfigHook: portable,
     logger: new DefaultLogger('WARN'),

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { anyConfigSchema } from '../config/council-format';
 import { HOSTED_PROVIDERS, knownProviders } from '../config/known-providers';
-import { briefFileSchema } from '../domain/brief';
-import { settingsSchema } from '../domain/settings';
+import { briefFileSchema } from '../domain/debate/brief';
+import { settingsSchema } from '../domain/config/settings';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 

@@ -1,10 +1,10 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import { readRecord } from '../client/read';
-import { ForbiddenError } from '../client/review';
+import { readRecord } from '../client/debates/read';
+import { ForbiddenError } from '../client/debates/review';
 import type { Session } from '../client/session';
-import { rightSchema, type Token } from '../domain/access';
+import { rightSchema, type Token } from '../domain/config/access';
 import { NotFoundError } from '../domain/errors';
-import type { DebateRecord } from '../domain/record';
+import type { DebateRecord } from '../domain/debate/record';
 
 /** Who is asking. Only a named token has a name, and only a scoped one has clients. */
 export type Caller = Omit<Token, 'token_env'>;

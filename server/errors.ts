@@ -1,6 +1,6 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { ForbiddenError } from '../client/review';
+import { ForbiddenError } from '../client/debates/review';
 import { ConflictError, InputError, messageOf, MootError, NotFoundError } from '../domain/errors';
 
 /** A refusal that only HTTP has a word for. */

@@ -1,6 +1,6 @@
 import type { Session } from '../client/session';
 import { NotFoundError } from '../domain/errors';
-import type { SourceRef } from '../domain/source';
+import type { SourceRef } from '../domain/evidence/source';
 import type { Excerpt } from './schemas';
 
 /** A stretch of a source as the debate saw it, with `context` characters on either side. */

@@ -1,7 +1,7 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { ForbiddenError } from '../client/review';
-import type { Right, ServerConfig } from '../domain/access';
-import { isLoopback } from '../domain/network';
+import { ForbiddenError } from '../client/debates/review';
+import type { Right, ServerConfig } from '../domain/config/access';
+import { isLoopback } from '../domain/models/network';
 import { findCaller, type Caller } from './callers';
 import { HttpError } from './errors';
 

@@ -1,18 +1,18 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import { estimateRequest } from '../client/estimate';
-import { followDebate } from '../client/follow';
-import { listDebates, readRecord } from '../client/read';
+import { estimateRequest } from '../client/debates/estimate';
+import { followDebate } from '../client/debates/follow';
+import { listDebates, readRecord } from '../client/debates/read';
 import { renderResult } from '../client/render/result';
 import { renderTranscript } from '../client/render/transcript';
-import type { DebateRequest } from '../client/request';
+import type { DebateRequest } from '../client/debates/request';
 import type { Session } from '../client/session';
-import { startDebate } from '../client/start';
+import { startDebate } from '../client/debates/start';
 import { VERSION } from '../disk/package';
-import { protocolSchema } from '../domain/brief';
-import type { DebateEvent } from '../domain/events';
-import { debateIdSchema, statusSchema, summarySchema, type DebateRecord } from '../domain/record';
+import { protocolSchema } from '../domain/debate/brief';
+import type { DebateEvent } from '../domain/debate/events';
+import { debateIdSchema, statusSchema, summarySchema, type DebateRecord } from '../domain/debate/record';
 import { readProjectFile } from './project-files';
 import { briefBodySchema } from './schemas';
 

@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
-import { shownCitations } from '../client/render/receipts';
+import { shownCitations } from '../domain/render/receipts';
 import type { Session } from '../client/session';
 import { packagePath } from '../disk/package';
 import { NotFoundError } from '../domain/errors';
-import type { DebateRecord } from '../domain/record';
+import type { DebateRecord } from '../domain/debate/record';
 import { readExcerpt } from './excerpt';
 import type { Excerpt } from './schemas';
 

@@ -1,7 +1,7 @@
 import { Gauge, Registry } from 'prom-client';
 import type { Figures } from '../client/metrics';
-import { statusSchema } from '../domain/record';
-import { DIMENSIONS } from '../domain/score';
+import { statusSchema } from '../domain/debate/record';
+import { DIMENSIONS } from '../domain/review/score';
 
 type Samples = Record<string, number | null>;
 

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { rightSchema } from '../domain/access';
-import { briefInputSchema, clientNameSchema } from '../domain/brief';
-import { debateInputSchema } from '../domain/input';
-import { summarySchema } from '../domain/record';
-import { reviewAnswerSchema, reviewSchema } from '../domain/review';
-import { inlineSourceSchema, MAX_SOURCES } from '../domain/source';
+import { rightSchema } from '../domain/config/access';
+import { briefInputSchema, clientNameSchema } from '../domain/debate/brief';
+import { debateInputSchema } from '../domain/debate/input';
+import { summarySchema } from '../domain/debate/record';
+import { reviewAnswerSchema, reviewSchema } from '../domain/review/review';
+import { inlineSourceSchema, MAX_SOURCES } from '../domain/evidence/source';
 
 /** Never a reference: a hash would let a caller read any client's snapshot. */
 const textSourceSchema = z.strictObject(inlineSourceSchema.shape, {

@@ -1,6 +1,6 @@
 import type { FastifyRequest } from 'fastify';
 import { InputError, messageOf } from '../domain/errors';
-import { oneLine } from '../domain/printable';
+import { oneLine } from '../domain/text/printable';
 import { HttpError } from './errors';
 
 export const MAX_JSON_BYTES = 10_000_000;

@@ -2,7 +2,7 @@ import { type LookupAddress, promises as dns } from 'node:dns';
 import { once } from 'node:events';
 import { Agent, fetch, type Response } from 'undici';
 import { InputError, messageOf } from '../domain/errors';
-import { oneLine } from '../domain/printable';
+import { oneLine } from '../domain/text/printable';
 import { mayConnect } from './addresses';
 import { isAllowed } from './hosts';
 import { MAX_FILE_BYTES, tooLarge } from './limits';

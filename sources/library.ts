@@ -1,7 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type MiniSearch from 'minisearch';
-import { estimateTokens } from '../domain/call';
-import type { LoadedSource, Span } from '../domain/source';
+import { estimateTokens } from '../domain/models/call';
+import type { LoadedSource, Span } from '../domain/evidence/source';
 import { passagesOf, wholeSpans } from './passages';
 import { renderPassages } from './render';
 import { termsOf } from './terms';

@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { InputError } from '../domain/errors';
-import { oneLine } from '../domain/printable';
-import { type LoadedSource, MAX_SOURCES } from '../domain/source';
+import { oneLine } from '../domain/text/printable';
+import { type LoadedSource, MAX_SOURCES } from '../domain/evidence/source';
 import { findFiles, readBytes } from './files';
 import { MAX_CHARACTERS, MAX_PAGES } from './limits';
 import { distinctNames } from './names';

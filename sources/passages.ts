@@ -1,5 +1,5 @@
-import { estimateTokens } from '../domain/call';
-import type { LoadedSource, Span } from '../domain/source';
+import { estimateTokens } from '../domain/models/call';
+import type { LoadedSource, Span } from '../domain/evidence/source';
 import { sectionsOf } from './snapshot';
 
 /** About 500 characters of English, so that two passages fit the smallest useful room. */

@@ -1,8 +1,8 @@
-import type { Message } from '../domain/call';
+import type { Message } from '../domain/models/call';
 import { MootError } from '../domain/errors';
-import type { DebateEvent } from '../domain/events';
-import type { PromptMessage } from '../domain/prompt';
-import type { Snapshot, Span } from '../domain/source';
+import type { DebateEvent } from '../domain/debate/events';
+import type { PromptMessage } from '../domain/models/prompt';
+import type { Snapshot, Span } from '../domain/evidence/source';
 import { renderPassages } from './render';
 
 /** The messages as a model gets them. `passages` holds the spans for each lookup, in order. */

@@ -1,6 +1,6 @@
-import type { Evidence, QuoteCheck } from '../domain/citation';
-import { missingFigures } from '../domain/figures';
-import type { LoadedSource } from '../domain/source';
+import type { Evidence, QuoteCheck } from '../domain/evidence/citation';
+import { missingFigures } from '../domain/evidence/figures';
+import type { LoadedSource } from '../domain/evidence/source';
 import { isAllowed } from './hosts';
 import { citedUrl, sourceAt, sourceNamed } from './quoting/cited';
 import { findQuote } from './quoting/find';

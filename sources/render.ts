@@ -1,5 +1,5 @@
-import { oneLine } from '../domain/printable';
-import type { Span } from '../domain/source';
+import { oneLine } from '../domain/text/printable';
+import type { Span } from '../domain/evidence/source';
 
 /** What could open or close a block, or pass for a chat template's own token. */
 const DELIMITER = /[<＜﹤](?=[\s\p{Cf}]{0,100}(?:[/／|｜]|s\p{Cf}*o\p{Cf}*u\p{Cf}*r\p{Cf}*c\p{Cf}*e))/giu;

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { hashedTextOf, type LoadedSource, type Mark, type Snapshot, type SourceRef } from '../domain/source';
+import { hashedTextOf, type LoadedSource, type Mark, type Snapshot, type SourceRef } from '../domain/evidence/source';
 import { PAGE_CHARACTERS } from './limits';
 
 export type MarkedText = Pick<Snapshot, 'text' | 'marks'>;

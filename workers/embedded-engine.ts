@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { pino } from 'pino';
-import type { Profile } from '../domain/config';
+import type { Profile } from '../domain/config/config';
 import { messageOf, MootError } from '../domain/errors';
 import { ask, listen, type Answer, type Listener, type Request } from '../engine/channel';
 import { ServerKeeper } from '../engine/keeper';

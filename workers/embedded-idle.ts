@@ -2,7 +2,7 @@ import type { Client } from '@temporalio/client';
 
 const RECHECK_MS = 15_000;
 /** A workflow shows in listings a moment after its start. */
-const SHORTEST_WAIT_MS = 1000;
+const MIN_WAIT_MS = 1000;
 
 /** Measures how long the engine has had no command attached and no workflow open. */
 export class IdleClock {
@@ -17,7 +17,7 @@ export class IdleClock {
   }
 
   async hasRunOut(inUse: () => boolean, client: Client): Promise<boolean> {
-    const isDue = (): boolean => Date.now() - this.busyAt >= Math.max(this.waitMs, SHORTEST_WAIT_MS);
+    const isDue = (): boolean => Date.now() - this.busyAt >= Math.max(this.waitMs, MIN_WAIT_MS);
     if (!inUse() && (isDue() || Date.now() - this.countedAt >= Math.min(RECHECK_MS, this.waitMs / 4))) {
       this.countedAt = Date.now();
       const { count } = await client.withDeadline(Date.now() + 3000, () =>

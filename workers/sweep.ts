@@ -1,8 +1,8 @@
 import type { Client } from '@temporalio/client';
 import type { Logger } from 'pino';
 import type { Archive } from '../archive/archive';
-import { abortable } from '../client/abortable';
-import { catchUp } from '../client/catch-up';
+import { abortable } from '../client/temporal/abortable';
+import { catchUp } from '../client/debates/catch-up';
 import { messageOf } from '../domain/errors';
 import { WORKFLOW_TYPE } from '../workflows/definitions';
 

@@ -9,21 +9,21 @@ import {
   workflowInfo,
 } from '@temporalio/workflow';
 import type { Prepared } from '../activities/prepare';
-import type { Protocol } from '../domain/brief';
-import { describeDowngrade, describeHedging } from '../domain/budget';
+import type { Protocol } from '../domain/debate/brief';
+import { describeDowngrade, describeHedging } from '../domain/models/budget';
 import { BAD_INPUT, failureText, rootMessage } from '../domain/failure';
-import { debateInputSchema, type ParsedInput } from '../domain/input';
-import { describeProblems } from '../domain/problems';
-import type { DebateRecord, FinalStatus } from '../domain/record';
+import { debateInputSchema, type ParsedInput } from '../domain/debate/input';
+import { describeProblems } from '../domain/text/problems';
+import type { DebateRecord, FinalStatus } from '../domain/debate/record';
 import { adversarial } from './protocols/adversarial';
 import { council } from './protocols/council';
 import { decision } from './protocols/decision';
 import { duel } from './protocols/duel';
-import { housekeeping } from './steps/activities';
-import { Debate } from './steps/debate';
-import { Rejected } from './steps/endings';
-import { Journal, PAYLOAD_CHARACTERS } from './steps/journal';
-import { Reviews } from './steps/reviews';
+import { activities } from './runtime/activities';
+import { Debate } from './turns/debate';
+import { Rejected } from './turns/endings';
+import { Journal, PAYLOAD_CHARACTERS } from './runtime/journal';
+import { Reviews } from './runtime/reviews';
 
 const PROTOCOLS: Record<Protocol, (debate: Debate) => Promise<void>> = { decision, council, adversarial, duel };
 
@@ -68,7 +68,7 @@ async function prepare(input: ParsedInput, journal: Journal): Promise<Prepared> 
   try {
     // It opens the debate in the archive, so a cancellation must wait for it or the debate would stay open there.
     const prepared = await CancellationScope.nonCancellable(() =>
-      housekeeping.prepare({ id: workflowId, runId, at: startTime.toISOString(), input }),
+      activities.prepare({ id: workflowId, runId, at: startTime.toISOString(), input }),
     );
     journal.begin(prepared);
     return prepared;

@@ -1,7 +1,7 @@
 import type { QueryDefinition, SignalDefinition, UpdateDefinition } from '@temporalio/common';
-import type { DebateEvent } from '../domain/events';
-import type { DebateRecord, Status } from '../domain/record';
-import type { Review, ReviewMessage } from '../domain/review';
+import type { DebateEvent } from '../domain/debate/events';
+import type { DebateRecord, Status } from '../domain/debate/record';
+import type { Review, ReviewMessage } from '../domain/review/review';
 import type { Progress } from '../domain/study/study';
 
 export const WORKFLOW_TYPE = 'debate';

@@ -1,5 +1,5 @@
 export { debate } from './debate';
-export { nearMisses } from './near-misses';
+export { nearMisses } from './experiment/near-misses';
 export { baseline } from './experiment/baseline';
 export { evaluation } from './experiment/evaluation';
 export { experiment, identifyModels } from './experiment/experiment';

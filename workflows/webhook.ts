@@ -1,8 +1,8 @@
 import { ApplicationFailure, proxyActivities } from '@temporalio/workflow';
 import type { Activities } from '../activities';
 import { BAD_INPUT } from '../domain/failure';
-import { describeProblems } from '../domain/problems';
-import { deliverySchema } from '../domain/webhook';
+import { describeProblems } from '../domain/text/problems';
+import { deliverySchema } from '../domain/debate/webhook';
 
 const { deliverWebhook } = proxyActivities<Activities>({
   startToCloseTimeout: '30s',

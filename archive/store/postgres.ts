@@ -4,7 +4,7 @@ import { Pool } from 'pg';
 import { InputError } from '../../domain/errors';
 import type { Backend, Tables } from './tables';
 
-const LONGEST_SILENCE_MS = 120_000;
+const MAX_SILENCE_MS = 120_000;
 /** Sets moot's advisory locks apart from those of other programs: "moot" in ASCII. */
 const LOCK_SPACE = 0x6d6f6f74;
 
@@ -19,7 +19,7 @@ function placeOf(url: string): string {
 /** A server that vanishes without closing the connection would otherwise hold a pooled client for ever. */
 function impatientSocket(): Socket {
   const socket = new Socket();
-  return socket.setTimeout(LONGEST_SILENCE_MS, () => socket.destroy(new Error('the connection timed out')));
+  return socket.setTimeout(MAX_SILENCE_MS, () => socket.destroy(new Error('the connection timed out')));
 }
 
 export function openPostgres(url: string): Backend {

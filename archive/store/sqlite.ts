@@ -15,13 +15,13 @@ import Database from 'libsql';
 import { messageOf, MootError } from '../../domain/errors';
 import type { Backend, Tables } from './tables';
 
-const LONGEST_WAIT_MS = 60_000;
-const MOST_STATEMENTS = 200;
+const MAX_WAIT_MS = 60_000;
+const MAX_STATEMENTS = 200;
 const PRAGMAS = ['journal_mode = wal', 'synchronous = normal', 'secure_delete = on', 'temp_store = file'];
 
 /** SQLite's own busy timeout would stop the event loop, and with it a worker's heartbeats. */
 async function whenFree<T>(action: () => T): Promise<T> {
-  const deadline = Date.now() + LONGEST_WAIT_MS;
+  const deadline = Date.now() + MAX_WAIT_MS;
   for (let pause = 1; ; pause = Math.min(pause * 2, 20)) {
     try {
       return action();
@@ -75,7 +75,7 @@ class SqliteDriver implements Driver, DatabaseConnection {
   executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
     return whenFree(() => {
       const statement = this.statements.get(sql) ?? this.database.prepare(sql);
-      if (this.statements.size < MOST_STATEMENTS) this.statements.set(sql, statement);
+      if (this.statements.size < MAX_STATEMENTS) this.statements.set(sql, statement);
       if (statement.reader) return { rows: statement.all(parameters) as Row[] };
       return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
     });

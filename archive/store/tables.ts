@@ -1,6 +1,6 @@
 import type { Kysely } from 'kysely';
-import type { Protocol } from '../../domain/brief';
-import type { Status } from '../../domain/record';
+import type { Protocol } from '../../domain/debate/brief';
+import type { Status } from '../../domain/debate/record';
 
 /** What `list` and `head` read. It only repeats what the entries say, and `verify` checks that it does. */
 export interface DebateRow {

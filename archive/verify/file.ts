@@ -1,15 +1,15 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { InputError } from '../../domain/errors';
-import { parseJson } from '../../domain/json';
-import type { Snapshot } from '../../domain/source';
+import { parseJson } from '../../domain/text/json';
+import type { Snapshot } from '../../domain/evidence/source';
 import { endLine, FORMAT } from '../export';
 import { hashOfSnapshot } from '../snapshots';
 import { signatureSchema } from './links';
 import { Report, type Verification, type VerifyOptions } from './report';
 import { TrailCheck } from './trail';
 
-const LONGEST_LINE = 256 * 2 ** 20;
+const MAX_LINE_LENGTH = 256 * 2 ** 20;
 const LINE_FEED = 0x0a;
 const HASH_MEMBER = /^,"hash":"([0-9a-f]{64})"}$/;
 const HASH_MEMBER_LENGTH = ',"hash":""}'.length + 64;
@@ -43,7 +43,7 @@ async function* linesOf(chunks: Chunks): AsyncGenerator<Buffer> {
     }
     parts.push(chunk.subarray(from));
     size += chunk.length - from;
-    if (size > LONGEST_LINE) throw new InputError('the file has a line of over 256 MB, so it is not an audit trail');
+    if (size > MAX_LINE_LENGTH) throw new InputError('the file has a line of over 256 MB, so it is not an audit trail');
   }
   if (size > 0) yield Buffer.concat(parts);
 }

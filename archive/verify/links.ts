@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseJson } from '../../domain/json';
+import { parseJson } from '../../domain/text/json';
 import { GENESIS, sha256, type Entry } from '../chain';
 import type { Report } from './report';
 

@@ -1,4 +1,4 @@
-import type { LoadedSource } from '../../domain/source';
+import type { LoadedSource } from '../../domain/evidence/source';
 import type { TrailEvent } from '../chain';
 import { isSignatureOf, type Signature } from '../signing';
 
@@ -41,7 +41,7 @@ export interface VerifyOptions {
   createInspector?: (tally: Pick<Verification, 'citations' | 'scorings'>) => Inspector;
 }
 
-const MOST_PROBLEMS = 100;
+const MAX_PROBLEMS = 100;
 
 /** A verification under way. */
 export class Report {
@@ -66,7 +66,7 @@ export class Report {
   fail(debate: string | null, where: string, problem: string): void {
     this.result.ok = false;
     this.result.problem_count += 1;
-    if (this.result.problems.length < MOST_PROBLEMS) this.result.problems.push({ debate, where, problem });
+    if (this.result.problems.length < MAX_PROBLEMS) this.result.problems.push({ debate, where, problem });
   }
 
   /** What is wrong with a signature, or with its absence. */

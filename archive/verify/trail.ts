@@ -1,6 +1,6 @@
 import { messageOf, MootError } from '../../domain/errors';
-import { isOpen } from '../../domain/record';
-import type { LoadedSource, Snapshot } from '../../domain/source';
+import { isOpen } from '../../domain/debate/record';
+import type { LoadedSource, Snapshot } from '../../domain/evidence/source';
 import { sourcesOf, type Entry, type TrailEvent } from '../chain';
 import { advance, NOT_BEGUN } from '../debate-row';
 import { DamageError } from '../vault';

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Verification } from '../../archive/verify/report';
-import { verifyArchive } from '../../client/audit-verify';
+import { verifyArchive } from '../../client/audit/verify';
 import type { Session } from '../../client/session';
 import { messageOf } from '../../domain/errors';
-import type { DebateEvent } from '../../domain/events';
-import type { Status } from '../../domain/record';
+import type { DebateEvent } from '../../domain/debate/events';
+import type { Status } from '../../domain/debate/record';
 import { eventsQuery } from '../../workflows/definitions';
 import type { Served } from './providers';
 import type { Outage } from './strikes';

@@ -1,5 +1,5 @@
-import type { Called } from '../../domain/events';
-import type { Status } from '../../domain/record';
+import type { Called } from '../../domain/debate/events';
+import type { Status } from '../../domain/debate/record';
 import type { Evidence, Trace } from './evidence';
 import { promptOf, type Served } from './providers';
 

@@ -9,7 +9,7 @@ import type { Evidence } from './evidence';
 import { breachesIn, longestStall, repeatsIn, seconds } from './invariants';
 import { runChaos } from './run';
 
-const LONGEST_PAUSE_MS = 24_000;
+const MAX_PAUSE_MS = 24_000;
 
 function tally(words: unknown[]): string {
   const counts = [...new Set(words)].sort().map((word) => `${words.filter((other) => other === word).length} ${word}`);
@@ -48,7 +48,7 @@ async function main(): Promise<void> {
     seed,
     debates,
     atOnce,
-    longestPauseMs: LONGEST_PAUSE_MS,
+    longestPauseMs: MAX_PAUSE_MS,
     logs: values.keep,
     onDebateDone: (count) => count % 10 === 0 && console.error(`${count} of ${debates} debates`),
   });

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
-import { protocolSchema } from '../../domain/brief';
-import type { DebateRecord } from '../../domain/record';
-import type { Decision, Review } from '../../domain/review';
+import { protocolSchema } from '../../domain/debate/brief';
+import type { DebateRecord } from '../../domain/debate/record';
+import type { Decision, Review } from '../../domain/review/review';
 import { questionOn, SOURCE } from '../../test/support/panel';
 import type { Project } from '../../test/support/project';
 import type { Dice } from './dice';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { BriefRequest, DebateRecord } from '../../client';
-import { draw } from '../../domain/hash';
-import { classifyBrief } from '../../domain/routing';
+import { draw } from '../../domain/text/hash';
+import { classifyBrief } from '../../domain/models/routing';
 import type { Script } from '../../test/support/model-server';
 import { atLeast, figure, percent, sum, type Scenario } from './figures';
 import { lifelike } from './replies';

@@ -1,4 +1,4 @@
-import { exportTrail } from '../../client/audit';
+import { exportTrail } from '../../client/audit/custody';
 import { InputError } from '../../domain/errors';
 import { printResult, say } from '../output';
 import { withSession } from '../session';

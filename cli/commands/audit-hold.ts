@@ -1,6 +1,6 @@
 import type { HoldTarget } from '../../archive/retention';
-import { changeHold } from '../../client/audit';
-import { oneLine } from '../../domain/printable';
+import { changeHold } from '../../client/audit/custody';
+import { oneLine } from '../../domain/text/printable';
 import { columns, printResult } from '../output';
 import { withSession } from '../session';
 

@@ -1,5 +1,5 @@
-import { purge, type PurgeRequest, type PurgeResult } from '../../client/audit-purge';
-import { oneLine } from '../../domain/printable';
+import { purge, type PurgeRequest, type PurgeResult } from '../../client/audit/purge';
+import { oneLine } from '../../domain/text/printable';
 import { columns, EXIT, printResult, say } from '../output';
 import { withSession } from '../session';
 

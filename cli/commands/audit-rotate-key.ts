@@ -1,5 +1,5 @@
 import { HOW_TO_MAKE_A_KEY } from '../../archive/keyring';
-import { attribute } from '../../client/audit';
+import { attribute } from '../../client/audit/custody';
 import { InputError } from '../../domain/errors';
 import { printResult } from '../output';
 import { withSession } from '../session';

@@ -1,6 +1,6 @@
 import type { Verification } from '../../archive/verify/report';
-import { verifyArchive, verifyTrail, type Expectations } from '../../client/audit-verify';
-import { oneLine } from '../../domain/printable';
+import { verifyArchive, verifyTrail, type Expectations } from '../../client/audit/verify';
+import { oneLine } from '../../domain/text/printable';
 import { columns, EXIT, printResult } from '../output';
 
 type Options = Expectations & { config?: string; json?: boolean };

@@ -1,4 +1,4 @@
-import { cancelDebate } from '../../client/cancel';
+import { cancelDebate } from '../../client/debates/cancel';
 import type { CommonFlags } from '../flags';
 import { printResult } from '../output';
 import { withSession } from '../session';

@@ -1,7 +1,7 @@
-import { addFiles, listContext, removeContext, setFact, type ContextListing } from '../../client/context';
+import { addFiles, listContext, removeContext, setFact, type ContextListing } from '../../client/audit/context';
 import { MAX_FILE_BYTES } from '../../config/text-file';
 import { InputError } from '../../domain/errors';
-import { oneLine } from '../../domain/printable';
+import { oneLine } from '../../domain/text/printable';
 import { columns, printResult, say } from '../output';
 import { withSession } from '../session';
 

@@ -1,5 +1,5 @@
 import { examine } from '../../client/doctor';
-import { checkOptions } from '../../client/request';
+import { checkOptions } from '../../client/debates/request';
 import type { CommonFlags } from '../flags';
 import { columns, EXIT, printResult } from '../output';
 import { withSession } from '../session';

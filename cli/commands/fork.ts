@@ -1,4 +1,4 @@
-import { forkDebate } from '../../client/fork';
+import { forkDebate } from '../../client/debates/fork';
 import { briefOf, type BriefFlags } from '../flags';
 import { afterStart, checkOutput } from '../result';
 import { withSession } from '../session';

@@ -1,6 +1,6 @@
-import { listDebates } from '../../client/read';
-import { oneLine } from '../../domain/printable';
-import type { Status } from '../../domain/record';
+import { listDebates } from '../../client/debates/read';
+import { oneLine } from '../../domain/text/printable';
+import type { Status } from '../../domain/debate/record';
 import { instantOf } from '../dates';
 import type { CommonFlags } from '../flags';
 import { columns, printResult, say } from '../output';

@@ -1,5 +1,5 @@
-import { recordOutcome } from '../../client/outcome';
-import type { Outcome } from '../../domain/record';
+import { recordOutcome } from '../../client/debates/outcome';
+import type { Outcome } from '../../domain/debate/record';
 import { printResult } from '../output';
 import { withSession } from '../session';
 

@@ -1,7 +1,7 @@
 import { loadConfig } from '../../config/load';
 import { InputError } from '../../domain/errors';
-import { oneLine } from '../../domain/printable';
-import { WORDINGS } from '../../prompts/catalog';
+import { oneLine } from '../../domain/text/printable';
+import { WORDINGS } from '../../workflows/protocols/catalog';
 import type { CommonFlags } from '../flags';
 import { columns, printResult } from '../output';
 

@@ -1,4 +1,4 @@
-import { retryDebate } from '../../client/start';
+import { retryDebate } from '../../client/debates/start';
 import { seatingOf, type SeatingFlags } from '../flags';
 import { afterStart, checkOutput } from '../result';
 import { withSession } from '../session';

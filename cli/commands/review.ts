@@ -1,12 +1,12 @@
-import { readRecord, reviewQueue } from '../../client/read';
+import { readRecord, reviewQueue } from '../../client/debates/read';
 import { renderReview } from '../../client/render/review';
-import { submitReview, type ReviewRequest } from '../../client/review';
+import { submitReview, type ReviewRequest } from '../../client/debates/review';
 import type { Session } from '../../client/session';
 import { currentUser } from '../../client/user';
 import { ConflictError, InputError } from '../../domain/errors';
-import { oneLine } from '../../domain/printable';
-import { decisionSchema, openReviewOf, type Decision, type Winner } from '../../domain/review';
-import { DIMENSIONS, type Override } from '../../domain/score';
+import { oneLine } from '../../domain/text/printable';
+import { decisionSchema, openReviewOf, type Decision, type Winner } from '../../domain/review/review';
+import { DIMENSIONS, type Override } from '../../domain/review/score';
 import type { PrintFlags } from '../flags';
 import { interview } from '../interview';
 import { columns, EXIT, printResult, say } from '../output';

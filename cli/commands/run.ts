@@ -1,7 +1,7 @@
-import { count, dollars } from '../../client/render/words';
-import { startDebate } from '../../client/start';
+import { count, dollars } from '../../domain/render/words';
+import { startDebate } from '../../client/debates/start';
 import { InputError } from '../../domain/errors';
-import type { Amounts, Estimate } from '../../domain/estimate';
+import type { Amounts, Estimate } from '../../domain/debate/estimate';
 import { briefOf, type BriefFlags } from '../flags';
 import { columns, printResult } from '../output';
 import { afterStart, checkOutput } from '../result';
@@ -17,7 +17,7 @@ export async function run(question: string | undefined, flags: BriefFlags & { es
 
   await withSession(flags, async (session) => {
     if (!flags.estimate) return afterStart(session, await startDebate(session, request), flags);
-    const estimate = await (await import('../../client/estimate')).estimateRequest(session, request);
+    const estimate = await (await import('../../client/debates/estimate')).estimateRequest(session, request);
     printResult(flags, estimate, () => renderEstimate(estimate));
   });
 }

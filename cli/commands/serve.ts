@@ -1,4 +1,4 @@
-import { DEFAULT_PORT } from '../../domain/access';
+import { DEFAULT_PORT } from '../../domain/config/access';
 import { startHttpServer } from '../../server/http';
 import type { CommonFlags } from '../flags';
 import { printResult, say } from '../output';

@@ -1,4 +1,4 @@
-import { readRecord } from '../../client/read';
+import { readRecord } from '../../client/debates/read';
 import { renderTranscript } from '../../client/render/transcript';
 import type { PrintFlags } from '../flags';
 import { checkOutput, printRecord } from '../result';

@@ -1,6 +1,6 @@
 import { withDotEnv } from '../../config/dotenv';
 import { loadConfig } from '../../config/load';
-import { checkTokens } from '../../domain/access';
+import { checkTokens } from '../../domain/config/access';
 import { InputError } from '../../domain/errors';
 import { engineStatus, ensureEngine } from '../../engine/engine';
 import { mootHome } from '../../engine/home';

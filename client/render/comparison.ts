@@ -1,7 +1,7 @@
-import type { Conclusion } from '../../domain/conclusion';
-import type { Comparison } from '../../domain/comparison';
-import { bullets, section, text } from './markdown';
-import { percent } from './words';
+import type { Conclusion } from '../../domain/debate/conclusion';
+import type { Comparison } from '../../domain/debate/comparison';
+import { bullets, section, text } from '../../domain/render/markdown';
+import { percent } from '../../domain/render/words';
 
 export function renderComparison({ parent, changes, before, after, conclusion_changed, stances }: Comparison): string {
   const line = (when: string, conclusion: Conclusion | null): string => {

@@ -1,7 +1,7 @@
-import type { DebateRecord } from '../../domain/record';
-import type { Review } from '../../domain/review';
-import { seatName } from '../../domain/seats';
-import { text } from './markdown';
+import type { DebateRecord } from '../../domain/debate/record';
+import type { Review } from '../../domain/review/review';
+import { seatName } from '../../domain/models/seats';
+import { text } from '../../domain/render/markdown';
 
 /** What a reader must know before trusting the result. It stands above everything else. */
 export function notices(record: DebateRecord, { commands = true } = {}): string {

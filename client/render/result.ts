@@ -1,13 +1,13 @@
-import type { DebateRecord } from '../../domain/record';
-import type { Review } from '../../domain/review';
-import { seatName } from '../../domain/seats';
-import type { Totals } from '../../domain/usage';
-import { councilBody } from './council';
-import { blocks, bullets, section, text } from './markdown';
-import { memoBody } from './memo';
+import type { DebateRecord } from '../../domain/debate/record';
+import type { Review } from '../../domain/review/review';
+import { seatName } from '../../domain/models/seats';
+import type { Totals } from '../../domain/models/usage';
+import { councilBody } from '../../workflows/protocols/council/render';
+import { blocks, bullets, section, text } from '../../domain/render/markdown';
+import { memoBody } from '../../workflows/protocols/decision/render';
 import { notices } from './notices';
-import { rulingBody } from './ruling';
-import { count, dollars } from './words';
+import { rulingBody } from '../../workflows/protocols/adversarial/render';
+import { count, dollars } from '../../domain/render/words';
 
 /** The memo, the council's answer or the ruling, as Markdown. */
 export function renderResult(record: DebateRecord): string {

@@ -1,8 +1,8 @@
-import type { DebateRecord } from '../../domain/record';
-import type { Review } from '../../domain/review';
-import { seatName } from '../../domain/seats';
-import { blocks, bullets, section, text } from './markdown';
-import { verdictText } from './receipts';
+import type { DebateRecord } from '../../domain/debate/record';
+import type { Review } from '../../domain/review/review';
+import { seatName } from '../../domain/models/seats';
+import { blocks, bullets, section, text } from '../../domain/render/markdown';
+import { verdictText } from '../../domain/render/receipts';
 import { title } from './result';
 
 /** Just what is in dispute, with both judges' reasons. */

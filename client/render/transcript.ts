@@ -1,9 +1,9 @@
-import { describeFault } from '../../domain/call';
-import type { DebateRecord, Turn } from '../../domain/record';
-import { seatName } from '../../domain/seats';
-import { blocks, bullets, modelMarkdown, section, table, text } from './markdown';
+import { describeFault } from '../../domain/models/call';
+import type { DebateRecord, Turn } from '../../domain/debate/record';
+import { seatName } from '../../domain/models/seats';
+import { blocks, bullets, modelMarkdown, section, table, text } from '../../domain/render/markdown';
 import { notices } from './notices';
-import { verdictText } from './receipts';
+import { verdictText } from '../../domain/render/receipts';
 import { title, usageText } from './result';
 
 /** Every turn in full, with what went wrong on the way and what it all cost. */

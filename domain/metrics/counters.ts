@@ -1,6 +1,6 @@
 import type { Amount, Mean, Rate } from './schema';
 
-const MOST_KEYS = 1000;
+const MAX_KEYS = 1000;
 const OTHERS = '(others)';
 
 /** Drops the dust of floating point, so that a mean of 4 never misses a target of 4. */
@@ -67,5 +67,5 @@ export class Keyed<Counter, Key = string> extends Map<Key, Counter> {
 
 /** For keys that users make up, of which there may be no end. */
 export function cappedKey(counters: Map<string, unknown>, key: string): string {
-  return counters.has(key) || counters.size < MOST_KEYS ? key : OTHERS;
+  return counters.has(key) || counters.size < MAX_KEYS ? key : OTHERS;
 }

@@ -1,6 +1,6 @@
-import type { DebateEvent } from '../events';
-import type { DebateRecord } from '../record';
-import { mean, type Dimension } from '../score';
+import type { DebateEvent } from '../debate/events';
+import type { DebateRecord } from '../debate/record';
+import { mean, type Dimension } from '../review/score';
 import type { Period } from './schema';
 
 /** The mean over a debate's arguments, with a reviewer's score where there is one. Null when none was scored. */

@@ -1,5 +1,5 @@
-import type { DebateRecord } from '../record';
-import { DIMENSIONS, mean, type Score } from '../score';
+import type { DebateRecord } from '../debate/record';
+import { DIMENSIONS, mean, type Score } from '../review/score';
 import { Average, Keyed, Share, tidy } from './counters';
 import type { Figures } from './schema';
 

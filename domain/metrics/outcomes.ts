@@ -1,5 +1,5 @@
-import { conclusionOf } from '../conclusion';
-import type { DebateRecord, Outcome } from '../record';
+import { conclusionOf } from '../debate/conclusion';
+import type { DebateRecord, Outcome } from '../debate/record';
 import { Average, cappedKey, Keyed, Share } from './counters';
 import type { Figures } from './schema';
 

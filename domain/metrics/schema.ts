@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LOW_DIVERSITY } from '../diversity';
+import { LOW_DIVERSITY } from '../../workflows/protocols/decision/diversity';
 
 export const periodSchema = z.enum(['day', 'week', 'month']);
 export type Period = z.infer<typeof periodSchema>;

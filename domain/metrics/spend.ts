@@ -1,4 +1,4 @@
-import type { Totals, Usage } from '../usage';
+import type { Totals, Usage } from '../models/usage';
 import { Average, cappedKey, Keyed } from './counters';
 import type { Figures, Spend } from './schema';
 

@@ -1,6 +1,6 @@
-import { isOpen, type DebateRecord } from '../record';
-import type { Decision } from '../review';
-import { DIMENSIONS } from '../score';
+import { isOpen, type DebateRecord } from '../debate/record';
+import type { Decision } from '../review/review';
+import { DIMENSIONS } from '../review/score';
 import { Average, Keyed, Share } from './counters';
 import { scoreOf } from './debate';
 import { JudgesTally } from './judges';

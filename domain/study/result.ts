@@ -1,5 +1,5 @@
-import type { DebateRecord, Turn } from '../record';
-import type { Call } from '../usage';
+import type { DebateRecord, Turn } from '../debate/record';
+import type { Call } from '../models/usage';
 import type { ImportedDebate, Speech, Study } from './study';
 import { sidesOf, type Trial } from './trial';
 import { leadersOf, optionNamedIn, winningSample } from './vote';

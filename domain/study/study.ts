@@ -1,5 +1,5 @@
-import type { Brief, Protocol } from '../brief';
-import type { Settings } from '../settings';
+import type { Brief, Protocol } from '../debate/brief';
+import type { Settings } from '../config/settings';
 
 export interface Scenario {
   id: string;

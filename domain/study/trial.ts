@@ -1,5 +1,5 @@
-import type { Brief } from '../brief';
-import { draw, shortHash } from '../hash';
+import type { Brief } from '../debate/brief';
+import { draw, shortHash } from '../text/hash';
 import type { Arm, Scenario, Study } from './study';
 
 /** One arm on one scenario, once. `repeat` counts from 0. */

@@ -6,7 +6,7 @@ import { mootCache } from '../home';
 import { withLock } from '../lock';
 import type { Say } from '../programs';
 import type { OllamaApi } from './ollama-api';
-import type { Progress } from './progress';
+import type { OnProgress } from './progress';
 
 const OPTIONAL_FILES = ['tokenizer_config.json', 'special_tokens_map.json', 'generation_config.json'];
 const WEIGHTS = 'model.safetensors';
@@ -25,7 +25,7 @@ interface Import {
   ollama: OllamaApi;
   env: NodeJS.ProcessEnv;
   say: Say;
-  progress: Progress;
+  progress: OnProgress;
 }
 
 /** Downloads a repository's safetensors and has Ollama convert them. An unfinished download is kept for the next try. */

@@ -1,12 +1,12 @@
 import { normaliseOllamaHost } from '../../config/known-providers';
 import { InputError, messageOf, MootError } from '../../domain/errors';
-import { isLoopback } from '../../domain/network';
-import type { Provider } from '../../domain/provider';
+import { isLoopback } from '../../domain/models/network';
+import type { Provider } from '../../domain/models/provider';
 import type { Say } from '../programs';
 import { importFromHuggingFace } from './hugging-face';
 import { OllamaApi, type ListedModel } from './ollama-api';
 import { withOwnOllama } from './own-ollama';
-import { progressBar, type Progress } from './progress';
+import { progressBar, type OnProgress } from './progress';
 import { pull, RegistryUnreachable } from './pull';
 
 const DEFAULT_MODEL = 'qwen3:4b-instruct';
@@ -19,7 +19,7 @@ interface LocalOptions {
   env: NodeJS.ProcessEnv;
   say: Say;
   /** By default a bar on stderr. */
-  progress?: Progress;
+  progress?: OnProgress;
 }
 
 interface LocalModel {

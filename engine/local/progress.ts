@@ -1,4 +1,4 @@
-import { printable } from '../../domain/printable';
+import { printable } from '../../domain/text/printable';
 
 export interface ProgressUpdate {
   label: string;
@@ -6,7 +6,7 @@ export interface ProgressUpdate {
   done: number;
   total: number;
 }
-export type Progress = (update: ProgressUpdate) => void;
+export type OnProgress = (update: ProgressUpdate) => void;
 
 interface Output {
   isTTY?: boolean;
@@ -17,7 +17,7 @@ interface Output {
 const BAR_WIDTH = 24;
 
 /** A bar that redraws itself on a terminal, and otherwise a plain line for each tenth. */
-export function progressBar(output: Output): Progress {
+export function progressBar(output: Output): OnProgress {
   let shown = '';
   return ({ label, done, total }) => {
     const share = Math.min(1, done / total);

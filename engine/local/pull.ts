@@ -1,6 +1,6 @@
 import { messageOf, MootError } from '../../domain/errors';
 import type { OllamaApi, Status } from './ollama-api';
-import type { Progress } from './progress';
+import type { OnProgress } from './progress';
 
 /** How long the registry may take over the list of a model's files, and then over their next byte. */
 const PATIENCE_MS = { manifest: 8000, firstByte: 30_000, nextByte: 120_000 };
@@ -10,7 +10,7 @@ const WEIGHTS_BYTES = 10e6;
 /** Not one byte of the model could be had. */
 export class RegistryUnreachable extends MootError {}
 
-export async function pull(ollama: OllamaApi, model: string, progress: Progress): Promise<void> {
+export async function pull(ollama: OllamaApi, model: string, progress: OnProgress): Promise<void> {
   const stalled = new AbortController();
   const received = new Map<string, number>();
   let timer: NodeJS.Timeout | undefined;

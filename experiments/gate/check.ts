@@ -1,6 +1,6 @@
-import { readRecord } from '../../client/read';
+import { readRecord } from '../../client/debates/read';
 import type { Session } from '../../client/session';
-import { fingerprintOf, fingerprintParts } from '../../prompts/catalog';
+import { fingerprintOf, fingerprintParts } from '../../workflows/protocols/catalog';
 import { changedParts, ledgerPath, readLedger, type Pass } from './ledger';
 
 interface GateCheck {

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { checkOptions, type SeatingOptions } from '../../client/request';
-import { callerSettings } from '../../client/seating';
+import { checkOptions, type SeatingOptions } from '../../client/debates/request';
+import { callerSettings } from '../../client/debates/seating';
 import type { Session } from '../../client/session';
 import { InputError } from '../../domain/errors';
-import { stableHash } from '../../domain/hash';
-import { parseInput } from '../../domain/problems';
-import type { Settings } from '../../domain/settings';
-import { fingerprintOf, fingerprintParts } from '../../prompts/catalog';
+import { stableHash } from '../../domain/text/hash';
+import { parseInput } from '../../domain/text/problems';
+import type { Settings } from '../../domain/config/settings';
+import { fingerprintOf, fingerprintParts } from '../../workflows/protocols/catalog';
 import { affectsJudging, changedParts, ledgerPath, readLedger, writeLedger, type Ledger, type Pass } from './ledger';
 import { averageOf, compare, type Change } from './regression';
 import { loadGoldens, loadNearMisses, type Folders } from './suite';

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { statOf } from '../../config/text-file';
 import { writeJson } from '../../disk/json';
 import { InputError, messageOf } from '../../domain/errors';
-import { parseInput } from '../../domain/problems';
+import { parseInput } from '../../domain/text/problems';
 import { measuresSchema } from './regression';
 
 const passSchema = z.object({

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { tidy } from '../../domain/metrics/counters';
 import { scoreOf } from '../../domain/metrics/debate';
-import type { DebateRecord } from '../../domain/record';
-import { DIMENSIONS, mean } from '../../domain/score';
+import type { DebateRecord } from '../../domain/debate/record';
+import { DIMENSIONS, mean } from '../../domain/review/score';
 import { pairedDifference, type Observation } from '../statistics';
 
 const measureSchema = z.enum([...DIMENSIONS, 'diversity', 'verified_citations', 'right_option', 'all_seats_filled']);

@@ -1,16 +1,16 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import { readRequest, type BriefRequest } from '../../client/request';
+import { readRequest, type BriefRequest } from '../../client/debates/request';
 import type { Session } from '../../client/session';
 import { readTextFile, statOf } from '../../config/text-file';
 import { parseDocument } from '../../config/yaml';
 import { packagePath } from '../../disk/package';
-import { DEFAULT_PROTOCOL, briefFileSchema, stancesOf, type Brief, type Protocol } from '../../domain/brief';
+import { DEFAULT_PROTOCOL, briefFileSchema, stancesOf, type Brief, type Protocol } from '../../domain/debate/brief';
 import { InputError } from '../../domain/errors';
-import { stableHash } from '../../domain/hash';
-import { nearMissesSchema, type NearMiss } from '../../domain/near-miss';
-import { inlineSourceSchema, MAX_SOURCES } from '../../domain/source';
+import { stableHash } from '../../domain/text/hash';
+import { nearMissesSchema, type NearMiss } from '../../domain/study/near-miss';
+import { inlineSourceSchema, MAX_SOURCES } from '../../domain/evidence/source';
 
 /** A brief whose sources are in the archive. */
 export interface Scenario {
@@ -36,7 +36,7 @@ export interface Folders {
   starter: boolean;
 }
 
-const MOST_FILES = 200;
+const MAX_FILES = 200;
 const KINDS: NearMiss['kind'][] = ['citation', 'argument', 'consensus'];
 
 const scenarioSchema = briefFileSchema.omit({ recall: true }).extend({
@@ -53,7 +53,7 @@ function filesOf({ dir, starter }: Folders, folder: string): { name: string; pat
   return Object.entries({ ...(starter && { starter: shipped }), own: dir }).flatMap(([origin, root]) => {
     const path = join(root, folder);
     const files = statOf(path)?.isDirectory() ? readdirSync(path).filter((file) => /\.(ya?ml|json)$/i.test(file)) : [];
-    if (files.length > MOST_FILES) throw new InputError(`${path} has over ${MOST_FILES} files: keep the telling ones.`);
+    if (files.length > MAX_FILES) throw new InputError(`${path} has over ${MAX_FILES} files: keep the telling ones.`);
     return files.sort().map((file) => ({ name: `${origin}/${file}`, path: join(path, file) }));
   });
 }
@@ -79,7 +79,7 @@ function goldenOf(scenario: Scenario, rightOption: string | undefined): Golden {
 
 async function archivedGoldens({ archive }: Session): Promise<Golden[]> {
   const goldens: Golden[] = [];
-  for (const { id } of await archive.list({ golden: true, limit: MOST_FILES })) {
+  for (const { id } of await archive.list({ golden: true, limit: MAX_FILES })) {
     const record = await archive.record(id);
     if (!record) continue;
     // Recalling again would show the panel this very debate's outcome. The worker adds the client's context afresh.

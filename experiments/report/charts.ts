@@ -1,4 +1,4 @@
-import { oneLine, printable } from '../../domain/printable';
+import { oneLine, printable } from '../../domain/text/printable';
 
 export interface Range {
   label: string;
@@ -14,7 +14,7 @@ export type Chart =
   | { kind: 'scatter'; axis: string; across: string; dots: (Range & { x: number })[]; bounds: Bounds };
 
 /** The table under a chart has every row. */
-const MOST_ROWS = 40;
+const MAX_ROWS = 40;
 const LINE = 13;
 
 export function escapeHtml(text: string): string {
@@ -61,7 +61,7 @@ function scale(
 }
 
 function rangesChart({ axis, ranges: all, bounds, zero }: Chart & { kind: 'ranges' }): string {
-  const ranges = all.slice(0, MOST_ROWS);
+  const ranges = all.slice(0, MAX_ROWS);
   const reach = Math.max(0.5, ...ranges.flatMap(({ value, interval }) => (interval ?? [value]).map(Math.abs))) * 1.05;
   const [width, left, row] = [900, 320, 24];
   const bottom = ranges.length * row + 8;

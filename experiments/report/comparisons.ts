@@ -6,7 +6,7 @@ import type { Measure, Outcome } from './outcomes';
 export type Verdict = 'better' | 'worse' | 'too_few_cases';
 
 /** With fewer scenarios, even a clean sweep is not significant by the sign test, and a t-test rests on faith. */
-export const LEAST_SCENARIOS = 6;
+export const MIN_SCENARIOS = 6;
 const LEVEL = 0.05;
 const NO_WIDTH = 1e-8;
 
@@ -78,7 +78,7 @@ export function compare(outcomes: Outcome[], questions: Question[]): Comparison[
   const corrected = holm(tested.map(({ p }) => p as number));
   return found.map((one) => {
     const p_corrected = corrected[tested.indexOf(one)] ?? null;
-    const shown = p_corrected !== null && p_corrected < LEVEL && one.scenarios >= LEAST_SCENARIOS;
+    const shown = p_corrected !== null && p_corrected < LEVEL && one.scenarios >= MIN_SCENARIOS;
     return { ...one, p_corrected, verdict: shown ? (one.mean > 0 ? 'better' : 'worse') : 'too_few_cases' };
   });
 }

@@ -1,4 +1,4 @@
-import { count } from '../../client/render/words';
+import { count } from '../../domain/render/words';
 import type { Arm, TurnState } from '../../domain/study/study';
 
 /** How much of an imported study is broken. */

@@ -1,17 +1,17 @@
 import { stringify } from 'csv-stringify/sync';
-import { blocks, bullets, section, table, text } from '../../client/render/markdown';
-import { printable } from '../../domain/printable';
+import { blocks, bullets, section, table, text } from '../../domain/render/markdown';
+import { printable } from '../../domain/text/printable';
 import { drawChart, escapeHtml } from './charts';
 import { MEASURES } from './figures';
 import type { Measure } from './outcomes';
 import type { Report } from './report';
 import { sectionsOf, type Section } from './sections';
 
-const MOST_IN_A_CELL = 400;
+const MAX_IN_A_CELL = 400;
 
 export function toMarkdown(report: Report): string {
   const sections = sectionsOf(report).map(({ title, note, table: rows }) => {
-    const [head = [], ...body] = rows.map((row) => row.map((cell) => text(cell, MOST_IN_A_CELL).replace(/^\\\+/, '+')));
+    const [head = [], ...body] = rows.map((row) => row.map((cell) => text(cell, MAX_IN_A_CELL).replace(/^\\\+/, '+')));
     return section(title, text(note), table(head, body));
   });
   return `${blocks(text(report.headline), bullets(report.warnings.map((warning) => text(warning))), ...sections)}\n`;

@@ -1,10 +1,10 @@
 import type { Session } from '../../client/session';
-import type { DebateRecord } from '../../domain/record';
+import type { DebateRecord } from '../../domain/debate/record';
 import { callsOf, importedDebateOf, resultOf } from '../../domain/study/result';
 import { QUALITIES, WEIGHTS, type Evaluation, type Quality } from '../../domain/study/rubric';
 import type { Study } from '../../domain/study/study';
 import { debateIdOf, evaluationIdOf, matchOf, trialsOf, type Trial } from '../../domain/study/trial';
-import { usageOf, type Call } from '../../domain/usage';
+import { usageOf, type Call } from '../../domain/models/usage';
 
 export type Measure = 'accuracy' | 'overall' | Quality;
 

@@ -1,4 +1,4 @@
-import { count } from '../../client/render/words';
+import { count } from '../../domain/render/words';
 import { QUALITIES } from '../../domain/study/rubric';
 import type { Arm, Study } from '../../domain/study/study';
 import { clusteredMean, type Estimate } from '../statistics';

@@ -1,6 +1,6 @@
-import { capital, dollars } from '../../client/render/words';
+import { capital, dollars } from '../../domain/render/words';
 import type { Chart, Range } from './charts';
-import { LEAST_SCENARIOS, type Comparison } from './comparisons';
+import { MIN_SCENARIOS, type Comparison } from './comparisons';
 import { amount, gap, gapInterval, level, MEASURES, probability, sideName, UNKNOWN } from './figures';
 import { UNSCORED, type Measure, type Unscored } from './outcomes';
 import type { ArmSummary, Report } from './report';
@@ -14,7 +14,7 @@ export interface Section {
   table: string[][];
 }
 
-const MOST_ERRORS = 10;
+const MAX_ERRORS = 10;
 const VERDICTS = { better: 'better', worse: 'worse', too_few_cases: 'too few cases' };
 
 const money = (usd: number | null): string => (usd === null ? UNKNOWN : dollars(usd));
@@ -150,10 +150,10 @@ function accountSections({ arms, evaluator, digests, trials }: Report): Section[
     },
     {
       title: 'Errors',
-      note: `${Math.min(MOST_ERRORS, errors.length)} of ${errors.length}. The CSV has them all, and --retry-failed tries them again.`,
+      note: `${Math.min(MAX_ERRORS, errors.length)} of ${errors.length}. The CSV has them all, and --retry-failed tries them again.`,
       table: [
         ['Debate', 'Error'],
-        ...errors.slice(0, MOST_ERRORS).map((one) => [one.evaluation?.id ?? one.debate ?? '', one.error ?? '']),
+        ...errors.slice(0, MAX_ERRORS).map((one) => [one.evaluation?.id ?? one.debate ?? '', one.error ?? '']),
       ],
     },
     {
@@ -179,7 +179,7 @@ export function sectionsOf(report: Report): Section[] {
   const pair = ({ arms, controls }: Comparison): string =>
     `${sideName(arms, 'debating arms')} against ${sideName(controls, 'baselines')}`.replaceAll('"', '');
   const of = ([first]: Comparison[]): string => `For ${first ? pair(first) : ''}. Corrected within this table.`;
-  const method = `In points of ${MEASURES[measure].name}, paired by scenario. A scenario counts once, however often it was repeated. The p-values are corrected by Holm's method and the intervals are not. A verdict needs a corrected p under 0.05 and ${LEAST_SCENARIOS} scenarios. The effect size is Cohen's d for pairs.`;
+  const method = `In points of ${MEASURES[measure].name}, paired by scenario. A scenario counts once, however often it was repeated. The p-values are corrected by Holm's method and the intervals are not. A verdict needs a corrected p under 0.05 and ${MIN_SCENARIOS} scenarios. The effect size is Cohen's d for pairs.`;
   return [
     differences('Paired differences', method, 'Comparison', comparisons, pair),
     ...armSections(report),

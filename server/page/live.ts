@@ -1,10 +1,10 @@
 import { createParser } from 'eventsource-parser';
 import { useEffect, useState } from 'preact/hooks';
-import type { Retrying } from '../../client/follow';
+import type { Retrying } from '../../client/debates/follow';
 import { messageOf } from '../../domain/errors';
-import type { DebateEvent } from '../../domain/events';
-import { applyEvent, openRecord } from '../../domain/fold';
-import { isOpen, type DebateRecord } from '../../domain/record';
+import type { DebateEvent } from '../../domain/debate/events';
+import { applyEvent, openRecord } from '../../domain/debate/fold';
+import { isOpen, type DebateRecord } from '../../domain/debate/record';
 import { ApiError, debatePath, get, send } from './api';
 
 const RECONNECT_MS = 1500;

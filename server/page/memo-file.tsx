@@ -1,5 +1,5 @@
 import { renderToString } from 'preact-render-to-string';
-import { oneLine } from '../../domain/printable';
+import { oneLine } from '../../domain/text/printable';
 import type { RenderMemoFile } from '../memo-file';
 import { Sources } from './memo/evidence';
 import { Heading, Memo } from './memo/memo';

@@ -1,4 +1,4 @@
-import { capital } from '../../client/render/words';
+import { capital } from '../../domain/render/words';
 
 /** `risk_disclosure` as `Risk disclosure`. */
 export function label(name: string): string {

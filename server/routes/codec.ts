@@ -1,8 +1,8 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { ForbiddenError } from '../../client/review';
+import { ForbiddenError } from '../../client/debates/review';
 import type { Session } from '../../client/session';
-import type { Token } from '../../domain/access';
+import type { Token } from '../../domain/config/access';
 import type { App } from '../app';
 import { sameSecret, type Caller } from '../callers';
 import { HttpError, refusals } from '../errors';

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { cancelDebate } from '../../client/cancel';
-import { listDebates, readRecord } from '../../client/read';
+import { cancelDebate } from '../../client/debates/cancel';
+import { listDebates, readRecord } from '../../client/debates/read';
 import { renderResult } from '../../client/render/result';
 import type { Session } from '../../client/session';
-import { retryDebate } from '../../client/start';
+import { retryDebate } from '../../client/debates/start';
 import { InputError, NotFoundError } from '../../domain/errors';
-import { isOpen, recordSchema, statusSchema, type DebateRecord } from '../../domain/record';
-import { MAX_SOURCES } from '../../domain/source';
+import { isOpen, recordSchema, statusSchema, type DebateRecord } from '../../domain/debate/record';
+import { MAX_SOURCES } from '../../domain/evidence/source';
 import type { App } from '../app';
 import { clientsFor, findDebate, type Caller } from '../callers';
 import { refusals } from '../errors';
@@ -22,7 +22,7 @@ import {
   wholeNumber,
 } from '../schemas';
 
-const LONGEST_EXCERPT = 100_000;
+const MAX_EXCERPT_LENGTH = 100_000;
 const READ = { needs: 'read' } as const;
 
 const listQuerySchema = pagingSchema.extend({
@@ -34,7 +34,7 @@ const listQuerySchema = pagingSchema.extend({
 
 const excerptQuerySchema = z.strictObject({
   start: wholeNumber(0, 1e9).optional().describe("In characters, as in a citation's `check.span`."),
-  end: wholeNumber(0, 1e9).optional().describe(`At most ${LONGEST_EXCERPT} after \`start\`, which is the default.`),
+  end: wholeNumber(0, 1e9).optional().describe(`At most ${MAX_EXCERPT_LENGTH} after \`start\`, which is the default.`),
   context: wholeNumber(0, 10_000).optional().describe('Characters to add on either side.'),
 });
 
@@ -116,11 +116,11 @@ export function debateRoutes(app: App, session: Session): void {
         response: { 200: excerptSchema.describe('The excerpt.'), ...refusals(404) },
       },
     },
-    async ({ caller, params: { id, index }, query: { start = 0, end = start + LONGEST_EXCERPT, context = 0 } }) => {
+    async ({ caller, params: { id, index }, query: { start = 0, end = start + MAX_EXCERPT_LENGTH, context = 0 } }) => {
       const source = (await findDebate(session, caller, id)).brief.sources[index];
       if (!source) throw new NotFoundError(`${id} has no source ${index}.`);
-      if (end < start || end > start + LONGEST_EXCERPT)
-        throw new InputError(`end must be from start to start + ${LONGEST_EXCERPT}.`);
+      if (end < start || end > start + MAX_EXCERPT_LENGTH)
+        throw new InputError(`end must be from start to start + ${MAX_EXCERPT_LENGTH}.`);
       return readExcerpt(session, source, { start, end, context });
     },
   );

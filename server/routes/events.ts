@@ -1,19 +1,19 @@
 import { PassThrough } from 'node:stream';
 import { z } from 'zod';
-import { followDebate, type Retrying } from '../../client/follow';
+import { followDebate, type Retrying } from '../../client/debates/follow';
 import type { Session } from '../../client/session';
 import { messageOf, MootError } from '../../domain/errors';
-import type { DebateEvent } from '../../domain/events';
-import { isOpen } from '../../domain/record';
+import type { DebateEvent } from '../../domain/debate/events';
+import { isOpen } from '../../domain/debate/record';
 import type { App } from '../app';
 import { findDebate } from '../callers';
 import { HttpError, refusals } from '../errors';
 import { idParamsSchema, wholeNumber } from '../schemas';
 
-const MOST_STREAMS = 200;
+const MAX_STREAMS = 200;
 const KEEP_ALIVE_MS = 15_000;
 /** A reader that falls this far behind is cut off, and resumes where it got to. */
-const MOST_UNREAD_BYTES = 20_000_000;
+const MAX_UNREAD_BYTES = 20_000_000;
 
 /** Prompts and raw replies are the bulk of a debate, and are for the audit trail. */
 function lighten(event: DebateEvent): object {
@@ -24,7 +24,7 @@ function lighten(event: DebateEvent): object {
 
 async function relay(session: Session, id: string, from: number, out: PassThrough, signal: AbortSignal): Promise<void> {
   const write = (text: string): void => {
-    if (out.writableLength > MOST_UNREAD_BYTES) out.end();
+    if (out.writableLength > MAX_UNREAD_BYTES) out.end();
     if (out.writable) out.write(text);
   };
   const send = (type: string, data: object, seq?: number): void =>
@@ -82,7 +82,7 @@ export function eventRoutes(app: App, session: Session): void {
       const head = await session.archive.head(id);
       // The one answer that stops a browser's EventSource from connecting again.
       if (head && !isOpen(head.status) && from >= head.next_seq) return reply.code(204).send(undefined);
-      if (streams.size >= MOST_STREAMS) throw new HttpError(429, `${MOST_STREAMS} event streams are open already.`);
+      if (streams.size >= MAX_STREAMS) throw new HttpError(429, `${MAX_STREAMS} event streams are open already.`);
 
       const [stream, out] = [new AbortController(), new PassThrough()];
       streams.add(stream);

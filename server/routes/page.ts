@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import type { Session } from '../../client/session';
-import { workflowUrl } from '../../client/web-ui';
+import { workflowUrl } from '../../client/temporal/web-ui';
 import { packagePath } from '../../disk/package';
-import { DEFAULT_PROTOCOL } from '../../domain/brief';
+import { DEFAULT_PROTOCOL } from '../../domain/debate/brief';
 import type { App } from '../app';
 import { HttpError, refusals } from '../errors';
 import { sessionSchema } from '../schemas';

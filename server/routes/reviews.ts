@@ -1,8 +1,8 @@
-import { reviewQueue } from '../../client/read';
-import { submitReview } from '../../client/review';
+import { reviewQueue } from '../../client/debates/read';
+import { submitReview } from '../../client/debates/review';
 import type { Session } from '../../client/session';
 import { InputError } from '../../domain/errors';
-import { reviewSchema } from '../../domain/review';
+import { reviewSchema } from '../../domain/review/review';
 import type { App } from '../app';
 import { clientsFor, findDebate } from '../callers';
 import { refusals } from '../errors';

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { estimateRequest } from '../../client/estimate';
-import type { DebateRequest } from '../../client/request';
+import { estimateRequest } from '../../client/debates/estimate';
+import type { DebateRequest } from '../../client/debates/request';
 import type { Session } from '../../client/session';
-import { startDebate } from '../../client/start';
+import { startDebate } from '../../client/debates/start';
 import type { App } from '../app';
 import { findDebate, requireClient, type Caller } from '../callers';
 import { refusals } from '../errors';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { type Entry, fromBufferPromise, type ZipFile } from 'yauzl';
 import { InputError, messageOf } from '../../domain/errors';
-import { oneLine } from '../../domain/printable';
+import { oneLine } from '../../domain/text/printable';
 import { MAX_UNPACKED_BYTES } from '../limits';
 import { type MarkupHandlers, markupParser } from './markup';
 

@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { packagePath } from '../../disk/package';
 import { InputError, messageOf } from '../../domain/errors';
-import { oneLine } from '../../domain/printable';
+import { oneLine } from '../../domain/text/printable';
 import { MAX_PAGES, tooLong } from '../limits';
 import type { Piece } from './pdf-piece';
 

@@ -1,5 +1,5 @@
 import { InputError } from '../../domain/errors';
-import { printable } from '../../domain/printable';
+import { printable } from '../../domain/text/printable';
 import type { ReadDocument } from '../read';
 import { pageText } from './pdf-layout';
 import { eachPdfPage } from './pdf-pages';

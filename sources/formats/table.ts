@@ -1,4 +1,4 @@
-import { oneLine } from '../../domain/printable';
+import { oneLine } from '../../domain/text/printable';
 import { MAX_LABEL } from '../limits';
 
 export interface Row {

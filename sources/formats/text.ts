@@ -1,5 +1,5 @@
-import { oneLine } from '../../domain/printable';
-import type { Mark } from '../../domain/source';
+import { oneLine } from '../../domain/text/printable';
+import type { Mark } from '../../domain/evidence/source';
 import { MAX_LABEL } from '../limits';
 import type { MarkedText } from '../snapshot';
 

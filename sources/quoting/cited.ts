@@ -1,4 +1,4 @@
-import type { LoadedSource } from '../../domain/source';
+import type { LoadedSource } from '../../domain/evidence/source';
 import { asAttribute } from '../render';
 
 /** What may follow a name: ", p. 4", " (Risks)", "#page=2", " page 3". */

@@ -1,12 +1,12 @@
 import { hashOfSnapshot } from '../../archive/snapshots';
-import { briefSchema } from '../../domain/brief';
-import type { Citation } from '../../domain/citation';
-import type { DebateEvent, EventBody } from '../../domain/events';
-import type { Outcome } from '../../domain/record';
-import type { Decision } from '../../domain/review';
-import { findDisputes } from '../../domain/score';
-import { settingsSchema } from '../../domain/settings';
-import type { LoadedSource } from '../../domain/source';
+import { briefSchema } from '../../domain/debate/brief';
+import type { Citation } from '../../domain/evidence/citation';
+import type { DebateEvent, EventBody } from '../../domain/debate/events';
+import type { Outcome } from '../../domain/debate/record';
+import type { Decision } from '../../domain/review/review';
+import { findDisputes } from '../../domain/review/score';
+import { settingsSchema } from '../../domain/config/settings';
+import type { LoadedSource } from '../../domain/evidence/source';
 import { checkQuote } from '../../sources/quotes';
 
 export const AT = '2025-03-01T12:00:00.000Z';

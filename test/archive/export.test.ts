@@ -3,8 +3,8 @@ import { sha256 } from '../../archive/chain';
 import { endLine } from '../../archive/export';
 import { verifyExport } from '../../archive/verify/file';
 import type { VerifyOptions } from '../../archive/verify/report';
-import { createInspector } from '../../client/audit-findings';
-import type { DebateEvent, EventBody } from '../../domain/events';
+import { createInspector } from '../../client/audit/findings';
+import type { DebateEvent, EventBody } from '../../domain/debate/events';
 import {
   cited,
   completed,

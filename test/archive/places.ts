@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import Database from 'libsql';
 import { openArchive, type Archive } from '../../archive/archive';
 import { generateSigningKeys, loadPublicKey } from '../../archive/signing';
-import { archiveConfigSchema } from '../../domain/config';
+import { archiveConfigSchema } from '../../domain/config/config';
 import { query, startPostgres, type Postgres } from '../support/postgres';
 
 export const newKey = () => randomBytes(32).toString('base64');

@@ -1,7 +1,7 @@
 import { getEventListeners } from 'node:events';
 import pino from 'pino';
 import type { Archive } from '../../archive/archive';
-import { abortable } from '../../client/abortable';
+import { abortable } from '../../client/temporal/abortable';
 import { sweepTerminated } from '../../workers/sweep';
 import { until, useHarness } from '../support/harness';
 

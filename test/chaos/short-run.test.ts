@@ -1,7 +1,7 @@
 import type { Evidence } from '../../bench/chaos/evidence';
 import { breachesIn, INVARIANTS } from '../../bench/chaos/invariants';
 import { runChaos } from '../../bench/chaos/run';
-import type { DebateEvent } from '../../domain/events';
+import type { DebateEvent } from '../../domain/debate/events';
 
 /** It rests on the machine's speed, so only `npm run chaos` holds moot to it. */
 const TIMED = 'work resumes within 10 s of a restart';

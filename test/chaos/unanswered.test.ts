@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { askWorker, NoWorkerError, TemporalAwayError } from '../../client/temporal';
+import { askWorker, NoWorkerError, TemporalAwayError } from '../../client/temporal/connection';
 import { useHarness } from '../support/harness';
 
 const h = useHarness();

@@ -1,5 +1,5 @@
 import { renderResult, type DebateRecord } from '../../client';
-import { REMOVED } from '../../domain/removal';
+import { REMOVED } from '../../domain/evidence/removal';
 import { BRIEF, kindOf, useHarness } from '../support/harness';
 import type { Script } from '../support/model-server';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { marked } from 'marked';
-import { modelMarkdown } from '../../client/render/markdown';
+import { modelMarkdown } from '../../domain/render/markdown';
 
 const LIVE = ['<img src=x>', '![a](http://example.com/a.png)', '<script>'];
 const FENCES = ['```', '````', '~~~', '```js', '```\t', '```~', '`'];

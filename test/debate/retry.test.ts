@@ -1,5 +1,5 @@
 import { renderResult } from '../../client';
-import { GATE_STARTER } from '../../domain/trials';
+import { GATE_STARTER } from '../../domain/study/trials';
 import { BRIEF, kindOf, until, useHarness } from '../support/harness';
 import type { Script } from '../support/model-server';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { bordaCount } from '../../domain/borda';
-import { diversityOf } from '../../domain/diversity';
-import { checkAnswer, type Review } from '../../domain/review';
+import { bordaCount } from '../../workflows/protocols/council/borda';
+import { diversityOf } from '../../workflows/protocols/decision/diversity';
+import { checkAnswer, type Review } from '../../domain/review/review';
 import { block } from '../../prompts/blocks';
 
 const seeded = { seed: 7, numRuns: 300 };

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openSession, type Session } from '../../client/session';
 import { InputError } from '../../domain/errors';
-import { optionsOf } from '../../domain/seats';
+import { optionsOf } from '../../domain/models/seats';
 import { planStudy } from '../../experiments/plan';
 
 let cwd: string;

@@ -1,9 +1,9 @@
 import type { z } from 'zod';
-import { spreadModels, withCouncil } from '../../domain/seats';
-import { settingsSchema } from '../../domain/settings';
+import { spreadModels, withCouncil } from '../../domain/models/seats';
+import { settingsSchema } from '../../domain/config/settings';
 import { affectsJudging, changedParts } from '../../experiments/gate/ledger';
 import { compare } from '../../experiments/gate/regression';
-import { fingerprintOf, fingerprintParts, WORDINGS } from '../../prompts/catalog';
+import { fingerprintOf, fingerprintParts, WORDINGS } from '../../workflows/protocols/catalog';
 
 type SettingsInput = z.input<typeof settingsSchema>;
 

@@ -1,7 +1,7 @@
 import { openArchive, type Archive } from '../../archive/archive';
 import { metricsSchema, readMetrics, type MetricsFilter } from '../../client/metrics';
-import type { EventBody } from '../../domain/events';
-import type { Outcome } from '../../domain/record';
+import type { EventBody } from '../../domain/debate/events';
+import type { Outcome } from '../../domain/debate/record';
 import { commandsIn } from '../archive/command-line';
 import {
   AT,

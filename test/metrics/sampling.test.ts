@@ -1,4 +1,4 @@
-import { draw } from '../../domain/hash';
+import { draw } from '../../domain/text/hash';
 import { useHarness } from '../support/harness';
 
 const h = useHarness();

@@ -1,4 +1,4 @@
-import type { Message } from '../../domain/call';
+import type { Message } from '../../domain/models/call';
 import { APIS, faultOf, http, useModels } from './harness';
 
 const world = useModels();

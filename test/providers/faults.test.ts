@@ -1,4 +1,4 @@
-import { faultSchema } from '../../domain/call';
+import { faultSchema } from '../../domain/models/call';
 import { FAULTS, kindOf } from '../support/model-server';
 import { APIS, delta, event, faultOf, http, openStream, rejection, RULING, stream, useModels } from './harness';
 

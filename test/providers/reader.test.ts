@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { classify } from '../../providers/classify';
-import { type Draft, emptyDraft } from '../../providers/draft';
+import { type PartialReply, emptyReply } from '../../providers/partial-reply';
 import { Failure } from '../../providers/failure';
 import { absorb } from '../../providers/openai-chunk';
 import { readReply } from '../../providers/read-reply';
@@ -12,8 +12,8 @@ const DRAFT = JSON.stringify({ ...RULING, winner: 'A' });
 const QUOTING = { ...RULING, reason: 'It wrote </think> and <think> and ```.' };
 const fence = (json: string) => `\`\`\`json\n${json}\n\`\`\``;
 
-function read(content: string, more: Partial<Draft> = {}) {
-  const { outcome } = readReply({ ...emptyDraft(), content, finish: 'stop', ...more }, format);
+function read(content: string, more: Partial<PartialReply> = {}) {
+  const { outcome } = readReply({ ...emptyReply(), content, finish: 'stop', ...more }, format);
   return outcome instanceof Failure ? outcome.kind : outcome.value;
 }
 
@@ -103,7 +103,7 @@ describe('for any reply', () => {
         finish,
         fc.constantFrom(format, undefined),
         (content, finish, format) => {
-          const { outcome, text } = readReply({ ...emptyDraft(), content, finish }, format);
+          const { outcome, text } = readReply({ ...emptyReply(), content, finish }, format);
           if (outcome instanceof Failure) expect(outcome.message).not.toContain('SECRET');
           else expect([finish, text === '']).toEqual(['stop', false]);
         },
@@ -123,7 +123,7 @@ describe('for any reply', () => {
         const json = JSON.parse(JSON.stringify(anything) ?? 'null');
         expect(classify(json, 400).message).not.toBe('');
         try {
-          absorb(emptyDraft(), json);
+          absorb(emptyReply(), json);
         } catch (error) {
           expect(error).toBeInstanceOf(Failure);
         }

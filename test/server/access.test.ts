@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { request } from 'undici';
-import { setFact } from '../../client/context';
-import { attestedText } from '../../domain/review';
+import { setFact } from '../../client/audit/context';
+import { attestedText } from '../../domain/review/review';
 import { BRIEF, until, useHarness } from '../support/harness';
 import { disputing, NAMED, TOKENS, useServers } from './serving';
 

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
 import { configFromObject } from '../../config/load';
-import { EXPERIMENT_STARTER } from '../../domain/trials';
+import { EXPERIMENT_STARTER } from '../../domain/study/trials';
 import { BRIEF, until, useHarness } from '../support/harness';
 import { disputing } from './serving';
 

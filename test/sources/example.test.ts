@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { briefFileSchema } from '../../domain/brief';
+import { briefFileSchema } from '../../domain/debate/brief';
 import { loadSources } from '../../sources/load';
 import { checkQuote } from '../../sources/quotes';
 

@@ -1,4 +1,4 @@
-import { missingFigures } from '../../domain/figures';
+import { missingFigures } from '../../domain/evidence/figures';
 
 test.each([
   ['It costs $10M', 'a price of $10 million'],

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { estimateTokens } from '../../domain/call';
+import { estimateTokens } from '../../domain/models/call';
 import { Library } from '../../sources/library';
 import { checkQuote } from '../../sources/quotes';
 import { renderPassages } from '../../sources/render';

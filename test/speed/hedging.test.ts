@@ -1,7 +1,7 @@
 import type { DebateRecord } from '../../client';
-import { setFact } from '../../client/context';
+import { setFact } from '../../client/audit/context';
 import { openSession } from '../../client/session';
-import { spentOn } from '../../domain/budget';
+import { spentOn } from '../../domain/models/budget';
 import { BRIEF, kindOf, until, useHarness } from '../support/harness';
 import type { Reply, Script } from '../support/model-server';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { followDebate } from '../../client/follow';
+import { followDebate } from '../../client/debates/follow';
 import { openSession, type Link } from '../../client/session';
-import { startDebate } from '../../client/start';
+import { startDebate } from '../../client/debates/start';
 import { freePort } from '../../engine/ports';
 import { startModelServer, type ModelServer } from '../support/model-server';
 import { newProject, type Project } from '../support/project';

@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import type { FaultKind } from '../../domain/call';
+import type { FaultKind } from '../../domain/models/call';
 import type { SeenRequest } from './model-server';
 import { type Generated, sendGenerated, sendJson, tokenCap } from './model-server-wire';
 

@@ -1,7 +1,7 @@
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
-import type { Message } from '../../domain/call';
+import type { Message } from '../../domain/models/call';
 import { type FaultName, sendFault } from './model-server-faults';
 import { type JsonSchema, sample, schemaInPrompt, sentences } from './model-server-sample';
 import { sendGenerated, sendJson } from './model-server-wire';

@@ -1,5 +1,5 @@
 import { Moot, type DebateRequest } from '../../client';
-import type { Status } from '../../domain/record';
+import type { Status } from '../../domain/debate/record';
 import { until } from '../support/harness';
 import type { FaultName, ModelServer } from '../support/model-server';
 import { panelConfig, panelReply, questionOn, SOURCE } from '../support/panel';

@@ -1,12 +1,12 @@
-import { spentOn } from '../../domain/budget';
+import { spentOn } from '../../domain/models/budget';
 import { winningSample } from '../../domain/study/vote';
 import { answerAlone, type Sample } from '../../prompts/baseline';
 import { conduct } from '../debate';
-import type { Debate } from '../steps/debate';
-import { together } from '../steps/endings';
+import type { Debate } from '../turns/debate';
+import { together } from '../turns/endings';
 
 const SEAT = 'baseline';
-const MOST_SAMPLES = 200;
+const MAX_SAMPLES = 200;
 
 /** One model with no debate: once, or as often as `budget` tokens allow, with a vote. */
 export async function baseline(input: unknown, { budget = 0 }: { budget?: number }): Promise<void> {
@@ -34,10 +34,10 @@ async function sample(debate: Debate, budget: number): Promise<Sample[]> {
     const spent = spentOn(debate.record.calls.filter(({ turn }) => Number(turn.split('/').at(-1)) <= asked)).tokens;
     const affordable = spent > 0 ? Math.round((budget - spent) / (spent / asked)) : 0;
     // Half at a time, since the samples so far may have been cheaper than the rest will be.
-    more = Math.min(Math.ceil(affordable / 2), MOST_SAMPLES - asked);
+    more = Math.min(Math.ceil(affordable / 2), MAX_SAMPLES - asked);
     if (more > 0 && given.length === 0 && debate.seating.outages(SEAT).length > 0)
       throw new Error(`The vote stopped short of its budget. ${debate.record.absent[0]?.error}`);
-    if (affordable > 0 && more === 0) debate.warn(`The vote stopped short of its budget, at ${MOST_SAMPLES} samples.`);
+    if (affordable > 0 && more === 0) debate.warn(`The vote stopped short of its budget, at ${MAX_SAMPLES} samples.`);
   }
   return samples;
 }

@@ -10,10 +10,10 @@ import type { Job } from '../../activities/study-jobs';
 import { rootMessage } from '../../domain/failure';
 import type { Progress, Study } from '../../domain/study/study';
 import { progressQuery, type ExperimentInput } from '../definitions';
-import { housekeeping } from '../steps/activities';
+import { activities } from '../runtime/activities';
 
 /** A debate's whole record comes back into this history, so it is begun afresh early. */
-const MOST_HISTORY = { events: 500, bytes: 2_000_000 };
+const MAX_HISTORY = { events: 500, bytes: 2_000_000 };
 const NOT_BEGUN: Progress = { total: 0, done: 0, ran: 0, failed: 0, busy_ms: 0, stage: '', last_error: null };
 
 /**
@@ -37,7 +37,7 @@ export async function experiment(input: ExperimentInput): Promise<Progress> {
   }
 
   for (;;) {
-    const { jobs, next, total, stage } = await housekeeping.nextWave({ study, from: progress.done, retryFailed });
+    const { jobs, next, total, stage } = await activities.nextWave({ study, from: progress.done, retryFailed });
     Object.assign(progress, { total, stage, done: next - jobs.length });
     if (jobs.length === 0) return progress;
 
@@ -48,12 +48,12 @@ export async function experiment(input: ExperimentInput): Promise<Progress> {
     progress.busy_ms += Date.now() - began;
 
     const { historyLength, historySize } = workflowInfo();
-    if (historyLength > MOST_HISTORY.events || historySize > MOST_HISTORY.bytes)
+    if (historyLength > MAX_HISTORY.events || historySize > MAX_HISTORY.bytes)
       await continueAsNew<typeof experiment>({ ...input, progress });
   }
 }
 
 /** Only a worker holds the providers, so it is the one to ask which models are there. */
 export function identifyModels(request: { models: string[]; profile?: string }): Promise<Study['digests']> {
-  return housekeeping.identifyModels(request);
+  return activities.identifyModels(request);
 }

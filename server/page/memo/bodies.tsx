@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
-import { text } from '../../../client/render/markdown';
-import { changes, figuresWithoutReceipt, scoreCell } from '../../../client/render/memo';
-import { capital, percent } from '../../../client/render/words';
-import type { Memo, Ruling } from '../../../domain/memo';
-import type { DebateRecord } from '../../../domain/record';
-import { DIMENSIONS } from '../../../domain/score';
-import { seatName } from '../../../domain/seats';
+import { text } from '../../../domain/render/markdown';
+import { changes, figuresWithoutReceipt, scoreCell } from '../../../workflows/protocols/decision/render';
+import { capital, percent } from '../../../domain/render/words';
+import type { Memo, Ruling } from '../../../domain/debate/memo';
+import type { DebateRecord } from '../../../domain/debate/record';
+import { DIMENSIONS } from '../../../domain/review/score';
+import { seatName } from '../../../domain/models/seats';
 import { Badge, Section, Table } from '../parts/basics';
 import { Markdown } from '../parts/markdown';
 import { label } from '../words';

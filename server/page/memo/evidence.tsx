@@ -1,10 +1,10 @@
 import { createContext, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import { keyOf, receiptOf, receiptsAmong, shownCitations, WHY_UNVERIFIED } from '../../../client/render/receipts';
-import { count } from '../../../client/render/words';
-import type { Citation } from '../../../domain/citation';
-import type { DebateRecord } from '../../../domain/record';
-import type { Span } from '../../../domain/source';
+import { keyOf, receiptOf, receiptsAmong, shownCitations, WHY_UNVERIFIED } from '../../../domain/render/receipts';
+import { count } from '../../../domain/render/words';
+import type { Citation } from '../../../domain/evidence/citation';
+import type { DebateRecord } from '../../../domain/debate/record';
+import type { Span } from '../../../domain/evidence/source';
 import type { Excerpt } from '../../schemas';
 import { Badge, Section } from '../parts/basics';
 

@@ -1,17 +1,17 @@
 import type { VNode } from 'preact';
-import { councilBody } from '../../../client/render/council';
+import { councilBody } from '../../../workflows/protocols/council/render';
 import { notices } from '../../../client/render/notices';
 import { usageText } from '../../../client/render/result';
-import { constraintsOf } from '../../../domain/brief';
-import { oneLine } from '../../../domain/printable';
-import type { DebateRecord } from '../../../domain/record';
-import { seatName } from '../../../domain/seats';
+import { constraintsOf } from '../../../domain/debate/brief';
+import { oneLine } from '../../../domain/text/printable';
+import type { DebateRecord } from '../../../domain/debate/record';
+import { seatName } from '../../../domain/models/seats';
 import { Badge, Section, StatusBadge, Table } from '../parts/basics';
 import { Markdown } from '../parts/markdown';
 import { day, label } from '../words';
 import { DecisionBody, RulingBody } from './bodies';
 
-const LONGEST_TITLE = 300;
+const MAX_TITLE_LENGTH = 300;
 
 export function Heading({ record }: { record: DebateRecord }): VNode {
   const { brief, protocol, status, started_at, started_by, confidential } = record;
@@ -22,7 +22,7 @@ export function Heading({ record }: { record: DebateRecord }): VNode {
         <StatusBadge status={status} /> {confidential && <Badge tone="bad">Confidential</Badge>}{' '}
         {facts.filter(Boolean).join(' · ')}
       </p>
-      <h1>{oneLine(brief.question, LONGEST_TITLE)}</h1>
+      <h1>{oneLine(brief.question, MAX_TITLE_LENGTH)}</h1>
     </header>
   );
 }
@@ -42,7 +42,7 @@ function Basis({ record }: { record: DebateRecord }): VNode {
     ...new Set(turns.filter((turn) => turn.model === model).map(({ seat }) => seatName(seat, settings))),
   ];
   const entries = {
-    Question: brief.question.length > LONGEST_TITLE ? [brief.question] : [],
+    Question: brief.question.length > MAX_TITLE_LENGTH ? [brief.question] : [],
     Background: brief.background ? [brief.background] : [],
     Options: brief.options,
     Constraints: constraintsOf(brief),

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import { capital } from '../../../client/render/words';
-import { levelSchema, type Memo } from '../../../domain/memo';
+import { capital } from '../../../domain/render/words';
+import { levelSchema, type Memo } from '../../../domain/debate/memo';
 import { Section } from '../parts/basics';
 
 const LEVELS = levelSchema.options;

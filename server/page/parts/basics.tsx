@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Status } from '../../../domain/record';
+import type { Status } from '../../../domain/debate/record';
 import { label } from '../words';
 
 type Tone = 'good' | 'warn' | 'bad' | 'busy' | 'plain';

@@ -1,6 +1,6 @@
 import { Lexer, type MarkedToken, type Token } from 'marked';
 import { h, type ComponentChild, type ComponentChildren, type VNode } from 'preact';
-import { printable } from '../../../domain/printable';
+import { printable } from '../../../domain/text/printable';
 import { Table } from './basics';
 
 function nodes(tokens: Token[] = []): ComponentChildren {

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { DebateRecord } from '../../../domain/record';
-import type { Span } from '../../../domain/source';
+import type { DebateRecord } from '../../../domain/debate/record';
+import type { Span } from '../../../domain/evidence/source';
 import type { Excerpt } from '../../schemas';
 import { debatePath, get } from '../api';
 import { useLoad } from '../hooks';

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { renderTranscript } from '../../../client/render/transcript';
-import { conclusionOf } from '../../../domain/conclusion';
-import { oneLine } from '../../../domain/printable';
-import { isOpen, type DebateRecord } from '../../../domain/record';
-import type { Span } from '../../../domain/source';
+import { conclusionOf } from '../../../domain/debate/conclusion';
+import { oneLine } from '../../../domain/text/printable';
+import { isOpen, type DebateRecord } from '../../../domain/debate/record';
+import type { Span } from '../../../domain/evidence/source';
 import { debateLink, debatePath, send } from '../api';
 import { useAction, useCaller, useTitle } from '../hooks';
 import { useLive } from '../live';

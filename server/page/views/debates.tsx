@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { oneLine } from '../../../domain/printable';
-import { statusSchema } from '../../../domain/record';
+import { oneLine } from '../../../domain/text/printable';
+import { statusSchema } from '../../../domain/debate/record';
 import type { DebatePage } from '../../schemas';
 import { debateLink, get } from '../api';
 import { useCaller, useLoad, useTitle } from '../hooks';

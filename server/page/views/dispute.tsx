@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import type { DebateRecord } from '../../../domain/record';
-import { DIMENSIONS, type Dimension, type Override, type Score } from '../../../domain/score';
-import { seatName } from '../../../domain/seats';
+import type { DebateRecord } from '../../../domain/debate/record';
+import { DIMENSIONS, type Dimension, type Override, type Score } from '../../../domain/review/score';
+import { seatName } from '../../../domain/models/seats';
 import { Claim } from '../memo/evidence';
 import { Badge } from '../parts/basics';
 import { label } from '../words';

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { dollars, percent } from '../../../client/render/words';
+import { dollars, percent } from '../../../domain/render/words';
 import { periodSchema, type Figures, type Mean, type Metrics as All, type Rate } from '../../../domain/metrics/schema';
-import { DIMENSIONS } from '../../../domain/score';
+import { DIMENSIONS } from '../../../domain/review/score';
 import { get } from '../api';
 import { useLoad, useTitle } from '../hooks';
 import { DateRange, Field, Problem, Table } from '../parts/basics';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { dollars } from '../../../client/render/words';
-import type { Protocol } from '../../../domain/brief';
+import { dollars } from '../../../domain/render/words';
+import type { Protocol } from '../../../domain/debate/brief';
 import type { EstimateBody, StartedBody } from '../../schemas';
 import { debateLink, post } from '../api';
 import { useAction, useCaller, useLoad, useTitle } from '../hooks';

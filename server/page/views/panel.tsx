@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { usageText } from '../../../client/render/result';
-import { count, percent } from '../../../client/render/words';
-import { oneLine } from '../../../domain/printable';
-import { isOpen, type DebateRecord } from '../../../domain/record';
-import { seatName, seatsOf } from '../../../domain/seats';
+import { count, percent } from '../../../domain/render/words';
+import { oneLine } from '../../../domain/text/printable';
+import { isOpen, type DebateRecord } from '../../../domain/debate/record';
+import { seatName, seatsOf } from '../../../domain/models/seats';
 import type { Speaking } from '../live';
 import { Notices } from '../memo/memo';
 import { Badge } from '../parts/basics';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { oneLine } from '../../../domain/printable';
+import { oneLine } from '../../../domain/text/printable';
 import type { ReviewPage } from '../../schemas';
 import { debateLink, get } from '../api';
 import { useLoad, useTitle } from '../hooks';

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import type { DebateRecord } from '../../../domain/record';
-import { winnerSchema, type Decision, type Review, type Winner } from '../../../domain/review';
-import { DIMENSIONS, type Override } from '../../../domain/score';
-import { seatName, SIDES } from '../../../domain/seats';
+import type { DebateRecord } from '../../../domain/debate/record';
+import { winnerSchema, type Decision, type Review, type Winner } from '../../../domain/review/review';
+import { DIMENSIONS, type Override } from '../../../domain/review/score';
+import { seatName, SIDES } from '../../../domain/models/seats';
 import { debateLink, debatePath, post } from '../api';
 import { useAction, useCaller } from '../hooks';
 import { Claim } from '../memo/evidence';

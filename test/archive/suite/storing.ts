@@ -1,4 +1,4 @@
-import { foldRecord } from '../../../domain/fold';
+import { foldRecord } from '../../../domain/debate/fold';
 import {
   called,
   completed,

@@ -1,0 +1,64 @@
+import type { Protocol } from '../../domain/debate/brief';
+import { conclusionOf } from '../../domain/debate/conclusion';
+import { ConflictError } from '../../domain/errors';
+import type { DebateRecord } from '../../domain/debate/record';
+import type { Started } from './launch';
+import { readRecord } from './read';
+import type { BriefRequest, DebateRequest } from './request';
+import type { Session } from '../session';
+import { startDebate } from './start';
+
+export interface ForkRequest extends Omit<DebateRequest, 'brief'> {
+  /** A new question, asked with the earlier conclusion as background. */
+  followUp?: string;
+  /** Fields to replace. Named constraints are merged, and sources are added. */
+  changes?: Partial<BriefRequest>;
+}
+
+const MAX_BACKGROUND = 20_000;
+
+export async function forkDebate(
+  session: Session,
+  id: string,
+  { followUp, changes = {}, ...request }: ForkRequest,
+): Promise<Started> {
+  const parent = await readRecord(session, id);
+  const { brief } = parent;
+  const constraints = mergeConstraints(brief, changes.constraints);
+  const sources = [...brief.sources.filter(({ origin }) => !origin || origin === 'review'), ...(changes.sources ?? [])];
+  const forked = {
+    ...brief,
+    ...(followUp !== undefined && followUpOf(parent, followUp)),
+    ...changes,
+    constraints,
+    sources,
+  };
+  const protocol: Protocol = request.protocol ?? changes.protocol ?? parent.protocol;
+  return startDebate(session, { ...request, protocol, brief: forked }, parent);
+}
+
+function followUpOf(parent: DebateRecord, question: string): Partial<BriefRequest> {
+  const conclusion = conclusionOf(parent);
+  if (!conclusion)
+    throw new ConflictError(`${parent.id} has reached no conclusion to follow up. Fork it without a question.`);
+  const background = [
+    `An earlier debate asked: ${parent.brief.question.slice(0, 2000)}`,
+    `It concluded: ${conclusion.text}`,
+    parent.brief.background,
+  ];
+  return { question, options: [], background: background.filter(Boolean).join('\n').slice(0, MAX_BACKGROUND) };
+}
+
+function mergeConstraints(
+  brief: DebateRecord['brief'],
+  changed: BriefRequest['constraints'],
+): BriefRequest['constraints'] {
+  if (changed === undefined || Array.isArray(changed)) return changed ?? brief.constraints;
+  if (!Array.isArray(brief.constraints)) return { ...brief.constraints, ...changed };
+  const named = (line: string): boolean =>
+    Object.keys(changed).some((name) => line.toLowerCase().startsWith(`${name.toLowerCase()}:`));
+  return [
+    ...brief.constraints.filter((line) => !named(line)),
+    ...Object.entries(changed).map(([name, value]) => `${name}: ${value}`),
+  ];
+}

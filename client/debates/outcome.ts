@@ -1,0 +1,34 @@
+import { stancesOf } from '../../domain/debate/brief';
+import { ConflictError, InputError, NotFoundError } from '../../domain/errors';
+import { parseInput } from '../../domain/text/problems';
+import { isOpen, outcomeSchema, type Outcome } from '../../domain/debate/record';
+import type { Session } from '../session';
+import { currentUser } from '../user';
+
+export type OutcomeInput = Pick<Outcome, 'result'> & Partial<Omit<Outcome, 'at'>>;
+
+/** Records what really happened. A later outcome takes its place in the record, and the trail keeps both. */
+export async function recordOutcome(
+  session: Session,
+  given: string,
+  input: OutcomeInput,
+): Promise<Outcome & { id: string }> {
+  const { note = '', risks = [], golden = false, recorded_by = currentUser(), ...rest } = input;
+  const at = new Date().toISOString();
+  const outcome = parseInput(outcomeSchema, { ...rest, note, risks, golden, recorded_by, at }, 'the outcome');
+  const id = await session.resolveId(given);
+  const record = await session.archive.record(id);
+  if (!record) throw new NotFoundError(`The archive has no record of ${id}.`);
+
+  if (golden && !isOpen(record.status) && record.status !== 'completed') {
+    throw new ConflictError(`Only a completed debate can be a golden, and ${id} is ${record.status}.`);
+  }
+  if (outcome.right_option !== undefined) {
+    const [wanted, options] = [outcome.right_option.trim().toLowerCase(), stancesOf(record.brief)];
+    outcome.right_option = options.find((option) => option.toLowerCase() === wanted);
+    if (!outcome.right_option)
+      throw new InputError(`The right option must be one of the brief's: ${options.join('; ')}.`);
+  }
+  await session.archive.addOutcome(id, outcome);
+  return { id, ...outcome };
+}

@@ -1,0 +1,110 @@
+import { z } from 'zod';
+import { briefFileSchema, protocolSchema, type Brief, type Protocol } from '../../domain/debate/brief';
+import { InputError } from '../../domain/errors';
+import { parseInput } from '../../domain/text/problems';
+import { debateIdSchema } from '../../domain/debate/record';
+import { AUTO, modelIdSchema } from '../../domain/config/settings';
+import {
+  MAX_SOURCES,
+  sourceNameSchema,
+  sourceRefSchema,
+  type LoadedSource,
+  type SourceRef,
+} from '../../domain/evidence/source';
+import { refuseSecrets } from './secrets';
+import type { Session } from '../session';
+
+/** A path, folder, glob or URL; text; a file's bytes; or a source that the archive already holds. */
+export type SourceSpec = string | { name: string; text: string } | { name: string; bytes: Uint8Array } | SourceRef;
+
+export type BriefRequest = Omit<z.input<typeof briefFileSchema>, 'sources'> & { sources?: SourceSpec[] };
+
+/** Changes to the config's seating and settings, for one debate. */
+export interface SeatingOptions {
+  /** `PROVIDER/MODEL`s to spread over the seats. */
+  models?: string[];
+  /** Set up and seat a model on this machine. */
+  local?: boolean;
+  review?: 'wait' | 'flag';
+}
+
+export interface DebateRequest extends SeatingOptions {
+  brief: BriefRequest;
+  protocol?: Protocol;
+  /** Starting the same brief under the same ID again attaches to the first debate. */
+  id?: string;
+  /** What relative source paths start from. By default the working folder. */
+  baseDir?: string;
+  startedBy?: string;
+}
+
+const optionsSchema = z.object({
+  protocol: protocolSchema.optional(),
+  id: debateIdSchema.optional(),
+  models: z.array(z.literal(AUTO).or(modelIdSchema)).max(10).optional(),
+  review: z.enum(['wait', 'flag']).optional(),
+  startedBy: z.string().max(200).optional(),
+});
+
+const sourceSpecSchema = z.union(
+  [
+    z.string().min(1),
+    sourceRefSchema,
+    z.strictObject({ name: sourceNameSchema, text: z.string() }),
+    z.strictObject({ name: sourceNameSchema, bytes: z.custom<Uint8Array>((bytes) => ArrayBuffer.isView(bytes)) }),
+  ],
+  'expected a path, a URL, { name, text } or { name, bytes }',
+);
+const briefRequestSchema = briefFileSchema.extend({ sources: z.array(sourceSpecSchema).max(MAX_SOURCES).default([]) });
+
+export function checkOptions(options: SeatingOptions & Partial<DebateRequest>): void {
+  parseInput(optionsSchema, options, 'bad option');
+}
+
+/** Checks the request and reads its sources. Nothing is stored or started yet. */
+export async function readRequest(
+  session: Session,
+  request: DebateRequest,
+): Promise<{ brief: Brief; protocol?: Protocol; loaded: LoadedSource[] }> {
+  checkOptions(request);
+  const { protocol, sources: specs, ...brief } = parseInput(briefRequestSchema, request.brief, 'bad brief');
+  const { refs, loaded } = await readSources(session, specs, request.baseDir);
+  return {
+    brief: { ...brief, sources: refs },
+    protocol: request.protocol ?? protocol ?? session.config.protocol,
+    loaded,
+  };
+}
+
+export async function readSources(
+  session: Session,
+  specs: SourceSpec[],
+  baseDir = session.cwd,
+): Promise<{ refs: SourceRef[]; loaded: LoadedSource[] }> {
+  if (specs.length === 0) return { refs: [], loaded: [] };
+  const { loadSources, readUploads } = await import('../../sources/load');
+  const { sourceFromText } = await import('../../sources/snapshot');
+  const objects = specs.filter((spec) => typeof spec !== 'string');
+  const texts = objects.filter((spec) => 'text' in spec);
+  const blank = texts.find(({ text }) => !text.trim());
+  if (blank) throw new InputError(`The source ${blank.name} is empty.`);
+
+  const { allowed } = session.config.settings.grounding;
+  const loaded = [
+    ...(await loadSources(
+      specs.filter((spec) => typeof spec === 'string'),
+      { baseDir, allowed, onWarning: session.say },
+    )),
+    ...(await readUploads(
+      objects.filter((spec) => 'bytes' in spec),
+      { onWarning: session.say },
+    )),
+    ...texts.map(({ name, text }) => sourceFromText(name, text)),
+  ];
+  refuseSecrets(session, loaded);
+  // A source given afresh takes the place of an archived one of the same name, as in a fork with a newer report.
+  const kept = objects
+    .filter((spec) => 'hash' in spec)
+    .filter(({ name }) => !loaded.some(({ ref }) => ref.name === name));
+  return { refs: [...kept, ...loaded.map(({ ref }) => ref)], loaded };
+}

@@ -1,0 +1,53 @@
+import { ConflictError, InputError, messageOf, MootError, NotFoundError } from '../../domain/errors';
+import { rootMessage } from '../../domain/failure';
+import { parseInput } from '../../domain/text/problems';
+import { isOpen } from '../../domain/debate/record';
+import { attestedText, reviewAnswerSchema, type Review, type ReviewAnswer } from '../../domain/review/review';
+import { submitReviewUpdate } from '../../workflows/definitions';
+import { readSources, type SourceSpec } from './request';
+import type { Session } from '../session';
+
+export type ReviewRequest = Omit<ReviewAnswer, 'sources' | 'attestation'> & { sources?: SourceSpec[] };
+
+/** The reviewer is not allowed to answer this review. */
+export class ForbiddenError extends InputError {
+  override name = 'ForbiddenError';
+}
+
+const REFUSALS = { malformed: InputError, conflict: ConflictError, forbidden: ForbiddenError };
+
+/** Resolves to the answered review once the workflow has accepted it, and rejects with the reason if it has not. */
+export async function submitReview(
+  session: Session,
+  id: string,
+  { sources, ...answer }: ReviewRequest,
+  /** `attest`: the caller has made sure who the reviewer is. */
+  { attest = false } = {},
+): Promise<Review> {
+  const ended = new ConflictError(`The review was refused: ${id} has ended, so no review is open.`);
+  const head = await session.archive.head(id);
+  if (head && !isOpen(head.status)) throw ended;
+
+  const { refs, loaded } = await readSources(session, sources ?? []);
+  await session.archive.putSnapshots(loaded.map(({ snapshot }) => snapshot));
+  const body: ReviewAnswer = refs.length > 0 ? { ...answer, sources: refs } : answer;
+  if (attest) {
+    const checked = parseInput(reviewAnswerSchema, body, 'The review was refused');
+    body.attestation = await session.archive.authenticate('attestation', attestedText(id, checked));
+  }
+  await session.temporal();
+  try {
+    return await session.ask(id, (handle) => handle.executeUpdate(submitReviewUpdate, { args: [body] }));
+  } catch (error) {
+    const type = (error as { cause?: { type?: string } }).cause?.type ?? '';
+    if (type in REFUSALS)
+      throw new REFUSALS[type as keyof typeof REFUSALS](`The review was refused: ${rootMessage(error)}.`);
+    if (error instanceof NotFoundError) throw head || (await session.describe(id)) ? ended : error;
+    if (error instanceof InputError) throw error;
+    // Whoever simply tried again might answer the next review with the same words.
+    const again = answer.review_id ? `with --review-id ${answer.review_id}` : 'as it is';
+    throw new MootError(
+      `The review was sent but not confirmed, so it may yet count. ${messageOf(error)} Send it again ${again}: it cannot count twice.`,
+    );
+  }
+}

@@ -1,0 +1,71 @@
+import { randomBytes } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import { DEFAULT_PROTOCOL, type Brief, type Protocol } from '../../domain/debate/brief';
+import { ConflictError, InputError } from '../../domain/errors';
+import type { DebateRecord } from '../../domain/debate/record';
+import { EXPERIMENT_STARTER, GATE_STARTER } from '../../domain/study/trials';
+import { launch, type Started } from './launch';
+import { readRecord } from './read';
+import { checkOptions, readRequest, type DebateRequest, type SeatingOptions } from './request';
+import { callerSettings } from './seating';
+import type { Session } from '../session';
+
+/** Resolves once the worker has checked the seats and opened the debate. */
+export async function startDebate(session: Session, request: DebateRequest, parent?: DebateRecord): Promise<Started> {
+  const { brief, protocol, loaded } = await readRequest(session, request);
+  if (parent?.brief.client !== undefined && parent.brief.client !== brief.client)
+    throw new InputError(`A fork stays with the client ${parent.brief.client}. Start a new debate for another client.`);
+  const id = request.id ?? newId();
+  if (await session.archive.head(id)) return attach(session, id, brief, protocol);
+
+  const settings = await callerSettings(session, protocol ?? DEFAULT_PROTOCOL, request, parent?.settings);
+  await session.archive.putSnapshots(loaded.map(({ snapshot }) => snapshot));
+  const input = {
+    brief,
+    protocol,
+    settings,
+    review: request.review,
+    started_by: request.startedBy,
+    parent: parent?.id,
+  };
+  const started = await launch(session, id, input);
+  return started.attached ? attach(session, id, brief, protocol) : started;
+}
+
+function newId(): string {
+  return `${new Date().toISOString().slice(0, 10).replaceAll('-', '')}-${randomBytes(4).toString('hex')}`;
+}
+
+/** Carries on a failed or cancelled debate under the config as it is now. No finished turn is asked for again. */
+export async function retryDebate(session: Session, id: string, options: SeatingOptions = {}): Promise<Started> {
+  checkOptions(options);
+  const { status, brief, protocol, settings: earlier, started_by } = await readRecord(session, id);
+  // The config's seats would take the place of the arm's, and change what was measured.
+  if (started_by === EXPERIMENT_STARTER)
+    throw new ConflictError(`${id} is part of an experiment. Run that again with --retry-failed.`);
+  if (started_by === GATE_STARTER) throw new ConflictError(`${id} is a test of the gate's. Run the gate again.`);
+  if (status !== 'failed' && status !== 'cancelled') {
+    throw new ConflictError(
+      `${id} is ${status.replaceAll('_', ' ')}. Only a failed or cancelled debate can be retried.`,
+    );
+  }
+  const settings = await callerSettings(session, protocol, options, earlier);
+  const review = options.review ?? (earlier.review.mode === 'flag' ? 'flag' : undefined);
+  // The record says that it has ended a moment before the workflow closes.
+  const handle = (await session.temporal()).workflow.getHandle(id);
+  await handle.result().catch(() => undefined);
+  return launch(session, id, { brief: { question: brief.question }, protocol, settings, review, resume: true });
+}
+
+async function attach(session: Session, id: string, brief: Brief, protocol: Protocol | undefined): Promise<Started> {
+  const earlier = await readRecord(session, id);
+  const essence = ({ sources, ...rest }: Brief): unknown =>
+    JSON.parse(JSON.stringify([rest, sources.filter(({ origin }) => !origin).map(({ hash }) => hash)]));
+  if (
+    isDeepStrictEqual(essence(earlier.brief), essence(brief)) &&
+    (protocol ?? earlier.protocol) === earlier.protocol
+  ) {
+    return { id, attached: true };
+  }
+  throw new ConflictError(`The ID ${id} belongs to a debate with another brief or protocol. Choose another ID.`);
+}

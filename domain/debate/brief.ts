@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { durationSchema } from '../config/duration';
+import { MAX_SOURCES, sourceInputSchema, sourceRefSchema } from '../evidence/source';
+
+export const protocolSchema = z.enum(['decision', 'council', 'adversarial', 'duel']);
+export type Protocol = z.infer<typeof protocolSchema>;
+export const DEFAULT_PROTOCOL: Protocol = 'decision';
+
+const NO_QUESTION = 'the question is empty: say what is to be decided';
+
+/** YAML reads `2026` and `true` as a number and a boolean; in a brief they are words. */
+const phrase = z
+  .union([z.string(), z.number(), z.boolean()], 'expected text')
+  .transform(String)
+  .pipe(z.string().trim().min(1, 'this is empty').max(1000));
+
+export const clientNameSchema = phrase.pipe(z.string().max(100));
+
+const briefFields = z.strictObject({
+  question: z
+    .string(NO_QUESTION)
+    .trim()
+    .min(1, NO_QUESTION)
+    .max(50_000, 'the question is over 50,000 characters: pass long material as a source')
+    .describe('What is to be decided.'),
+  options: z
+    .array(phrase)
+    .max(20)
+    .refine((options) => new Set(options).size === options.length, 'an option is listed twice')
+    .refine((options) => options.length !== 1, 'give two options or more, or none')
+    .default([])
+    .describe('Two or more. With none, the stances are for, against and conditional.'),
+  constraints: z
+    .union(
+      [z.array(phrase).max(50), z.record(z.string().max(100), phrase).refine((map) => Object.keys(map).length <= 50)],
+      'expected a list of up to 50 phrases, or up to 50 pairs such as "budget: $10M"',
+    )
+    .default([])
+    .describe('What any answer has to respect.'),
+  client: clientNameSchema.optional().describe('Whom the debate is for.'),
+  /** A follow-up carries the earlier conclusion here. */
+  background: z.string().trim().max(20_000).optional().describe('What every seat should know beside the question.'),
+  recall: z
+    .boolean()
+    .optional()
+    .describe("Adds the same client's related past decisions, and their outcomes, as sources."),
+  success_criteria: z.array(phrase).max(20).optional().describe('Adversarial: what a good ruling achieves.'),
+  max_rounds: z.int().min(1).max(10).optional().describe('Adversarial: the most rounds. Duel: their number.'),
+  time_limit: durationSchema.optional().describe('Adversarial: the time allowed for argument.'),
+});
+
+/** A brief as a person writes it: sources are paths, folders, globs and URLs. */
+export const briefFileSchema = briefFields.extend({
+  sources: z
+    .array(z.string().min(1))
+    .max(MAX_SOURCES)
+    .default([])
+    .describe('Files, folders, globs and URLs. Paths are relative to the brief.'),
+  protocol: protocolSchema.optional().describe('The rules of the debate.'),
+});
+export type BriefFile = z.infer<typeof briefFileSchema>;
+
+/** A brief as a workflow is given it. */
+export const briefInputSchema = briefFields.extend({
+  sources: z.array(sourceInputSchema).max(MAX_SOURCES).default([]),
+});
+export type BriefInput = z.infer<typeof briefInputSchema>;
+
+/** A brief once every source is in the archive. */
+export const briefSchema = briefFields.extend({ sources: z.array(sourceRefSchema) });
+export type Brief = z.infer<typeof briefSchema>;
+
+export function stancesOf(brief: Pick<Brief, 'options'>): string[] {
+  return brief.options.length > 0 ? brief.options : ['for', 'against', 'conditional'];
+}
+
+export function constraintsOf({ constraints }: Pick<Brief, 'constraints'>): string[] {
+  return Array.isArray(constraints)
+    ? constraints
+    : Object.entries(constraints).map(([name, value]) => `${name.replaceAll('_', ' ')}: ${value}`);
+}

@@ -1,0 +1,60 @@
+import type { Message } from '../models/call';
+import type { Citation } from '../evidence/citation';
+import type { Memo, Ranking, Ruling } from './memo';
+import type { PromptMessage } from '../models/prompt';
+import type { DebateRecord, FinalStatus, Outcome, RedFlag, Routing, Turn } from './record';
+import type { Resolution, Review } from '../review/review';
+import type { Score } from '../review/score';
+import type { CallOptions, Settings } from '../config/settings';
+import type { SourceRef, Span } from '../evidence/source';
+import type { Call } from '../models/usage';
+
+export type Started = { type: 'started'; run_id: string } & Pick<
+  DebateRecord,
+  'id' | 'protocol' | 'brief' | 'started_by' | 'parent' | 'confidential' | 'settings' | 'fingerprint'
+>;
+
+export interface Called {
+  type: 'call';
+  call: Call;
+  options: CallOptions;
+  /** What each attempt said, rejected replies included, in the order of `call.attempts`. */
+  replies: { text: string; reasoning: string }[];
+  /** In the workflow, passages are references. In the archive, these are the messages exactly as sent. */
+  prompt: { template: PromptMessage[]; passages: Span[][] } | { messages: Message[] };
+}
+
+/** Everything that can happen in a debate. The record is a fold over these, and the archive stores them. */
+export type EventBody =
+  | Started
+  | { type: 'resumed'; run_id: string; settings: Settings; fingerprint: string }
+  | { type: 'sources_added'; sources: SourceRef[] }
+  | { type: 'asking'; call: string; turn: string; seat: string; round: number; kind: string; model: string }
+  | Called
+  | { type: 'turn'; turn: Turn }
+  | { type: 'absent'; seat: string; round: number; error: string }
+  | { type: 'routed'; routing: Routing }
+  | { type: 'diversity'; diversity: number }
+  /** All the scores of one round of judging, and the arguments that were put to the judges. */
+  | { type: 'scored'; round: number; subjects: string[]; scores: Score[] }
+  /** Replaces the citations of the turn. */
+  | { type: 'citations'; turn: string; citations: Citation[] }
+  | { type: 'red_flag'; red_flag: RedFlag }
+  | { type: 'review_opened'; review: Review }
+  | { type: 'review_closed'; id: string; resolution: Resolution | null }
+  | { type: 'memo'; memo: Memo }
+  | { type: 'ranked'; rankings: Ranking[] }
+  | { type: 'answer'; answer: string }
+  | { type: 'ruling'; ruling: Ruling }
+  | { type: 'warning'; warning: string }
+  | { type: 'finished'; status: FinalStatus; error: string | null };
+
+/** `seq` counts from 0 and carries on across a retry. */
+export type DebateEvent = EventBody & { seq: number; at: string };
+
+/** Added to the archive after the debate has ended, so it has no place in the workflow's sequence. */
+export interface OutcomeEvent {
+  type: 'outcome';
+  at: string;
+  outcome: Outcome;
+}

@@ -1,0 +1,120 @@
+import type { DebateEvent, OutcomeEvent, Started } from './events';
+import type { DebateRecord } from './record';
+import { usageOf } from '../models/usage';
+
+export function foldRecord(events: Iterable<DebateEvent | OutcomeEvent>): DebateRecord | undefined {
+  let record: DebateRecord | undefined;
+  for (const event of events) {
+    record = event.type === 'started' ? openRecord(event, event.at) : record && applyEvent(record, event);
+  }
+  return record;
+}
+
+export function openRecord(started: Started, at: string): DebateRecord {
+  const { id, protocol, brief, started_by, parent, confidential, settings, fingerprint } = started;
+  return {
+    id,
+    protocol,
+    brief,
+    status: 'running',
+    started_at: at,
+    ended_at: null,
+    started_by,
+    parent,
+    confidential,
+    settings,
+    fingerprint,
+    turns: [],
+    absent: [],
+    scores: [],
+    citations: [],
+    reviews: [],
+    memo: null,
+    answer: null,
+    rankings: [],
+    ruling: null,
+    red_flags: [],
+    diversity: null,
+    routing: [],
+    calls: [],
+    usage: usageOf([]),
+    outcome: null,
+    warnings: [],
+    error: null,
+  };
+}
+
+export function applyEvent(record: DebateRecord, event: DebateEvent | OutcomeEvent): DebateRecord {
+  return { ...record, ...changesOf(record, event) };
+}
+
+function changesOf(record: DebateRecord, event: DebateEvent | OutcomeEvent): Partial<DebateRecord> {
+  switch (event.type) {
+    case 'started':
+    case 'asking':
+      return {};
+    case 'resumed': {
+      // The protocol runs again over the turns that it has, and reports afresh whatever still holds.
+      const { settings, fingerprint } = event;
+      const reported = { absent: [], warnings: [], red_flags: [], error: null, ended_at: null };
+      const reviews = record.reviews.map((review) =>
+        review.resolution ? review : { ...review, state: 'superseded' as const },
+      );
+      return { ...reported, reviews, status: 'running', settings, fingerprint };
+    }
+    case 'sources_added':
+      return { brief: { ...record.brief, sources: [...record.brief.sources, ...event.sources] } };
+    case 'call': {
+      const calls = [...record.calls, event.call];
+      return { calls, usage: usageOf(calls) };
+    }
+    case 'turn':
+      return { turns: [...record.turns.filter((turn) => turn.key !== event.turn.key), event.turn] };
+    case 'absent':
+      return { absent: [...record.absent, { seat: event.seat, round: event.round, error: event.error }] };
+    case 'routed':
+      return { routing: [...record.routing, event.routing] };
+    case 'diversity':
+      return { diversity: event.diversity };
+    case 'scored':
+      return { scores: event.scores };
+    case 'citations':
+      return { citations: [...record.citations.filter(({ turn }) => turn !== event.turn), ...event.citations] };
+    case 'red_flag':
+      return { red_flags: [...record.red_flags, event.red_flag] };
+    case 'review_opened':
+      return {
+        reviews: [...record.reviews, event.review],
+        status: event.review.state === 'open' ? 'waiting_for_review' : record.status,
+      };
+    case 'review_closed': {
+      const { id, resolution, at } = event;
+      const closed = { state: resolution ? 'resolved' : 'unreviewed', resolution, closed_at: at } as const;
+      return {
+        reviews: record.reviews.map((review) => (review.id === id ? { ...review, ...closed } : review)),
+        status: 'running',
+      };
+    }
+    case 'memo':
+      return { memo: event.memo };
+    case 'ranked':
+      return { rankings: event.rankings };
+    case 'answer':
+      return { answer: event.answer };
+    case 'ruling':
+      return { ruling: event.ruling };
+    case 'warning':
+      return { warnings: [...record.warnings, event.warning] };
+    case 'finished':
+      return {
+        status: event.status,
+        error: event.error,
+        ended_at: event.at,
+        reviews: record.reviews.map((review) =>
+          review.state === 'open' ? { ...review, state: 'unreviewed', closed_at: event.at } : review,
+        ),
+      };
+    case 'outcome':
+      return { outcome: event.outcome };
+  }
+}

@@ -1,0 +1,110 @@
+import { z } from 'zod';
+import { briefSchema, protocolSchema } from './brief';
+import { citationSchema } from '../evidence/citation';
+import { memoSchema, rankingSchema, rulingSchema } from './memo';
+import { reviewSchema } from '../review/review';
+import { scoreSchema } from '../review/score';
+import { settingsSchema } from '../config/settings';
+import { callSchema, usageSchema } from '../models/usage';
+
+export const statusSchema = z.enum(['running', 'waiting_for_review', 'completed', 'rejected', 'cancelled', 'failed']);
+export type Status = z.infer<typeof statusSchema>;
+export type FinalStatus = Exclude<Status, 'running' | 'waiting_for_review'>;
+
+export function isOpen(status: Status): boolean {
+  return status === 'running' || status === 'waiting_for_review';
+}
+
+export const debateIdSchema = z
+  .string()
+  .regex(/^\w[\w.:-]{0,127}$/, 'an ID is up to 128 letters, digits, "_", "-", "." or ":"')
+  .refine((id) => id !== 'last', '"last" stands for the newest debate: choose another ID');
+
+const turnSchema = z.object({
+  /** Unique within the debate. A retried debate finds its finished turns by it. */
+  key: z.string(),
+  seat: z.string(),
+  round: z.int(),
+  kind: z.string(),
+  model: z.string(),
+  /** The prompt's name and a hash of its wording, such as `position@3fa2c1d0`. */
+  prompt_version: z.string(),
+  /** The call that gave the answer. */
+  call: z.string(),
+  content: z.record(z.string(), z.unknown()),
+});
+export type Turn<Content = Record<string, unknown>> = Omit<z.infer<typeof turnSchema>, 'content'> & {
+  content: Content;
+};
+
+const routingSchema = z.object({
+  seat: z.string(),
+  round: z.int(),
+  cause: z.enum(['auto', 'fallback', 'escalation', 'downgrade', 'independence', 'rotation', 'hedge']),
+  model: z.string(),
+  reason: z.string(),
+});
+export type Routing = z.infer<typeof routingSchema>;
+
+const redFlagSchema = z.object({
+  flag: z.enum(['ad_hominem', 'circular', 'quick_agreement', 'judge_bias']),
+  round: z.int(),
+  action: z.string(),
+});
+export type RedFlag = z.infer<typeof redFlagSchema>;
+
+export const outcomeSchema = z.strictObject({
+  result: z.enum(['good', 'mixed', 'bad']).describe('How the recommendation turned out.'),
+  note: z.string().trim().max(10_000),
+  /** What went wrong in fact, and whether the memo saw it coming. */
+  risks: z.array(z.strictObject({ kind: z.string().trim().min(1).max(200), foreseen: z.boolean() })).max(50),
+  /** The option that proved right, if it is known. */
+  right_option: z.string().max(1000).optional(),
+  /** The debate joins the release gate's goldens. */
+  golden: z.boolean(),
+  recorded_by: z.string().max(200),
+  at: z.string(),
+});
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+export const recordSchema = z.object({
+  id: z.string(),
+  protocol: protocolSchema,
+  brief: briefSchema,
+  status: statusSchema,
+  started_at: z.string(),
+  ended_at: z.string().nullable(),
+  started_by: z.string().nullable(),
+  /** The debate that this one was forked from. */
+  parent: z.string().nullable(),
+  /** The debate holds a client's confidential context, so only trusted providers sit in it. */
+  confidential: z.boolean(),
+  settings: settingsSchema,
+  /** A hash of the prompts' wording, the routing and the seated models. The release gate records the same. */
+  fingerprint: z.string(),
+  turns: z.array(turnSchema),
+  absent: z.array(z.object({ seat: z.string(), round: z.int(), error: z.string() })),
+  /** Each judge's latest score for each argument. Earlier rounds' scores stay in `turns`. */
+  scores: z.array(scoreSchema),
+  citations: z.array(citationSchema),
+  reviews: z.array(reviewSchema),
+  memo: memoSchema.nullable(),
+  answer: z.string().nullable(),
+  rankings: z.array(rankingSchema),
+  ruling: rulingSchema.nullable(),
+  red_flags: z.array(redFlagSchema),
+  diversity: z.number().nullable(),
+  routing: z.array(routingSchema),
+  calls: z.array(callSchema),
+  usage: usageSchema,
+  outcome: outcomeSchema.nullable(),
+  warnings: z.array(z.string()),
+  error: z.string().nullable(),
+});
+export type DebateRecord = z.infer<typeof recordSchema>;
+
+/** A row of `moot list`. */
+export const summarySchema = recordSchema
+  .pick({ id: true, protocol: true, status: true, started_at: true, ended_at: true })
+  .extend({ client: z.string().nullable(), question: z.string() });
+export type DebateSummary = z.infer<typeof summarySchema>;

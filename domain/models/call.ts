@@ -1,0 +1,58 @@
+import { z } from 'zod';
+
+export interface Message {
+  role: 'system' | 'user' | 'assistant';
+  content: string;
+}
+
+/** Null is a count that the provider did not give. */
+export const tokensSchema = z.object({
+  input: z.int().nullable(),
+  output: z.int().nullable(),
+  cached: z.int().optional(),
+});
+export type Tokens = z.infer<typeof tokensSchema>;
+
+/** The same request may succeed later, so Temporal retries it. */
+const TRANSIENT = ['rate_limited', 'overloaded', 'network', 'timeout', 'bad_response'] as const;
+/** The model is of no use to this debate, whatever it is asked. */
+const UNAVAILABLE = ['auth', 'billing', 'model_missing', 'unknown_provider', 'untrusted', 'long_wait'] as const;
+/** This request will not succeed on this model. */
+const DECLINED = ['filtered', 'refused', 'too_large', 'bad_request'] as const;
+/** The model replied, but not with an answer. It is asked again, differently. */
+const BROKEN = ['cut_off', 'thought_too_long', 'looping', 'empty', 'unreadable'] as const;
+
+export const faultSchema = z.object({
+  kind: z.enum([...TRANSIENT, ...UNAVAILABLE, ...DECLINED, ...BROKEN, 'cancelled']),
+  status: z.int().optional(),
+  /** The provider's own words, or the validation errors. Never a key, and never the text of a reply. */
+  message: z.string(),
+  /** What a person can do about it. */
+  mend: z.string(),
+  retry_after_ms: z.number().optional(),
+});
+export type Fault = z.infer<typeof faultSchema>;
+export type FaultKind = Fault['kind'];
+
+const among =
+  (kinds: readonly FaultKind[]) =>
+  (fault: Fault): boolean =>
+    kinds.includes(fault.kind);
+
+export const isTransient = among(TRANSIENT);
+export const isUnavailable = among(UNAVAILABLE);
+
+/** Errs high, since budgets and context windows rest on it: three ASCII characters a token, and others one each. */
+export function estimateTokens(text: string): number {
+  const wide = text.replace(/\p{ASCII}+/gu, '').length;
+  return Math.ceil((text.length - wide) / 3) + wide;
+}
+
+export function describeFault(model: string, { kind, status, message }: Fault): string {
+  const what = [kind.replaceAll('_', ' '), status && `HTTP ${status}`].filter(Boolean).join(', ');
+  return `${model} (${what}): ${message.replace(/[.\s]*$/, '.')}`;
+}
+
+export function describeWithMend(model: string, fault: Fault): string {
+  return `${describeFault(model, fault)} ${fault.mend}`;
+}

@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import { faultSchema, tokensSchema } from './call';
+import { spanSchema } from '../evidence/source';
+
+/** One request to a model. */
+const attemptSchema = z.object({
+  at: z.string(),
+  ms: z.number(),
+  /** The part of `ms` that it waited behind the provider's other requests. */
+  queued_ms: z.number().optional(),
+  /** Null when the request gave a valid answer. */
+  fault: faultSchema.nullable(),
+  tokens: tokensSchema,
+  adjustments: z.array(z.string()),
+});
+export type Attempt = z.infer<typeof attemptSchema>;
+
+/** One activity: a prompt put to one model, with each request that Temporal made for it. */
+export const callSchema = z.object({
+  /** The activity's ID in Temporal's history, and the correlation ID in logs and the archive. */
+  id: z.string(),
+  turn: z.string(),
+  seat: z.string(),
+  round: z.int(),
+  model: z.string(),
+  attempts: z.array(attemptSchema),
+  /** The passages of the sources that the prompt held. */
+  shown: z.array(spanSchema),
+  price: z.object({ input: z.number(), output: z.number() }).nullable(),
+  /** What a budget charges for a request whose tokens the provider did not count. */
+  ceiling: z.object({ input: z.int(), output: z.int() }),
+  /** The stalled call that this one was started to race. */
+  hedges: z.string().optional(),
+});
+export type Call = z.infer<typeof callSchema>;
+
+/** A call that was cancelled, as when it lost to a hedge, says nothing against its model. */
+export function hasFailed({ attempts }: Call): boolean {
+  const fault = attempts.at(-1)?.fault;
+  return fault !== null && fault?.kind !== 'cancelled';
+}
+
+const totalsSchema = z.object({
+  calls: z.int(),
+  failed_calls: z.int(),
+  /** Null when a reply came without a count, or a price is not known. `known` holds the part that is. */
+  input_tokens: z.int().nullable(),
+  output_tokens: z.int().nullable(),
+  cost_usd: z.number().nullable(),
+  /** Requests with no token count, including those that broke off before the provider gave one. */
+  uncounted_calls: z.int(),
+  known: z.object({ input_tokens: z.int(), output_tokens: z.int(), cached_tokens: z.int(), cost_usd: z.number() }),
+});
+export type Totals = z.infer<typeof totalsSchema>;
+
+export const usageSchema = totalsSchema.extend({
+  by_seat: z.record(z.string(), totalsSchema),
+  by_round: z.record(z.string(), totalsSchema),
+});
+export type Usage = z.infer<typeof usageSchema>;
+
+export function costOf(price: Call['price'] | undefined, input: number, output: number): number {
+  return price ? (input * price.input + output * price.output) / 1e6 : 0;
+}
+
+function totalsOf(calls: Call[]): Totals {
+  const known = { input_tokens: 0, output_tokens: 0, cached_tokens: 0, cost_usd: 0 };
+  const totals = { calls: 0, failed_calls: 0, uncounted_calls: 0 };
+  let counted = true;
+  let priced = calls.length > 0;
+  for (const { attempts, price } of calls) {
+    for (const { fault, tokens } of attempts) {
+      const [input, output] = [tokens.input ?? 0, tokens.output ?? 0];
+      totals.calls += 1;
+      if (fault) totals.failed_calls += 1;
+      if (tokens.input === null || tokens.output === null) {
+        totals.uncounted_calls += 1;
+        if (!fault) counted = false;
+      }
+      if (!price && input + output > 0) priced = false;
+      known.input_tokens += input;
+      known.output_tokens += output;
+      known.cached_tokens += tokens.cached ?? 0;
+      known.cost_usd += costOf(price, input, output);
+    }
+  }
+  known.cost_usd = Math.round(known.cost_usd * 1e9) / 1e9;
+  return {
+    ...totals,
+    input_tokens: counted ? known.input_tokens : null,
+    output_tokens: counted ? known.output_tokens : null,
+    cost_usd: counted && priced ? known.cost_usd : null,
+    known,
+  };
+}
+
+export function usageOf(calls: Call[]): Usage {
+  const by = (keyOf: (call: Call) => string): Record<string, Totals> =>
+    Object.fromEntries(
+      [...new Set(calls.map(keyOf))].map((key) => [key, totalsOf(calls.filter((call) => keyOf(call) === key))]),
+    );
+  return { ...totalsOf(calls), by_seat: by((call) => call.seat), by_round: by((call) => String(call.round)) };
+}

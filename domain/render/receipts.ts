@@ -1,0 +1,81 @@
+import type { Citation } from '../evidence/citation';
+import type { DebateRecord } from '../debate/record';
+import type { Span } from '../evidence/source';
+import { blocks, bullets, section, text } from './markdown';
+import { count } from './words';
+
+const MAX_FROM_THE_DEBATE = { verified: 8, unverified: 4 };
+
+export const WHY_UNVERIFIED = {
+  unknown_source: 'no such source',
+  not_allowed: 'the source is not allowed',
+  quote_not_found: 'the quote is not in the source',
+  unsupported: 'the quote does not bear it out',
+  unchecked: 'not checked',
+};
+
+export function verdictText({ verdict, source }: Citation): string {
+  return verdict === 'verified'
+    ? 'verified'
+    : `unverified: ${WHY_UNVERIFIED[verdict]}${source && ` (${text(source, 80)})`}`;
+}
+
+/** The citations that a result shows: all the memo's own, then some of the debate's. */
+export function shownCitations({ citations, memo, turns }: DebateRecord): Citation[] {
+  const drafts = new Set(turns.filter(({ kind, key }) => kind === 'memo' && key !== memo?.turn).map(({ key }) => key));
+  const standing = citations.filter(({ removed, turn }) => !removed && !drafts.has(turn));
+  const own = standing.filter(({ turn }) => turn === memo?.turn);
+  const fresh = standing.filter((citation, index) =>
+    [...own, ...standing.slice(0, index)].every(
+      ({ claim, verdict }) => claim !== citation.claim || verdict !== citation.verdict,
+    ),
+  );
+  return [
+    ...own,
+    ...fresh.filter(({ verdict }) => verdict === 'verified').slice(0, MAX_FROM_THE_DEBATE.verified),
+    ...fresh.filter(({ verdict, check }) => check && verdict !== 'verified').slice(0, MAX_FROM_THE_DEBATE.unverified),
+  ];
+}
+
+export const keyOf = ({ hash, start, end }: Span): string => `${hash}:${start}:${end}`;
+
+export function receiptOf({ verdict, check }: Citation): Span | undefined {
+  return (verdict === 'verified' && check?.span) || undefined;
+}
+
+/** One for each verified stretch of a source, by its key and in the order in which every rendering numbers them. */
+export function receiptsAmong(citations: Citation[]): Map<string, Citation> {
+  return new Map(
+    citations.flatMap((citation) => {
+      const span = receiptOf(citation);
+      return span ? [[keyOf(span), citation] as const] : [];
+    }),
+  );
+}
+
+/** Each claim with the number of its receipt or a plain mark, and then the receipts: file, page, quote. */
+export function evidenceSection(record: DebateRecord): string {
+  const { brief, citations } = record;
+  const shown = shownCitations(record);
+  if (brief.sources.length === 0) {
+    const claims = bullets([...new Set(shown.map(({ claim }) => `${text(claim)} *(unverified)*`))]);
+    return section('Evidence', 'No sources were given, so **nothing was verified**.', claims);
+  }
+
+  const receipts = receiptsAmong(shown);
+  const claims = shown.map((citation) => {
+    const span = receiptOf(citation);
+    const mark = span ? `[${[...receipts.keys()].indexOf(keyOf(span)) + 1}]` : `*(${verdictText(citation)})*`;
+    return `${text(citation.claim)} ${mark}`;
+  });
+  const lines = [...receipts.values()].map(({ check, quote }, index) => {
+    const place = [check?.span?.source, check?.span?.location].filter(Boolean).join(', ');
+    return `${index + 1}. ${text(place)}: “${text(quote)}”`;
+  });
+  const verified = citations.filter(({ verdict }) => verdict === 'verified').length;
+  const removed = citations.filter((citation) => citation.removed).length;
+  const tally =
+    `${verified} of ${count(citations.length, 'citation')} in the debate passed every check${removed > 0 ? `, and ${removed} were removed` : ''}. ` +
+    'Only a claim with a receipt number was verified; the rest of this page is judgement.';
+  return blocks(section('Evidence', bullets([...new Set(claims)]), tally), section('Receipts', lines.join('\n')));
+}

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { levelSchema } from '../../../../domain/debate/memo';
+import { panelOf, seatName, type BuiltInRole } from '../../../../domain/models/seats';
+import type { Settings } from '../../../../domain/config/settings';
+import { list, words } from '../../../../prompts/fields';
+import type { Wording } from '../../../../prompts/task';
+
+export interface Role {
+  id: string;
+  name: string;
+  charge: Wording;
+  /** Search terms for the passages that matter to this role. */
+  interests: string;
+  /** Which duties its reply must fulfil. */
+  duty: BuiltInRole | 'own';
+}
+
+const BUILT_IN: Record<BuiltInRole, { charge: string; interests: string }> = {
+  risk_officer: {
+    charge:
+      'You are the Risk Officer. Find what could go wrong: at least three risks, each with its likelihood and impact. Do not soften them, and do not assume that things will work out.',
+    interests: 'risk liability loss lawsuit debt breach penalty decline churn exposure compliance failure concern',
+  },
+  optimist: {
+    charge:
+      'You are the Optimist. Find the upsides that cautious people would miss, and give the evidence for each. Enthusiasm without evidence counts against you.',
+    interests: 'growth opportunity revenue margin advantage increase market upside saving demand profit synergy',
+  },
+  operator: {
+    charge:
+      'You are the Operator. Say whether this can be done in practice: the people, money and time that it takes, what it depends on, and what would block it.',
+    interests: 'cost staff timeline integration migration capacity dependency system resources months plan delivery',
+  },
+  customer_voice: {
+    charge:
+      'You are the Customer Voice. Say how customers or users would live through this decision. Rest it on user research, or on a comparable case when there is none.',
+    interests: 'customer user survey interview satisfaction complaint support retention feedback price experience',
+  },
+  challenger: {
+    charge:
+      'You are the Challenger. Work out the answer that the others will find obvious, and bring the evidence against it. Name the thing that everyone will miss.',
+    interests:
+      'assumption unverified however estimate incentive conflict independent caveat excluded alternative competitor',
+  },
+};
+
+export const DUTIES = {
+  risk_officer: {
+    risks: list(z.object({ risk: words('what goes wrong'), likelihood: levelSchema, impact: levelSchema }), 3, 6),
+  },
+  optimist: { upsides: list(z.object({ upside: words('the gain'), evidence: words('why to expect it') }), 1, 5) },
+  operator: {
+    resources: list(words('people, money or time needed'), 1, 4),
+    dependencies: list(words('what it relies on'), 1, 4),
+    blockers: list(words('what would stop it'), 1, 4),
+  },
+  customer_voice: {
+    customer_impact: words('what changes for customers'),
+    basis: z.object({
+      kind: z.enum(['user_research', 'analogue']),
+      detail: words('the research or the comparable case'),
+    }),
+  },
+  challenger: {
+    counter_evidence: list(words('a fact against the obvious answer'), 1, 4),
+    blind_spot: words('what everyone will miss'),
+  },
+  own: { points: list(words('a finding from your point of view'), 1, 6) },
+} satisfies Record<Role['duty'], z.ZodRawShape>;
+
+export const CHARGES: Wording[] = Object.entries(BUILT_IN).map(([name, { charge }]) => ({ name, text: charge }));
+
+export function rolesOf(settings: Settings): Role[] {
+  return panelOf(settings).map((id): Role => {
+    const name = seatName(id, settings);
+    const own = settings.decision.roles.find((role) => role.id === id);
+    if (!own) {
+      const { charge, interests } = BUILT_IN[id as BuiltInRole];
+      return { id, name, charge: { name: id, text: charge }, interests, duty: id as BuiltInRole };
+    }
+    const charge = { name: id, text: `You are the ${name}. ${own.instructions}` };
+    return { id, name, charge, interests: own.instructions, duty: id in BUILT_IN ? (id as BuiltInRole) : 'own' };
+  });
+}

@@ -1,0 +1,168 @@
+import { condition } from '@temporalio/workflow';
+import { describeFault, describeWithMend, type Fault } from '../../domain/models/call';
+import { shortHash } from '../../domain/text/hash';
+import type { Turn } from '../../domain/debate/record';
+import { optionsOf, seatName } from '../../domain/models/seats';
+import type { Task } from '../../prompts/task';
+import type { ModelCalls, CallOutcome, Request, Slot, Spare } from './call';
+import { Concluded, SeatUnfilled } from './endings';
+import type { Journal } from '../runtime/journal';
+import { askAgain, MAX_REGENERATIONS } from './regeneration';
+import type { Seating } from './seating';
+
+export interface AskOptions {
+  /** The turn's share of the round's cap on output. */
+  maxTokens?: number;
+  /** Only a model that passes this test is asked, and nobody is absent when none answers. */
+  secondOpinionFrom?(model: string): boolean;
+}
+
+type Prompt = Pick<Request, 'messages' | 'reply'>;
+type Answer = Pick<Turn, 'model' | 'call' | 'content'>;
+
+/** Gets one valid turn from a seat: regenerates a broken reply, hedges a stalled one, falls back, and escalates once. */
+export class Asker {
+  private readonly asked = new Map<string, Promise<Turn>>();
+  /** The room that a model turned out to need for its thinking, so that no later turn pays to find out again. */
+  private readonly room = new Map<string, number>();
+  private inFlight = 0;
+  private stopped = false;
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly seating: Seating,
+    private readonly calls: ModelCalls,
+  ) {}
+
+  /** A turn that was already given, in this run or before a retry, is never asked for again. */
+  ask<Reply>(seat: string, round: number, task: Task<Reply>, options: AskOptions = {}): Promise<Turn<Reply>> {
+    const turn = [round, seat, task.kind, task.about].filter((part) => part !== undefined).join('/');
+    const finished = this.journal.record.turns.find(({ key }) => key === turn);
+    const slot = { turn, seat, round, kind: task.kind, closing: task.closing ?? false };
+    const pending = this.asked.get(turn) ?? (finished ? Promise.resolve(finished) : this.takeTurn(slot, task, options));
+    this.asked.set(turn, pending);
+    return pending as Promise<Turn<Reply>>;
+  }
+
+  /** Starts no more calls, and waits for those that are already being paid for. */
+  async stop(): Promise<void> {
+    this.stopped = true;
+    await condition(() => this.inFlight === 0 && this.calls.idle);
+  }
+
+  private async takeTurn(slot: Slot, task: Task<unknown>, options: AskOptions): Promise<Turn> {
+    const wording: string[] = [];
+    const messages = task.compose(({ name, text }) => {
+      wording.push(this.journal.record.settings.prompts[name] ?? text);
+      return wording.at(-1) as string;
+    });
+    const prompt = { messages, reply: task.reply };
+    const prompt_version = `${task.kind}@${shortHash(wording).slice(0, 8)}`;
+
+    this.inFlight += 1;
+    let answer: Answer | undefined;
+    try {
+      answer = await this.firstAnswer(slot, prompt, options);
+      answer = (await this.escalate(slot, prompt, options, answer)) ?? answer;
+      return this.turnOf(slot, prompt_version, answer);
+    } finally {
+      // Also when the debate ends during the escalation: the first answer is paid for.
+      if (answer) this.journal.add({ type: 'turn', turn: this.turnOf(slot, prompt_version, answer) });
+      this.inFlight -= 1;
+    }
+  }
+
+  private turnOf({ turn: key, seat, round, kind }: Slot, prompt_version: string, answer: Answer): Turn {
+    return { key, seat, round, kind, prompt_version, ...answer };
+  }
+
+  private async firstAnswer(slot: Slot, prompt: Prompt, options: AskOptions): Promise<Answer> {
+    const failures = new Map<string, Fault>();
+    for (;;) {
+      const untried = (model: string): boolean => !failures.has(model) && (options.secondOpinionFrom?.(model) ?? true);
+      const model = this.seating.candidates(slot.seat).find(untried);
+      if (!model) throw new SeatUnfilled(this.describeUnfilled(slot.seat, failures));
+
+      const last = [...failures].at(-1);
+      const explain = (): void => {
+        if (!options.secondOpinionFrom)
+          this.seating.explain(slot.seat, slot.round, model, last && describeFault(...last));
+      };
+      const spare: Spare = async (stalled) => {
+        const other = this.seating.spares(slot.seat, model).find(untried);
+        return other ? this.hedge(slot, this.requestFor(slot, prompt, options, other), model, stalled) : undefined;
+      };
+      const result = await this.askModel(slot, this.requestFor(slot, prompt, options, model), options, explain, spare);
+      if (result.outcome === 'answered') return { model: result.model, call: result.call, content: result.content };
+      if (result.outcome === 'failed') failures.set(model, result.fault);
+    }
+  }
+
+  private async escalate(slot: Slot, prompt: Prompt, options: AskOptions, answer: Answer): Promise<Answer | undefined> {
+    const { confidence } = answer.content;
+    const threshold = this.journal.record.settings.routing.escalate_below;
+    const model =
+      typeof confidence === 'number' && confidence < threshold && this.seating.tierAbove(slot.seat, answer.model);
+    if (!model) return undefined;
+
+    const reason = `${answer.model} gave confidence ${confidence}, under ${threshold}`;
+    const explain = (): void =>
+      this.seating.note({ seat: slot.seat, round: slot.round, cause: 'escalation', model, reason });
+    const result = await this.askModel(slot, this.requestFor(slot, prompt, options, model), options, explain);
+    if (result.outcome === 'failed')
+      this.journal.warn(`An unsure turn could not go up a tier: ${describeFault(model, result.fault)}`);
+    return result.outcome === 'answered' ? { model, call: result.call, content: result.content } : undefined;
+  }
+
+  private async hedge(slot: Slot, request: Request, slow: string, stalled: string): Promise<CallOutcome | undefined> {
+    if (this.stopped) return undefined;
+    const { model } = request;
+    const reason = `${slow} had not answered within hedge_after`;
+    const explain = (): void =>
+      this.seating.note({ seat: slot.seat, round: slot.round, cause: 'hedge', model, reason });
+    const result = await this.calls.hedge(slot, request, explain, stalled);
+    if (result?.outcome === 'failed') this.seating.markDown(model, result.fault);
+    return result;
+  }
+
+  private requestFor({ seat }: Slot, prompt: Prompt, { maxTokens = Infinity }: AskOptions, model: string): Request {
+    const { settings } = this.journal.record;
+    const options = optionsOf(seat, model, settings);
+    const max_tokens = Math.min(Math.max(options.max_tokens, this.room.get(model) ?? 0), maxTokens);
+    return { model, ...prompt, options: { ...options, max_tokens }, passageTokens: settings.grounding.passage_tokens };
+  }
+
+  private async askModel(
+    slot: Slot,
+    first: Request,
+    ask: AskOptions,
+    onStart: () => void,
+    spare?: Spare,
+  ): Promise<CallOutcome> {
+    const { model } = first;
+    let request = first;
+    let thinksLong = false;
+    for (let regenerations = 0; ; regenerations++) {
+      if (this.stopped) throw new Concluded();
+      const result = await this.calls.call(slot, request, onStart, spare);
+      if (result.outcome === 'answered' && result.model === model) {
+        this.seating.markUp(model);
+        if (thinksLong) this.room.set(model, request.options.max_tokens);
+      }
+      if (result.outcome !== 'failed') return result;
+
+      this.seating.markDown(model, result.fault);
+      thinksLong ||= result.fault.kind === 'thought_too_long';
+      const again = askAgain(request, first, { ...result, regenerations, maxTokens: ask.maxTokens });
+      if (!again || regenerations === MAX_REGENERATIONS) return result;
+      request = again;
+    }
+  }
+
+  private describeUnfilled(seat: string, failures: Map<string, Fault>): string {
+    const faults = [...new Map([...this.seating.outages(seat), ...failures])];
+    const reasons = faults.map(([model, fault]) => describeWithMend(model, fault));
+    const name = seatName(seat, this.journal.record.settings);
+    return `No model could fill the seat ${name} (${seat}). ${reasons.join(' ') || `Name one under seats.${seat}.`}`;
+  }
+}

@@ -1,0 +1,116 @@
+import { condition } from '@temporalio/workflow';
+import { addSpend, hasArgument, spentOn, type Spend } from '../../domain/models/budget';
+import type { Review } from '../../domain/review/review';
+import { Concluded } from './endings';
+import type { Journal } from '../runtime/journal';
+import type { Reviews } from '../runtime/reviews';
+import type { Seating } from './seating';
+
+/** A downgrade comes while there is still money for the cheaper models to finish on. */
+const DOWNGRADE_AT = 0.8;
+
+/** Sets aside the most that each call can cost before it starts, so that parallel calls cannot overshoot. */
+export class Budget {
+  private readonly held = new Set<Spend>();
+  private released = 0;
+  private asking: Promise<void> | undefined;
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly reviews: Reviews,
+    private readonly seating: Seating,
+  ) {}
+
+  /** False when the seats were downgraded meanwhile, so the caller must choose its model again. */
+  async hold(most: Spend, closing: boolean): Promise<boolean> {
+    const { downgraded } = this.seating;
+    for (;;) {
+      if (this.seating.downgraded !== downgraded) return false;
+      if (this.concluded && !closing) throw new Concluded();
+      const exceeded = this.concluded ? undefined : this.limitExceededBy(most);
+      if (!exceeded && !this.asking) break;
+      if (this.asking) await this.asking;
+      else if (this.held.size > 0) await this.aRelease();
+      else await this.onExceeded(exceeded as string);
+    }
+    this.held.add(most);
+    return true;
+  }
+
+  /** For a call that the debate can do without, which never waits, downgrades or asks a person. */
+  holdIfFree(most: Spend): boolean {
+    if (this.asking || this.concluded || this.limitExceededBy(most)) return false;
+    this.held.add(most);
+    return true;
+  }
+
+  release(most: Spend): void {
+    this.held.delete(most);
+    this.released += 1;
+  }
+
+  get isLimited(): boolean {
+    const { max_tokens, max_cost } = this.journal.record.settings.budget;
+    return max_tokens !== undefined || max_cost !== undefined;
+  }
+
+  get concluded(): boolean {
+    return this.answers.some(({ resolution }) => resolution?.decision === 'conclude');
+  }
+
+  private get answers(): Review[] {
+    return this.journal.record.reviews.filter(({ reason, resolution }) => reason === 'over_budget' && resolution);
+  }
+
+  private get mayDowngrade(): boolean {
+    return this.journal.record.settings.budget.on_exceed === 'downgrade' && this.seating.canDowngrade();
+  }
+
+  /** A call in flight usually costs less than was held for it, so its end may make room. */
+  private aRelease(): Promise<void> {
+    const { released } = this;
+    return condition(() => this.released !== released);
+  }
+
+  private limitExceededBy(most: Spend): string | undefined {
+    if (!this.isLimited) return undefined;
+    const { max_tokens, max_cost } = this.journal.record.settings.budget;
+    const spent = spentOn(this.journal.record.calls);
+    const { tokens, usd } = addSpend([spent, ...this.held, most]);
+    const budgets = 1 + this.answers.length;
+    if (max_cost !== undefined && usd > budgets * max_cost * (this.mayDowngrade ? DOWNGRADE_AT : 1)) {
+      const dollars = (amount: number): string => `$${Number(amount.toPrecision(3))}`;
+      return `${dollars(spent.usd)} is spent, the next call may cost ${dollars(most.usd)}, and budget.max_cost is ${dollars(max_cost)}`;
+    }
+    // Cheaper models use no fewer tokens, so after a downgrade only the cost is capped.
+    if (max_tokens !== undefined && tokens > budgets * max_tokens && !this.seating.downgraded) {
+      return `${spent.tokens} tokens are spent, the next call may take ${most.tokens}, and budget.max_tokens is ${max_tokens}`;
+    }
+    return undefined;
+  }
+
+  private async onExceeded(exceeded: string): Promise<void> {
+    if (this.mayDowngrade) return this.seating.downgrade(exceeded);
+    const { id, settings } = this.journal.record;
+    const stop = new Error(
+      `Over budget: ${exceeded}. Raise the budget and run \`moot retry ${id}\`; finished turns are kept.`,
+    );
+    if (settings.budget.on_exceed !== 'review') throw stop;
+
+    const mayConclude = hasArgument(this.journal.record);
+    // After a refusal this stays set, so that every other waiting call meets the same end and no second review opens.
+    this.asking = (async () => {
+      const answer = await this.reviews.ask({
+        key: `budget/${this.answers.length}`,
+        reason: 'over_budget',
+        question: `The budget has run out: ${exceeded}. Approve one more budget, or ${mayConclude ? 'conclude with what there is' : 'reject'}.`,
+        decisions: mayConclude ? ['approve', 'conclude', 'reject'] : ['approve', 'reject'],
+      });
+      if (!answer) throw stop;
+      if (answer.decision === 'conclude')
+        this.journal.warn('The budget ran out, and a reviewer concluded the debate before its end.');
+    })();
+    await this.asking;
+    this.asking = undefined;
+  }
+}

@@ -1,0 +1,167 @@
+import { ActivityFailure, ApplicationFailure, CancelledFailure, isCancellation } from '@temporalio/workflow';
+import type { CallLog, CallRequest } from '../../activities/call-model';
+import type { Prepared } from '../../activities/prepare';
+import { spendOf, type Spend } from '../../domain/models/budget';
+import { estimateTokens, isTransient, type Fault } from '../../domain/models/call';
+import { toMillis } from '../../domain/config/duration';
+import { rootMessage } from '../../domain/failure';
+import type { PromptMessage } from '../../domain/models/prompt';
+import { seatName } from '../../domain/models/seats';
+import type { Call } from '../../domain/models/usage';
+import { modelActivity } from '../runtime/activities';
+import type { Budget } from './budget';
+import { hedged } from './hedge';
+import type { Journal } from '../runtime/journal';
+
+/** Where a call belongs in the debate. */
+export interface Slot {
+  turn: string;
+  seat: string;
+  round: number;
+  kind: string;
+  closing: boolean;
+}
+
+export type Request = Omit<CallRequest, 'debate' | 'budgeted'>;
+
+export type CallOutcome =
+  | { outcome: 'answered'; model: string; call: string; content: Record<string, unknown> }
+  | { outcome: 'failed'; fault: Fault; reasoned: boolean; attempts: number }
+  | { outcome: 'reseated' };
+
+/** Starts a call to race the one with this ID, if there is a model to ask. */
+export type Spare = (stalled: string) => Promise<CallOutcome | undefined>;
+
+type Terms = Pick<Call, 'id' | 'price' | 'ceiling' | 'hedges'>;
+
+/** Providers bill for the chat template and the schema, which the messages do not show. */
+const OVERHEAD_TOKENS = 300;
+
+/** Temporal terminates a workflow that sends a payload of over 2 MB. */
+const MAX_PROMPT_BYTES = 1_500_000;
+const TOO_LARGE: CallOutcome = {
+  outcome: 'failed',
+  fault: { kind: 'too_large', message: 'The prompt is over 1.5 MB.', mend: 'Lower max_tokens, or seat fewer members.' },
+  reasoned: false,
+  attempts: 0,
+};
+
+/** Makes one activity of one request to one model, within the budget, and journals it however it ends. */
+export class ModelCalls {
+  private made: number;
+  private inFlight = 0;
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly budget: Budget,
+    private readonly prepared: Prepared,
+  ) {
+    this.made = journal.record.calls.length;
+  }
+
+  /** No call is in flight, not even one that lost a race and is being cancelled. */
+  get idle(): boolean {
+    return this.inFlight === 0;
+  }
+
+  async call(slot: Slot, request: Request, onStart: () => void, spare?: Spare): Promise<CallOutcome> {
+    if (new TextEncoder().encode(JSON.stringify(request.messages)).length > MAX_PROMPT_BYTES) return TOO_LARGE;
+    const { most, ...cost } = this.costOf(request);
+    if (!(await this.budget.hold(most, slot.closing))) return { outcome: 'reseated' };
+    onStart();
+    const id = this.nextId();
+    const run = (): Promise<CallOutcome> => this.run(slot, request, { id, ...cost }, most);
+    const { hedge_after } = request.options;
+    const racing = spare && hedge_after !== undefined;
+    const result = await (racing ? hedged(run, toMillis(hedge_after), () => spare(id)) : run());
+
+    // Under a budget an activity stops at its first billed failure, so that the next attempt is set aside for too.
+    const stoppedEarly = this.budget.isLimited && result.outcome === 'failed' && isTransient(result.fault);
+    const attempts = stoppedEarly ? request.options.attempts - result.attempts : 0;
+    if (attempts <= 0) return result;
+    return this.call(slot, { ...request, options: { ...request.options, attempts } }, onStart, spare);
+  }
+
+  /** A call to race the stalled one. Undefined when the budget has no room for both. */
+  async hedge(slot: Slot, request: Request, onStart: () => void, stalled: string): Promise<CallOutcome | undefined> {
+    const { most, ...cost } = this.costOf(request);
+    if (!this.budget.holdIfFree(most)) return undefined;
+    onStart();
+    return this.run(slot, request, { id: this.nextId(), ...cost, hedges: stalled }, most);
+  }
+
+  private nextId(): string {
+    return `call-${++this.made}`;
+  }
+
+  private costOf(request: Request): Pick<Call, 'price' | 'ceiling'> & { most: Spend } {
+    const price = this.journal.record.settings.models[request.model]?.price ?? null;
+    const ceiling = { input: this.inputCeiling(request), output: request.options.max_tokens };
+    return { price, ceiling, most: spendOf(price, ceiling) };
+  }
+
+  private async run(slot: Slot, request: Request, { id, ...terms }: Terms, held: Spend): Promise<CallOutcome> {
+    const { turn, seat, round, kind } = slot;
+    const { model, options, messages } = request;
+    const { id: debateId, brief, confidential, settings } = this.journal.record;
+    const debate = { id: debateId, profile: this.prepared.profile, confidential, sources: brief.sources.length };
+    const file = ({ attempts, replies, passages }: CallLog): void => {
+      const call = { id, turn, seat, round, model, attempts, shown: passages.flat(), ...terms };
+      this.journal.add({ type: 'call', call, options, replies, prompt: { template: messages, passages } });
+    };
+
+    this.inFlight += 1;
+    this.journal.add({ type: 'asking', call: id, turn, seat, round, kind, model });
+    try {
+      const budgeted = this.budget.isLimited;
+      const summary = `${seatName(seat, settings)} · round ${round} · ${model}`;
+      const { content, ...log } = await modelActivity(id, summary)({ debate, ...request, budgeted });
+      file(log);
+      return { outcome: 'answered', model, call: id, content };
+    } catch (error) {
+      const log = logOf(error);
+      file(log);
+      if (isCancellation(error)) throw error;
+      const lost: Fault = { kind: 'bad_request', message: rootMessage(error), mend: "See the worker's log." };
+      const fault = log.attempts.at(-1)?.fault ?? lost;
+      return {
+        outcome: 'failed',
+        fault,
+        reasoned: Boolean(log.replies.at(-1)?.reasoning),
+        attempts: log.attempts.length,
+      };
+    } finally {
+      this.budget.release(held);
+      this.inFlight -= 1;
+    }
+  }
+
+  private inputCeiling({ messages, passageTokens }: Request): number {
+    const parts = messages.flatMap((message: PromptMessage) => message.parts);
+    const text = parts.filter((part) => typeof part === 'string');
+    const characters = this.journal.record.brief.sources.reduce((sum, source) => sum + source.characters, 0);
+    const passages = text.length < parts.length ? Math.min(passageTokens, characters + OVERHEAD_TOKENS) : 0;
+    return estimateTokens(text.join('\n\n')) + passages + OVERHEAD_TOKENS;
+  }
+}
+
+function logOf(error: unknown): CallLog {
+  const cause = error instanceof ActivityFailure ? error.cause : undefined;
+  const log = cause instanceof ApplicationFailure || cause instanceof CancelledFailure ? cause.details?.[0] : undefined;
+  // Temporal itself cancels a call that is between two attempts, with a note of its own in place of their log.
+  if (typeof log === 'string') return cancelledUnseen();
+  return (log as CallLog | undefined) ?? { attempts: [], replies: [], passages: [] };
+}
+
+function cancelledUnseen(): CallLog {
+  const message = 'The call was cancelled while it waited to run. Any attempts before that are not on record.';
+  const fault: Fault = { kind: 'cancelled', message, mend: '' };
+  const attempt = {
+    at: new Date().toISOString(),
+    ms: 0,
+    fault,
+    tokens: { input: null, output: null },
+    adjustments: [],
+  };
+  return { attempts: [attempt], replies: [{ text: '', reasoning: '' }], passages: [] };
+}

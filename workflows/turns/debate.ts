@@ -1,0 +1,152 @@
+import type { Prepared } from '../../activities/prepare';
+import type { Brief } from '../../domain/debate/brief';
+import { estimateTokens } from '../../domain/models/call';
+import type { EventBody } from '../../domain/debate/events';
+import { draw } from '../../domain/text/hash';
+import type { DebateRecord, Turn } from '../../domain/debate/record';
+import type { Resolution } from '../../domain/review/review';
+import { fixedWorkOf } from '../../domain/models/routing';
+import type { Settings } from '../../domain/config/settings';
+import { summarizeRounds } from '../../prompts/recap';
+import { classifyWork } from '../../prompts/routing';
+import type { Task } from '../../prompts/task';
+import { Asker, type AskOptions } from './ask';
+import { Budget } from './budget';
+import { ModelCalls } from './call';
+import { Citations, OUTSIDE_ROUNDS } from './citations';
+import { Concluded, SeatUnfilled, together } from './endings';
+import type { Journal } from '../runtime/journal';
+import type { Question, Reviews } from '../runtime/reviews';
+import { Seating } from './seating';
+
+/** All that a protocol may do. Retries, fallback, budgets and the audit trail happen behind it. */
+export class Debate {
+  readonly citations: Citations;
+  readonly seating: Seating;
+  private readonly budget: Budget;
+  private readonly asker: Asker;
+  private routed: Promise<void> | undefined;
+
+  constructor(
+    prepared: Prepared,
+    private readonly journal: Journal,
+    private readonly reviews: Reviews,
+  ) {
+    this.seating = new Seating(journal, prepared);
+    this.budget = new Budget(journal, reviews, this.seating);
+    this.asker = new Asker(journal, this.seating, new ModelCalls(journal, this.budget, prepared));
+    this.citations = new Citations(journal, this);
+  }
+
+  get record(): DebateRecord {
+    return this.journal.record;
+  }
+
+  get brief(): Brief {
+    return this.record.brief;
+  }
+
+  get settings(): Settings {
+    return this.record.settings;
+  }
+
+  /** A reviewer has ended the argument for want of budget. */
+  get concluded(): boolean {
+    return this.budget.concluded;
+  }
+
+  /** Drawn for a person's spot check, even if the judges agree. */
+  get sampled(): boolean {
+    return draw(this.record.id, 'sample') < this.settings.review.sample;
+  }
+
+  /** For a seat that the debate cannot do without. */
+  async ask<Reply>(seat: string, round: number, task: Task<Reply>, options?: AskOptions): Promise<Turn<Reply>> {
+    if (this.settings.seats.router?.model && this.seating.isRouted(seat) && !fixedWorkOf(seat)) {
+      await (this.routed ??= this.route());
+    }
+    return this.asker.ask(seat, round, task, options);
+  }
+
+  /** A seat that no model can fill is recorded as absent, and the debate goes on. */
+  async tryAsk<Reply>(
+    seat: string,
+    round: number,
+    task: Task<Reply>,
+    options?: AskOptions,
+  ): Promise<Turn<Reply> | undefined> {
+    try {
+      return await this.untilConcluded(() => this.ask(seat, round, task, options));
+    } catch (error) {
+      if (!(error instanceof SeatUnfilled)) throw error;
+      const noted = this.record.absent.some((absent) => absent.seat === seat && absent.round === round);
+      if (!noted && !options?.secondOpinionFrom) this.note({ type: 'absent', seat, round, error: error.message });
+      return undefined;
+    }
+  }
+
+  /** Asks all the speakers at once, and returns the turns of those who answered. */
+  async askEach<Speaker extends { id: string }, Reply>(
+    speakers: Speaker[],
+    round: number,
+    taskFor: (speaker: Speaker) => Task<Reply>,
+  ): Promise<Turn<Reply>[]> {
+    const share = this.shareOfRound(speakers.length);
+    const turns = await together(speakers.map((speaker) => this.tryAsk(speaker.id, round, taskFor(speaker), share)));
+    return turns.filter((turn) => turn !== undefined);
+  }
+
+  shareOfRound(speakers: number): AskOptions {
+    const cap = this.settings.budget.max_round_tokens;
+    return cap === undefined ? {} : { maxTokens: Math.floor(cap / speakers) };
+  }
+
+  /** Undefined when a reviewer concluded the argument before `argue` was done. */
+  async untilConcluded<Result>(argue: () => Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await argue();
+    } catch (error) {
+      if (error instanceof Concluded) return undefined;
+      throw error;
+    }
+  }
+
+  requireQuorum(turns: unknown[], least: number): void {
+    if (turns.length >= (this.concluded ? 1 : least)) return;
+    const causes = this.record.absent.map(({ error }) => `\n${error}`).join('');
+    throw new Error(`Only ${turns.length} answered, and the debate needs ${least}.${causes}`);
+  }
+
+  /** The rounds as text. Once they grow long, `seat` summarises all but the last. */
+  async recap(seat: string, round: number, rounds: string[]): Promise<string> {
+    const whole = rounds.join('\n\n');
+    if (rounds.length < 2 || estimateTokens(whole) <= this.settings.budget.summarize_after) return whole;
+    const summary = await this.tryAsk(seat, round, summarizeRounds(rounds.slice(0, -1).join('\n\n')));
+    return summary ? `In summary: ${summary.content.text}\n\n${rounds.at(-1)}` : whole;
+  }
+
+  /** Undefined when there is no question, or nobody answered it. */
+  async review(question: Question | undefined): Promise<Resolution | undefined> {
+    return question && this.reviews.ask(question);
+  }
+
+  note(event: EventBody): void {
+    this.journal.add(event);
+  }
+
+  warn(warning: string): void {
+    this.journal.warn(warning);
+  }
+
+  /** Lets the calls in flight end, whatever ended the debate. */
+  async windDown(): Promise<void> {
+    await this.asker.stop();
+    await this.citations.settled().catch(() => undefined);
+  }
+
+  private async route(): Promise<void> {
+    const turn = await this.tryAsk('router', OUTSIDE_ROUNDS, classifyWork(this.brief));
+    if (turn)
+      this.seating.classification = { work: turn.content.work, reason: `the router said "${turn.content.reason}"` };
+  }
+}
