@@ -16,11 +16,12 @@ const layers = {
   archive: ['domain'],
   config: ['domain', 'sources', PROTOCOLS],
   engine: ['domain', 'disk', 'config'],
+  'engine/daemon': ['domain', 'disk', 'config', 'engine', 'archive', 'workers', 'client', 'server'],
   workflows: ['domain', 'prompts'],
   activities: ['domain', 'prompts', 'providers', 'archive', 'sources', PROTOCOLS],
   workers: [
     ...['domain', 'disk', 'prompts', 'providers', 'archive', 'sources', 'config'],
-    ...['engine', 'activities', 'workflows', 'client', 'server'],
+    ...['engine', 'activities', 'workflows', 'client'],
   ],
   client: [
     ...['domain', 'disk', 'prompts', 'providers', 'sources', 'archive', 'config', 'engine'],
@@ -44,7 +45,8 @@ const layering = {
   create: (context) => ({
     'ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration'(node) {
       if (!node.source?.value?.startsWith('.')) return;
-      const [folder] = relative(__dirname, context.filename).split('/');
+      const file = relative(__dirname, context.filename);
+      const folder = Object.keys(layers).findLast((layer) => file.startsWith(`${layer}/`));
       const target = relative(__dirname, resolve(dirname(context.filename), node.source.value));
       // Workflows know activities by their types alone.
       const types = folder === 'workflows' && node.importKind === 'type' ? ['activities'] : [];

@@ -37,7 +37,7 @@ export async function attach(command: Command, request: Attach): Promise<Attachm
 }
 
 /** Until the returned function is called, brings back a worker that dies. */
-export function stayAttached(command: Command, request: Attach, first: Attachment): () => void {
+export function stayAttached(command: Command, request: Attach, first: Attachment, lost: AbortController): () => void {
   let current: Attachment | undefined = first;
   let released = false;
 
@@ -68,7 +68,7 @@ export function stayAttached(command: Command, request: Attach, first: Attachmen
     }
     return undefined;
   }
-  follow().catch((error: unknown) => command.say(`Lost the background worker. ${messageOf(error)}`));
+  follow().catch((error: unknown) => lost.abort(new MootError(`Lost the background worker. ${messageOf(error)}`)));
 
   return () => {
     released = true;

@@ -26,6 +26,8 @@ export interface Engine extends TemporalTarget {
   startWorkflow(start: WorkflowStart): Promise<string | undefined>;
   /** Until this is called or the process ends, the engine is not idle, and a worker that dies is started again. */
   release(): void;
+  /** Aborted, with a MootError that names the cause, when the engine cannot come back. */
+  lost: AbortSignal;
 }
 
 export interface EngineStatus {
@@ -49,13 +51,23 @@ export async function ensureEngine(options: EngineOptions): Promise<Engine> {
   const attachment = await attach(options, request).catch((error: unknown) => {
     throw isDiskFull(error) ? new MootError(`${home} ${FULL_DISK}`) : error;
   });
-  const release = stayAttached(options, request, attachment);
+  const lost = new AbortController();
+  const release = stayAttached(options, request, attachment, lost);
 
   const server = readRecord(home, 'server');
   if (!server) throw new MootError(`The engine's state in ${home} was removed while it started.`);
   const { address, namespace, connectionOptions, ui_url } = serverAt(server.process, server.ports);
   const startWorkflow = (start: WorkflowStart): Promise<string | undefined> => startOnWorker(home, start);
-  return { address, namespace, connectionOptions, ui_url, profile: attachment.profile, startWorkflow, release };
+  return {
+    address,
+    namespace,
+    connectionOptions,
+    ui_url,
+    profile: attachment.profile,
+    startWorkflow,
+    release,
+    lost: lost.signal,
+  };
 }
 
 async function startOnWorker(home: string, start: WorkflowStart): Promise<string | undefined> {

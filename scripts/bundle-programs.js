@@ -51,10 +51,10 @@ async function bundleCommands() {
   }
 }
 
-function bundleEmbeddedWorker() {
-  return bundle('dist/workers/embedded.js', ['kysely', 'ollama', 'openai', 'undici', 'yaml', 'zod'], {
-    entryPoints: ['workers/embedded.ts'],
+function bundleDaemon() {
+  return bundle('dist/engine/daemon/main.js', ['kysely', 'ollama', 'openai', 'undici', 'yaml', 'zod'], {
+    entryPoints: ['engine/daemon/main.ts'],
   });
 }
 
-module.exports = { bundlePrograms: () => Promise.all([bundleCommands(), bundleEmbeddedWorker()]) };
+module.exports = { bundlePrograms: () => Promise.all([bundleCommands(), bundleDaemon()]) };

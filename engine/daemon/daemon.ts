@@ -2,19 +2,19 @@ import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { pino } from 'pino';
-import type { Profile } from '../domain/config/config';
-import { messageOf, MootError } from '../domain/errors';
-import { ask, listen, type Answer, type Listener, type Request } from '../engine/channel';
-import { ServerKeeper } from '../engine/keeper';
-import type { Launch } from '../engine/launch';
-import { OllamaKeeper } from '../engine/local/ollama-server';
-import { trimLog } from '../engine/logs';
-import { identify, isAlive, signal, stopProcess } from '../engine/processes';
-import type { ProfileStore } from '../engine/profiles';
-import { logPath, readRecord, removeRecord, writeRecord, type WorkerRecord } from '../engine/state';
-import { IdleClock } from './embedded-idle';
-import type { Page } from './embedded-web';
-import type { RunningWorker } from './worker';
+import type { Profile } from '../../domain/config/config';
+import { messageOf, MootError } from '../../domain/errors';
+import { ask, listen, type Answer, type Listener, type Request } from '../channel';
+import { ServerKeeper } from './server-keeper';
+import type { Launch } from '../launch';
+import { OllamaKeeper } from '../local/ollama-server';
+import { trimLog } from '../logs';
+import { identify, isAlive, signal, stopProcess } from '../processes';
+import type { ProfileStore } from '../profiles';
+import { logPath, readRecord, removeRecord, writeRecord, type WorkerRecord } from '../state';
+import { IdleClock } from './idle';
+import type { Page } from './page';
+import type { RunningWorker } from '../../workers/worker';
 
 const TICK_MS = 1000;
 /** However short the idle wait, the command that started the engine gets this long to attach. */
@@ -55,10 +55,13 @@ export class EmbeddedEngine {
   async start(): Promise<void> {
     const { home, logger } = this;
     const { attach, replaces } = this.launch;
-    const preload = (): void => void import('./worker').catch(() => undefined);
+    const preload = (): void => void import('../../workers/worker').catch(() => undefined);
     // The SDK loads while the server starts. A failure to load is reported by the second import.
     const [temporal] = await Promise.all([this.server.ensure(preload), this.ollama.ensure()]);
-    const [{ startWorker }, { ProfileStore }] = await Promise.all([import('./worker'), import('../engine/profiles')]);
+    const [{ startWorker }, { ProfileStore }] = await Promise.all([
+      import('../../workers/worker'),
+      import('../profiles'),
+    ]);
 
     const handOver = replaces?.socket ? await ask(replaces.socket, { type: 'hand-over' }) : undefined;
     handOver?.socket.destroy();
@@ -164,7 +167,7 @@ export class EmbeddedEngine {
     const serving = this.page.then(async (earlier) => {
       if (earlier && isDeepStrictEqual(earlier.asked, asked)) return earlier;
       await earlier?.close();
-      const { servePage } = await import('./embedded-web');
+      const { servePage } = await import('./page');
       const page = await servePage({ home, client, target: await this.server.ensure(), profiles, logger }, asked);
       this.amendRecord({ http_url: page?.url });
       return page;

@@ -1,7 +1,7 @@
 /** The background process of the embedded engine: a worker, which also looks after Temporal's server and Ollama. */
-import { InputError, messageOf } from '../domain/errors';
-import type { Launch, LaunchResult } from '../engine/launch';
-import { EmbeddedEngine } from './embedded-engine';
+import { InputError, messageOf } from '../../domain/errors';
+import type { Launch, LaunchResult } from '../launch';
+import { EmbeddedEngine } from './daemon';
 
 function report(result: LaunchResult): Promise<unknown> {
   // The command may have been interrupted. The engine carries on without it, and stops when idle.

@@ -1,6 +1,6 @@
-import { isAlive, type ProcessId } from './processes';
-import { isUsable, serverAt, startServer, type Server } from './server';
-import { enginePath, logPath, readRecord, writeRecord } from './state';
+import { isAlive, type ProcessId } from '../processes';
+import { isUsable, serverAt, startServer, type Server } from '../server';
+import { enginePath, logPath, readRecord, writeRecord } from '../state';
 
 /** Keeps the one Temporal server of a home alive. Only the worker in charge has one at work. */
 export class ServerKeeper {

@@ -1,14 +1,14 @@
 import type { Client } from '@temporalio/client';
 import type { Logger } from 'pino';
-import { openArchive } from '../archive/archive';
-import { Session, type Link } from '../client/session';
-import { readJson, writeJson } from '../disk/json';
-import type { ServerConfig } from '../domain/config/access';
-import type { Profile, Profiles } from '../domain/config/config';
-import { freePort, LOOPBACK } from '../engine/ports';
-import { enginePath } from '../engine/state';
-import type { TemporalTarget } from '../engine/target';
-import { startHttpServer } from '../server/http';
+import { openArchive } from '../../archive/archive';
+import { Session, type Link } from '../../client/session';
+import { readJson, writeJson } from '../../disk/json';
+import type { ServerConfig } from '../../domain/config/access';
+import type { Profile, Profiles } from '../../domain/config/config';
+import { freePort, LOOPBACK } from '../ports';
+import { enginePath } from '../state';
+import type { TemporalTarget } from '../target';
+import { startHttpServer } from '../../server/http';
 
 /** What the last `moot up` asked for. A later command from a shell without the tokens must not open the page to all. */
 interface Saved {
