@@ -21,7 +21,7 @@ export interface SessionOptions {
 }
 
 /** Where Temporal is. The embedded engine adds its part: it holds this session's providers under `profile`. */
-export type Link = { target: TemporalTarget } & Partial<Pick<Engine, 'profile' | 'startWorkflow' | 'release'>>;
+export type Link = { target: TemporalTarget } & Partial<Pick<Engine, 'profile' | 'release'>>;
 
 /** A config, an archive and, once something needs it, a connection to Temporal. */
 export class Session {
@@ -41,10 +41,6 @@ export class Session {
 
   get external(): boolean {
     return externalTemporal(this.env) !== undefined;
-  }
-
-  get connected(): boolean {
-    return this.held.client !== undefined;
   }
 
   /** Starts the embedded engine, unless the environment names another Temporal. */

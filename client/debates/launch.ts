@@ -26,25 +26,16 @@ export async function launch(
   input: DebateInput,
   staged?: { type: string; script: unknown },
 ): Promise<Started> {
-  const link = await session.link();
-  const args = [{ ...input, profile: link.profile }, ...(staged ? [staged.script] : [])];
+  const client = await session.temporal();
+  const { profile } = await session.link();
+  const args = [{ ...input, profile }, ...(staged ? [staged.script] : [])];
   const start = { workflowType: staged?.type ?? WORKFLOW_TYPE, workflowId: id, args };
-  // Loading Temporal's client takes a quarter of a second, which the debate need not wait for.
-  const shortcut = session.connected ? undefined : link.startWorkflow;
-  const askedAt = Date.now();
-  const early = await shortcut?.(start);
 
   const { explainOutage, hasWorker, NoWorkerError, startWorkflow } = await import('../temporal/connection');
   const { WorkflowExecutionAlreadyStartedError } = await import('@temporalio/client');
-  if (session.external && !(await hasWorker(await session.temporal()))) throw new NoWorkerError();
+  if (session.external && !(await hasWorker(client))) throw new NoWorkerError();
   try {
-    // The worker may have started it and died before it could say so.
-    const unconfirmed = shortcut && !early ? await session.describe(id) : undefined;
-    if (unconfirmed && unconfirmed.startTime.getTime() >= askedAt) {
-      await untilOpened(session, id, unconfirmed.runId);
-      return { id, attached: true };
-    }
-    await untilOpened(session, id, early ?? (await startWorkflow(await session.temporal(), start)));
+    await untilOpened(session, id, await startWorkflow(client, start));
     return { id, attached: false };
   } catch (error) {
     if (error instanceof WorkflowExecutionAlreadyStartedError)

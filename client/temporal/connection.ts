@@ -11,7 +11,6 @@ import {
 import type { Archive } from '../../archive/archive';
 import { MootError, NotFoundError } from '../../domain/errors';
 import { rootMessage } from '../../domain/failure';
-import type { WorkflowStart } from '../../engine/channel';
 import type { TemporalTarget } from '../../engine/target';
 import { TASK_QUEUE } from '../../workflows/definitions';
 import { GRPC_OPTIONS } from './grpc';
@@ -64,7 +63,7 @@ export async function connectTemporal(target: TemporalTarget, archive: Archive):
 /** Resolves to the run's ID. */
 export async function startWorkflow(
   client: Client,
-  { workflowType, workflowId, args }: WorkflowStart,
+  { workflowType, workflowId, args }: { workflowType: string; workflowId: string; args: unknown[] },
 ): Promise<string> {
   const { firstExecutionRunId } = await client.workflow.start(workflowType, {
     workflowId,

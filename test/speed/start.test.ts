@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { followDebate } from '../../client/debates/follow';
-import { openSession, type Link } from '../../client/session';
-import { startDebate } from '../../client/debates/start';
+import { Moot } from '../../client';
+import { openSession } from '../../client/session';
 import { freePort } from '../../engine/ports';
 import { startModelServer, type ModelServer } from '../support/model-server';
 import { newProject, type Project } from '../support/project';
@@ -18,26 +17,16 @@ afterAll(async () => {
   await models.close();
 });
 
-type Start = NonNullable<Link['startWorkflow']>;
-
-test.each<[string, (start: Start) => Start]>([
-  ['starts it', (start) => start],
-  ['is away', () => async () => undefined],
-  ['starts it, but its answer is lost', (start) => (request) => start(request).then(() => undefined)],
-])('a debate is held once when the background worker, asked to start it, %s', async (_, behave) => {
-  const session = await openSession({ cwd: project.cwd, env: project.env });
+test('a debate is held once, however many clients start it at the same moment', async () => {
+  const clients = await Promise.all([1, 2].map(() => Moot.connect({ cwd: project.cwd, env: project.env })));
   try {
-    const link = await session.link();
-    const asked = (link.startWorkflow = jest.fn(behave(link.startWorkflow!)));
-    models.requests.length = 0;
+    const request = { id: 'once', brief: { question: 'Should we expand?' } };
+    const records = await Promise.all(clients.map((moot) => moot.run(request)));
 
-    const { id } = await startDebate(session, { brief: { question: 'Should we expand?' } });
-
-    expect(await followDebate(session, id)).toMatchObject({ status: 'completed', usage: { calls: 21 } });
+    for (const record of records) expect(record).toMatchObject({ status: 'completed', usage: { calls: 21 } });
     expect(models.requests).toHaveLength(21);
-    expect(asked).toHaveBeenCalledTimes(1);
   } finally {
-    await session.close();
+    await Promise.all(clients.map((moot) => moot.close()));
   }
 });
 
@@ -49,31 +38,6 @@ test("a command that only reads the archive loads neither Temporal's client nor 
   expect(code).toBe(0);
   expect(loaded).toContain('node_modules/libsql/');
   expect(loaded).not.toMatch(/node_modules\/(@temporalio|zod|kysely|yaml)\//);
-});
-
-test('a debate that failed before its lost start was noticed shows that failure, and is not started again', async () => {
-  const session = await openSession({ cwd: project.cwd, env: project.env });
-  models.script = () => ({ fault: 'content_filter' });
-  try {
-    const link = await session.link();
-    const start = link.startWorkflow!;
-    link.startWorkflow = async (request) => {
-      const runId = await start(request);
-      const handle = (await session.temporal()).workflow.getHandle(request.workflowId, runId);
-      await handle.result().catch(() => undefined);
-      return undefined;
-    };
-
-    const { id } = await startDebate(session, { brief: { question: 'Should we expand?' } });
-
-    expect(await followDebate(session, id)).toMatchObject({
-      status: 'failed',
-      error: expect.stringContaining('Only 0'),
-    });
-  } finally {
-    models.script = undefined;
-    await session.close();
-  }
 });
 
 test('a session looks for the engine again after a failed connection, but not once it is closed', async () => {
