@@ -1,6 +1,6 @@
 import type { PartialReply } from './partial-reply';
 import type { Connection, Line } from './line';
-import type { ModelRequest } from './model';
+import type { EmbedRequest, ModelRequest } from './model';
 import type { Plan } from './step-down';
 
 /** One request on the wire. The adapter fills `draft` as the reply comes, so that a failure keeps what there was. */
@@ -12,8 +12,14 @@ export interface Attempt {
   heard(line: Line): void;
 }
 
-/** A wire protocol. Both methods throw a Failure. */
+export interface Embedded {
+  vectors: number[][];
+  tokens: number | null;
+}
+
+/** A wire protocol. Its methods throw a Failure. */
 export interface Adapter {
   send(to: Connection, attempt: Attempt): Promise<void>;
+  embed(to: Connection, request: EmbedRequest): Promise<Embedded>;
   check(to: Connection, model: string): Promise<{ digest?: string; contextTokens?: number }>;
 }

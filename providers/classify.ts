@@ -39,7 +39,7 @@ function throttleKind({ words, codes }: ErrorBody): FaultKind {
 function kindOf(status: number | undefined, body: ErrorBody, toldToWait: boolean): FaultKind {
   const { codes, words } = body;
   const said = `${codes} ${words}`;
-  if (/json_validate_failed/.test(codes)) return 'unreadable';
+  if (/json_validate_failed|tool_use_failed/.test(codes) || /error parsing tool call/.test(words)) return 'unreadable';
   if (status === 401) return 'auth';
   if (status === 402) return toldToWait ? 'rate_limited' : 'billing';
   if (status === 413) return 'too_large';

@@ -1,8 +1,9 @@
 import { estimateTokens, type Message } from '../domain/models/call';
 import type { PartialReply } from './partial-reply';
 import { Failure } from './failure';
+import { textOf } from './tool-calls';
 
-const joined = (messages: Message[]): string => messages.map(({ content }) => content).join('\n');
+const joined = (messages: Message[]): string => messages.map(textOf).join('\n');
 
 /** Errs high, so a prompt within the window by this count needs no further care. */
 export const maxTokens = (messages: Message[]): number => estimateTokens(joined(messages));

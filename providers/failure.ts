@@ -67,6 +67,8 @@ function usualMend(kind: FaultKind, provider: Provider, model: string): string {
       return "Raise max_tokens. If the reply stopped short of that cap, enlarge the server's context window.";
     case 'thought_too_long':
       return 'Raise max_tokens, or set think to low or false.';
+    case 'no_tools':
+      return 'Seat a model that takes tool calls, or turn them on at its server.';
     case 'bad_request':
       return `Check the seat's settings against the provider's message, or ${another}.`;
     default:

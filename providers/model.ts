@@ -1,4 +1,4 @@
-import type { Fault, Message, Tokens } from '../domain/models/call';
+import type { Fault, Message, Tokens, ToolCall } from '../domain/models/call';
 import type { Provider } from '../domain/models/provider';
 import type { CallOptions } from '../domain/config/settings';
 
@@ -13,12 +13,21 @@ export interface ReplyFormat {
   unconstrained?: boolean;
 }
 
+export interface Tool {
+  name: string;
+  description: string;
+  /** The JSON schema of an object. */
+  parameters: Record<string, unknown>;
+}
+
 export interface ModelRequest {
   model: string;
   /** Sent exactly as given. */
   messages: Message[];
   /** Absent for a free-text reply. */
   format?: ReplyFormat;
+  /** Never together with `format`: a constrained decoder cannot emit a call. */
+  tools?: Tool[];
   options: Omit<CallOptions, 'timeout' | 'attempts' | 'hedge_after' | 'short_lists'> & { max_tokens: number };
   /** The longest silence, counted from when the request leaves the provider's queue. */
   silenceMs: number;
@@ -38,16 +47,29 @@ interface Exchange {
   queuedMs?: number;
 }
 
-/** `value` is the validated JSON, or the text for a free-text reply. */
-export type ModelResult = Exchange & ({ ok: true; value: unknown } | { ok: false; fault: Fault });
+/**
+ * `value` is the validated JSON, or the text for a free-text reply. A request with tools always gets `toolCalls`,
+ * and both that and the text may be empty.
+ */
+export type ModelResult = Exchange &
+  ({ ok: true; value: unknown; toolCalls?: ToolCall[] } | { ok: false; fault: Fault });
 
-/** For Ollama, `contextTokens` is the window that requests get when `context_tokens` is not set. */
+export interface EmbedRequest extends Pick<ModelRequest, 'model' | 'silenceMs' | 'signal'> {
+  texts: string[];
+}
+
+/** One vector for each text, in order. After a fault, `tokens` counts the batches that were served. */
+export type EmbedResult = { tokens: Tokens } & ({ ok: true; vectors: number[][] } | { ok: false; fault: Fault });
+
+/** `contextTokens` is the window that the server reports. For Ollama, it is the one that requests get when `context_tokens` is not set. */
 export type ModelCheck = { ok: true; digest?: string; contextTokens?: number } | { ok: false; fault: Fault };
 
 /** Keeps what is learned about each model, and each provider's queue, so make one per process. */
 export interface Models {
   /** One request, plus any that are turned away while a parameter or schema steps down. It never retries. */
   complete(provider: Provider, request: ModelRequest): Promise<ModelResult>;
+  /** Sends the texts in batches, one after another, through the same queue as `complete`. */
+  embed(provider: Provider, request: EmbedRequest): Promise<EmbedResult>;
   /** Looks for a missing key or model without generating anything. */
   check(provider: Provider, model: string): Promise<ModelCheck>;
   close(): Promise<void>;

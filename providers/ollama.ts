@@ -1,4 +1,4 @@
-import type { ChatRequest } from 'ollama';
+import type { ChatRequest, Message as OllamaMessage } from 'ollama';
 import { z } from 'zod';
 import type { Provider } from '../domain/models/provider';
 import type { Adapter, Attempt } from './adapter';
@@ -7,11 +7,14 @@ import { classify } from './classify';
 import { requireFit, wasCut } from './context-window';
 import { shownUrl } from './credentials';
 import { type PartialReply, extend } from './partial-reply';
+import { readEmbeddings } from './embeddings';
 import { Failure } from './failure';
 import { type Connection, type Line, lookUp, withLine } from './line';
+import type { ModelRequest } from './model';
 import { isSameModel, ollamaClient, withCheckedLines } from './ollama-client';
-import { tokenCount } from './openai-chunk';
+import { tokenCount, toolCallsSchema } from './openai-chunk';
 import { hitCap } from './read-reply';
+import { argumentsOf, echoOf, extendCalls, functionTools } from './tool-calls';
 
 /** A model's full window can need more memory than its weights. */
 const MAX_DEFAULT_WINDOW = 16_384;
@@ -24,7 +27,9 @@ interface Windows {
 
 const recordSchema = z.object({
   error: z.unknown().optional(),
-  message: z.object({ content: z.string().optional(), thinking: z.string().optional() }).nullish(),
+  message: z
+    .object({ content: z.string().optional(), thinking: z.string().optional(), tool_calls: toolCallsSchema })
+    .nullish(),
   done: z.boolean().optional(),
   done_reason: z.string().optional(),
   prompt_eval_count: tokenCount,
@@ -50,14 +55,32 @@ function absorb(draft: PartialReply, json: unknown): boolean {
     draft.finish = done_reason || 'stop';
     draft.tokens = { input: prompt_eval_count ?? null, output: eval_count ?? null };
   }
-  return extend(draft, message?.content, message?.thinking);
+  const wrote = extend(draft, message?.content, message?.thinking);
+  if (message?.thinking) draft.echo.thinking = draft.reasoning;
+  const called = (message?.tool_calls ?? []).map((call) => extendCalls(draft, call));
+  return wrote || called.includes(true);
+}
+
+function ollamaMessages({ model, messages }: ModelRequest): OllamaMessage[] {
+  return messages.map(({ role, content, tool_calls, tool_call_id, name }) => ({
+    ...echoOf(tool_calls?.[0], model).message,
+    role,
+    content,
+    tool_calls: tool_calls?.map((call) => ({
+      id: call.id,
+      function: { name: call.name, arguments: argumentsOf(call) },
+    })),
+    tool_call_id,
+    tool_name: name,
+  }));
 }
 
 async function chat(provider: Provider, line: Line, attempt: Attempt, window: number): Promise<void> {
   const { request, plan, draft } = attempt;
   const body: ChatRequest & { truncate: false; shift: false } = {
     model: request.model,
-    messages: request.messages,
+    messages: ollamaMessages(request),
+    tools: functionTools(request.tools),
     format: plan.schema ?? (plan.rung && 'json'),
     think: plan.think,
     keep_alive: keepAlive(request.options.keep_alive),
@@ -111,6 +134,12 @@ export function createOllamaAdapter(): Adapter {
         throw new Failure('too_large', `The prompt and the reply filled the context window of ${window} tokens.`);
       }
     },
+
+    embed: (to, { model, texts, silenceMs }) =>
+      withLine(to, silenceMs, async (line) => {
+        const response = await ollamaClient(hostOf(to.provider), line.fetch).embed({ model, input: texts });
+        return readEmbeddings(response, texts.length);
+      }),
 
     async check(to, model) {
       const [windows, digest] = await Promise.all([

@@ -1,12 +1,39 @@
 import { z } from 'zod';
 import { classify } from './classify';
-import { type PartialReply, extend } from './partial-reply';
+import { type PartialReply, extend, requireRoom } from './partial-reply';
 import { Failure } from './failure';
+import { type CallFragment, extendCalls } from './tool-calls';
 
 const text = z.string().optional().catch(undefined);
 export const tokenCount = z.int().min(0).optional().catch(undefined);
 /** Mistral's reasoning models send a list of parts. */
 const parts = z.array(z.object({ text, thinking: z.array(z.object({ text })).optional().catch(undefined) }));
+
+const index = z.int().optional().catch(undefined);
+
+/** OpenAI's form and Ollama's, which has its index inside the function and its arguments as an object. */
+export const toolCallsSchema = z
+  .array(
+    z
+      .object({
+        index,
+        id: text,
+        function: z.object({ index, name: text, arguments: z.unknown().optional() }).nullish(),
+        extra_content: z.unknown().optional(),
+      })
+      .transform(({ index, id, function: called, extra_content }): CallFragment => {
+        const given = called?.arguments ?? '';
+        return {
+          index: index ?? called?.index,
+          // Mistral's default for a missing ID is the word.
+          id: id === 'null' ? undefined : id,
+          name: called?.name,
+          arguments: typeof given === 'string' ? given : JSON.stringify(given),
+          echo: extra_content ? { extra_content } : undefined,
+        };
+      }),
+  )
+  .nullish();
 
 const message = z
   .object({
@@ -15,6 +42,11 @@ const message = z
     reasoning_content: text,
     reasoning: text,
     thinking: text,
+    reasoning_details: z
+      .array(z.looseObject({ type: text, text, index }))
+      .optional()
+      .catch(undefined),
+    tool_calls: toolCallsSchema,
   })
   .nullish();
 
@@ -51,6 +83,28 @@ function countTokens(draft: PartialReply, counts: z.infer<typeof usage>): void {
   };
 }
 
+type Said = NonNullable<z.infer<typeof message>>;
+
+/** DeepSeek wants `reasoning_content` back with a tool call, and OpenRouter `reasoning_details`. */
+function keepEcho(draft: PartialReply, { reasoning_content, reasoning_details = [] }: Said): void {
+  const echo: Pick<Said, 'reasoning_content' | 'reasoning_details'> = draft.echo;
+  if (reasoning_content !== undefined) echo.reasoning_content = (echo.reasoning_content ?? '') + reasoning_content;
+  for (const detail of reasoning_details) {
+    const details = (echo.reasoning_details ??= []);
+    const last = details.at(-1);
+    // A block of text streams in pieces, and its signature, which comes last, is for the whole.
+    if (detail.type === 'reasoning.text' && last?.type === detail.type && last.index === detail.index) {
+      Object.assign(last, detail, {
+        text: (last.text ?? '') + (detail.text ?? ''),
+        signature: detail.signature || last.signature,
+      });
+    } else {
+      requireRoom(draft, JSON.stringify(detail));
+      details.push(detail);
+    }
+  }
+}
+
 /** Adds a stream's chunk, or a whole response, to the draft. Says whether it was progress. */
 export function absorb(draft: PartialReply, json: unknown): boolean {
   if (Array.isArray(json) && json[0]?.error) throw classify(json);
@@ -68,10 +122,9 @@ export function absorb(draft: PartialReply, json: unknown): boolean {
   const pieces = typeof said.content === 'string' ? [{ text: said.content }] : (said.content ?? []);
   const join = (list: { text?: string }[]): string => list.map((piece) => piece.text ?? '').join('');
   const thought = join((Array.isArray(said.content) ? said.content : []).flatMap((piece) => piece.thinking ?? []));
-  return extend(
-    draft,
-    join(pieces),
-    said.reasoning_content || said.reasoning || said.thinking || thought,
-    said.refusal,
-  );
+  const reasoning = said.reasoning_content || said.reasoning || said.thinking || thought;
+  const wrote = extend(draft, join(pieces), reasoning, said.refusal);
+  keepEcho(draft, said);
+  const called = (said.tool_calls ?? []).map((fragment) => extendCalls(draft, fragment));
+  return wrote || called.includes(true);
 }

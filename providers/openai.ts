@@ -5,12 +5,15 @@ import type { Provider } from '../domain/models/provider';
 import type { Adapter, Attempt } from './adapter';
 import { classify } from './classify';
 import { requireFit } from './context-window';
+import { readEmbeddings } from './embeddings';
 import { Failure } from './failure';
 import { type Connection, type Line, withLine } from './line';
 import { requireUncut } from './ollama-v1';
 import { checkOpenAi } from './openai-check';
 import { absorb } from './openai-chunk';
 import { openaiClient } from './openai-client';
+import { openaiMessages } from './openai-messages';
+import { functionTools } from './tool-calls';
 
 function responseFormat({ plan, request }: Attempt): ChatCompletionCreateParamsBase['response_format'] {
   if (!plan.schema) return plan.rung && { type: 'json_object' };
@@ -23,7 +26,8 @@ function requestBody(provider: Provider, attempt: Attempt): ChatCompletionCreate
   const { plan, request } = attempt;
   return {
     model: request.model,
-    messages: request.messages,
+    messages: openaiMessages(attempt),
+    tools: functionTools(request.tools),
     [plan.capName]: request.options.max_tokens,
     ...plan.sampling,
     reasoning_effort: plan.think === true ? 'medium' : plan.think === false ? 'none' : plan.think,
@@ -68,4 +72,12 @@ async function send(to: Connection, attempt: Attempt): Promise<void> {
   if (isOllama) await requireUncut(to, request, draft);
 }
 
-export const openaiAdapter: Adapter = { send, check: checkOpenAi };
+const embed: Adapter['embed'] = (to, { model, texts, silenceMs }) =>
+  withLine(to, silenceMs, async (line) => {
+    // Left to itself the SDK asks for base64, which not every server has.
+    const body = { model, input: texts, encoding_format: 'float' as const };
+    const response = await openaiClient(to.provider, line, model).embeddings.create(body).asResponse();
+    return readEmbeddings(await response.json(), texts.length);
+  });
+
+export const openaiAdapter: Adapter = { send, embed, check: checkOpenAi };

@@ -1,5 +1,6 @@
 import type { Tokens } from '../domain/models/call';
 import { Failure } from './failure';
+import type { CallFragment } from './tool-calls';
 
 const MAX_CHARACTERS = 1_000_000;
 
@@ -8,6 +9,10 @@ export interface PartialReply {
   content: string;
   reasoning: string;
   refusal: string;
+  calls: CallFragment[];
+  /** Fields of the message that the provider wants back with its tool calls. */
+  echo: Record<string, unknown>;
+  characters: number;
   /** Absent until the provider says why the reply ended. */
   finish?: string;
   tokens: Tokens;
@@ -17,15 +22,24 @@ export const emptyReply = (): PartialReply => ({
   content: '',
   reasoning: '',
   refusal: '',
+  calls: [],
+  echo: {},
+  characters: 0,
   tokens: { input: null, output: null },
 });
+
+/** Counts a piece against the limit on a reply's size. */
+export function requireRoom(draft: PartialReply, piece: string): void {
+  draft.characters += piece.length;
+  if (draft.characters > MAX_CHARACTERS) {
+    throw new Failure('bad_response', `The reply passed the limit of ${MAX_CHARACTERS} characters.`);
+  }
+}
 
 /** Adds a piece, and says whether it was progress: blanks are not. */
 export function extend(draft: PartialReply, content = '', reasoning = '', refusal = ''): boolean {
   const piece = content + reasoning + refusal;
-  if (draft.content.length + draft.reasoning.length + draft.refusal.length + piece.length > MAX_CHARACTERS) {
-    throw new Failure('bad_response', `The reply passed the limit of ${MAX_CHARACTERS} characters.`);
-  }
+  requireRoom(draft, piece);
   draft.content += content;
   draft.reasoning += reasoning;
   draft.refusal += refusal;

@@ -1,3 +1,4 @@
+import type { ToolCall } from '../domain/models/call';
 import type { PartialReply } from './partial-reply';
 import { Failure } from './failure';
 import type { ReplyFormat } from './model';
@@ -6,10 +7,11 @@ import { splitReasoning, wholeJson } from './reasoning';
 interface Reading {
   text: string;
   reasoning: string;
-  outcome: { value: unknown; adjustment?: string } | Failure;
+  outcome: { value: unknown; toolCalls?: ToolCall[]; adjustment?: string } | Failure;
 }
 
 const FINISHED = /^(stop|stop_sequence|end_turn|end|eos|eos_token|completed?)$/i;
+const CALLED = /^(tool_calls?|tool_use)$/i;
 const AT_CAP = /^(length|max_tokens|max_output_tokens)/i;
 const WINDOW_FULL = /^(model_length|model_context_window)/i;
 const FILTERED = /^(content_filter|safety|recitation|prohibited|blocklist)/i;
@@ -22,6 +24,8 @@ function unfinished(draft: PartialReply, text: string): Failure | undefined {
   const { content, finish, refusal } = draft;
   if (refusal.trim() || finish === 'refusal') return new Failure('refused', 'The model declined to answer.');
   if (finish && FINISHED.test(finish)) return undefined;
+  if (finish && /malformed_function_call/i.test(finish))
+    return new Failure('unreadable', 'The model wrote a malformed tool call.');
   if (finish && FILTERED.test(finish)) return new Failure('filtered', `A filter stopped the reply (${finish}).`);
   if (finish && WINDOW_FULL.test(finish)) return new Failure('too_large', 'The reply filled the context window.');
   if (content.length - content.trimEnd().length >= BLANKS_IN_A_LOOP) {
@@ -29,7 +33,7 @@ function unfinished(draft: PartialReply, text: string): Failure | undefined {
   }
   if (!finish) return new Failure('bad_response', 'The reply ended with no finish reason, so it may not be whole.');
   if (!hitCap(draft)) return new Failure('overloaded', `The provider ended the reply early (${finish}).`);
-  return text
+  return text || draft.calls.length > 0
     ? new Failure('cut_off', 'The reply was cut off at its token cap.')
     : new Failure('thought_too_long', 'The model reached its token cap before it began to answer.');
 }
@@ -52,14 +56,15 @@ function validate(text: string, format: ReplyFormat): Reading['outcome'] {
   return checked.ok ? { value: checked.value } : new Failure('unreadable', checked.problems);
 }
 
-/** Decides whether a reply is an answer. */
-export function readReply(draft: PartialReply, format?: ReplyFormat): Reading {
+/** Decides whether a reply is an answer. `toolCalls` is absent when no tools were offered. */
+export function readReply(draft: PartialReply, format?: ReplyFormat, toolCalls?: ToolCall[]): Reading {
   const split = splitReasoning(draft.content);
   const reasoning = [draft.reasoning.trim(), split.reasoning].filter(Boolean).join('\n\n');
   const read = (outcome: Reading['outcome']): Reading => ({ text: split.text || draft.refusal, reasoning, outcome });
 
-  const failure = unfinished(draft, split.text);
+  const failure = toolCalls && CALLED.test(draft.finish ?? '') ? undefined : unfinished(draft, split.text);
   if (failure) return read(failure);
+  if (toolCalls && (toolCalls.length > 0 || !split.unclosed)) return read({ value: split.text, toolCalls });
   if (split.unclosed) return read(new Failure('thought_too_long', 'The reply stopped inside its reasoning.'));
   if (split.text) return read(format ? validate(split.text, format) : { value: split.text });
 

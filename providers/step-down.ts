@@ -10,7 +10,8 @@ type Rung = (typeof LADDER)[number];
 type CapName = 'max_tokens' | 'max_completion_tokens';
 
 /** Something that a model's endpoint has turned away. `think` is kept by value, as models take some and not others. */
-export type Feature = Rung | CapName | (typeof SAMPLING)[number] | 'stream' | 'stream_options' | `think: ${string}`;
+export type Feature =
+  Rung | CapName | (typeof SAMPLING)[number] | 'stream' | 'stream_options' | 'long_ids' | `think: ${string}`;
 
 /** How to put one request, given what has been turned away. */
 export interface Plan {
@@ -22,11 +23,14 @@ export interface Plan {
   capName: CapName;
   stream: boolean;
   streamUsage: boolean;
+  /** Tool calls' IDs go in Mistral's form. */
+  shortIds: boolean;
   adjustments: string[];
 }
 
 const ABOUT_FORMAT =
   /response[_ ]?format|json[_ ](object|mode)|schema|grammar|structured[_ ]output|guided[_ ]|invalid format|\b(min|max)(Items|Length)\b|additionalProperties|'(minimum|maximum)'/i;
+const ABOUT_IDS = /tool[_ ]call[_ ]id.{0,120}(length (of )?9|too long)/i;
 const UNKNOWN_FIELD = /unsupported|not supported|unknown|unrecogni[sz]ed|not (permitted|allowed)|deprecated|instead/i;
 
 const otherName = (name: CapName): CapName => (name === 'max_tokens' ? 'max_completion_tokens' : 'max_tokens');
@@ -58,6 +62,7 @@ export function planRequest(provider: Provider, { format, options }: ModelReques
     capName: allowed(usual, `sent ${otherName(usual)} for ${usual}`) ? usual : otherName(usual),
     stream,
     streamUsage: stream && provider.type !== 'ollama' && allowed('stream_options'),
+    shortIds: !allowed('long_ids', "shortened the tool calls' IDs"),
     adjustments,
   };
 }
@@ -70,6 +75,8 @@ export function blamedFeature(
 ): Feature | undefined {
   // llama.cpp and Ollama report a schema that they cannot compile as a server error.
   const serverError = kind === 'overloaded' && [undefined, 500, 501].includes(details.status);
+  if (!plan.shortIds && (serverError || kind === 'bad_request') && ABOUT_IDS.test(message)) return 'long_ids';
+  if (serverError && plan.stream && /tools with stream/i.test(message)) return 'stream';
   if (serverError) return ABOUT_FORMAT.test(message) ? plan.rung : undefined;
   if (kind !== 'bad_request') return undefined;
 

@@ -1,8 +1,23 @@
 import { z } from 'zod';
 
+export interface ToolCall {
+  /** Unique in its conversation. */
+  id: string;
+  name: string;
+  /** Parsed JSON, or the model's raw text when that is not JSON. */
+  arguments: unknown;
+  /** Opaque JSON that the provider wants back unchanged, such as a thought signature. */
+  extra?: unknown;
+}
+
 export interface Message {
-  role: 'system' | 'user' | 'assistant';
+  role: 'system' | 'user' | 'assistant' | 'tool';
   content: string;
+  /** On an assistant's message. A `tool` message for each must follow it. */
+  tool_calls?: ToolCall[];
+  /** On a tool's message: the call that it answers, and the tool's name. */
+  tool_call_id?: string;
+  name?: string;
 }
 
 /** Null is a count that the provider did not give. */
@@ -18,7 +33,7 @@ const TRANSIENT = ['rate_limited', 'overloaded', 'network', 'timeout', 'bad_resp
 /** The model is of no use to this debate, whatever it is asked. */
 const UNAVAILABLE = ['auth', 'billing', 'model_missing', 'unknown_provider', 'untrusted', 'long_wait'] as const;
 /** This request will not succeed on this model. */
-const DECLINED = ['filtered', 'refused', 'too_large', 'bad_request'] as const;
+const DECLINED = ['filtered', 'refused', 'too_large', 'bad_request', 'no_tools'] as const;
 /** The model replied, but not with an answer. It is asked again, differently. */
 const BROKEN = ['cut_off', 'thought_too_long', 'looping', 'empty', 'unreadable'] as const;
 

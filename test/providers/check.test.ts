@@ -83,3 +83,34 @@ test('a gateway can say that its list is not whole', async () => {
   world.server.models = ['here'];
   expect((await world.models.check(world.provider('openai', { lists_all_models: false }), 'unlisted')).ok).toBe(true);
 });
+
+test.each<[string, object, Record<string, object>?]>([
+  ['OpenRouter', { context_length: 9000 }],
+  ['vLLM', { max_model_len: 9000 }],
+  ['Groq', { context_window: 9000 }],
+  ['Mistral', { max_context_length: 9000 }],
+  ['a new llama.cpp', { id: 'a.gguf', owned_by: 'llamacpp', meta: { n_ctx: 9000, n_ctx_train: 131_072 } }],
+  [
+    'an older llama.cpp',
+    { id: 'a.gguf', owned_by: 'llamacpp', meta: { n_ctx_train: 131_072 } },
+    { '/props': { default_generation_settings: { n_ctx: 9000 } } },
+  ],
+  [
+    'LM Studio',
+    { owned_by: 'organization_owner' },
+    { '/api/v0/models': { data: [{ id: 'm', max_context_length: 131_072, loaded_context_length: 9000 }] } },
+  ],
+  [
+    "OpenRouter's embeddings",
+    { id: 'chat' },
+    { '/v1/embeddings/models': { data: [{ id: 'm', context_length: 9000 }] } },
+  ],
+])('reads the window from %s', async (...[, listed, others]) => {
+  const pages: Record<string, object> = { '/v1/models': { data: [{ id: 'm', ...listed }] }, ...others };
+  const url = await world.serve((path) => {
+    const page = pages[path.split('?')[0]!];
+    return http(page ? 200 : 404, page ?? {});
+  });
+  const check = await world.models.check(world.provider('openai', { base_url: `${url}/v1` }), 'm');
+  expect(check).toEqual({ ok: true, contextTokens: 9000 });
+});

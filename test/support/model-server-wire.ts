@@ -1,8 +1,16 @@
 import type { ServerResponse } from 'node:http';
 import type { SeenRequest } from './model-server';
 
+export interface ScriptedCall {
+  name: string;
+  /** A string goes on the wire as it is, so it can be broken JSON. */
+  arguments: unknown;
+  id?: string;
+}
+
 export interface Generated {
   text: string;
+  toolCalls?: ScriptedCall[];
   reasoning?: string;
   refusal?: string;
   finish?: string;
@@ -21,21 +29,33 @@ export function tokenCap({ body }: SeenRequest): number {
 
 const halves = (text = '') => [text.slice(0, text.length >> 1), text.slice(text.length >> 1)].filter(Boolean);
 
-function usageOf(request: SeenRequest, { text, reasoning = '', usage }: Generated) {
+function usageOf(request: SeenRequest, { text, reasoning = '', toolCalls, usage }: Generated) {
   if (usage !== undefined) return usage;
-  const output = Math.min(Math.ceil((text.length + reasoning.length) / 4), tokenCap(request));
+  const written = text + reasoning + (toolCalls ? JSON.stringify(toolCalls) : '');
+  const output = Math.min(Math.ceil(written.length / 4), tokenCap(request));
   return { input: Math.ceil(request.text.length / 4), output };
 }
 
 function openaiWire(request: SeenRequest, reply: Generated): [type: string, body: string] {
-  const { text, reasoning, refusal, finish = 'stop', stop } = reply;
+  const calls = reply.toolCalls?.map(({ id, name, arguments: given }, nth) => ({
+    id: id ?? `call_${request.messages.length}_${nth}`,
+    type: 'function',
+    function: { name, arguments: typeof given === 'string' ? given : JSON.stringify(given) },
+  }));
+  const { text, reasoning, refusal, finish = calls?.length ? 'tool_calls' : 'stop', stop } = reply;
   const counts = usageOf(request, reply);
   const usage = counts
     ? { prompt_tokens: counts.input, completion_tokens: counts.output, total_tokens: counts.input + counts.output }
     : undefined;
   const head = { id: 'chatcmpl-1', created: 1, model: request.model };
   if (!request.body.stream) {
-    const message = { role: 'assistant', content: refusal ? null : text, reasoning_content: reasoning, refusal };
+    const message = {
+      role: 'assistant',
+      content: refusal ? null : text,
+      reasoning_content: reasoning,
+      refusal,
+      tool_calls: calls,
+    };
     const choices = [{ index: 0, message, finish_reason: finish }];
     const whole = JSON.stringify({ ...head, object: 'chat.completion', choices, usage });
     return ['application/json', stop ? whole.slice(0, -10) : whole];
@@ -48,6 +68,12 @@ function openaiWire(request: SeenRequest, reply: Generated): [type: string, body
     delta({ role: 'assistant', refusal }),
     ...halves(reasoning).map((part) => delta({ reasoning_content: part })),
     ...halves(text).map((part) => delta({ content: part })),
+    ...(calls ?? []).flatMap((call, index) => [
+      delta({ tool_calls: [{ index, ...call, function: { name: call.function.name, arguments: '' } }] }),
+      ...halves(call.function.arguments).map((part) =>
+        delta({ tool_calls: [{ index, function: { arguments: part } }] }),
+      ),
+    ]),
   ];
   if (!stop) {
     events.push(delta({}, finish));
@@ -60,15 +86,18 @@ function openaiWire(request: SeenRequest, reply: Generated): [type: string, body
 function ollamaWire(request: SeenRequest, reply: Generated): [type: string, body: string] {
   const { text, reasoning, finish = 'stop', stop } = reply;
   const usage = usageOf(request, reply);
+  const calls = reply.toolCalls?.map(({ id, ...call }, index) => ({ id, function: { index, ...call } }));
   const line = (message: object, rest: object = { done: false }) =>
     `${JSON.stringify({ model: request.model, message: { role: 'assistant', content: '', ...message }, ...rest })}\n`;
   const done = stop
     ? undefined
     : { done: true, done_reason: finish, prompt_eval_count: usage?.input, eval_count: usage?.output };
-  if (request.body.stream === false) return ['application/json', line({ content: text, thinking: reasoning }, done)];
+  if (request.body.stream === false)
+    return ['application/json', line({ content: text, thinking: reasoning, tool_calls: calls }, done)];
   const lines = [
     ...halves(reasoning).map((thinking) => line({ thinking })),
     ...halves(text).map((content) => line({ content })),
+    ...(calls ?? []).map((call) => line({ tool_calls: [call] })),
     done ? line({}, done) : '',
   ];
   return ['application/x-ndjson', lines.join('')];

@@ -2,9 +2,11 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Serv
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import type { Message } from '../../domain/models/call';
+import type { Tool } from '../../providers/model';
+import { type EmbedScript, type SeenEmbedding, sendEmbeddings } from './model-server-embeddings';
 import { type FaultName, sendFault } from './model-server-faults';
 import { type JsonSchema, sample, schemaInPrompt, sentences } from './model-server-sample';
-import { sendGenerated, sendJson } from './model-server-wire';
+import { type ScriptedCall, sendGenerated, sendJson } from './model-server-wire';
 
 export { FAULTS, type FaultName, kindOf } from './model-server-faults';
 
@@ -13,7 +15,10 @@ export interface SeenRequest {
   /** With its query. */
   path: string;
   model: string;
+  /** Tool calls and their results are in moot's form, whatever the wire. `body` has the wire's. */
   messages: Message[];
+  /** Absent when none were offered. */
+  tools?: Tool[];
   /** The contents of all messages, joined. */
   text: string;
   /** As sent on the wire, so absent once a request has stepped down to none. */
@@ -32,6 +37,8 @@ export interface Reply {
   /** Merged, one level deep, over a valid sample of the request's schema. */
   json?: object;
   text?: string;
+  /** With neither this nor `text`, a request with tools gets the text "Ready." and no call. */
+  toolCalls?: ScriptedCall[];
   reasoning?: string;
   delayMs?: number;
   /** Null sends no counts. */
@@ -49,6 +56,13 @@ export interface ModelServer {
   /** Chat requests only. */
   requests: SeenRequest[];
   script?: Script;
+  embeddings: SeenEmbedding[];
+  /** Without it, each text's vector is its bag of words. */
+  embedScript?: EmbedScript;
+  /** Turns away requests with tools: for all models, or for those listed. */
+  refuseTools?: boolean | string[];
+  /** When set, /models reports this window for each of `models`. */
+  listedContextTokens?: number;
   /** When set, the server lists these models and denies any other. Otherwise it lists none and serves all. */
   models?: string[];
   /** When set, every request needs this key. */
@@ -59,13 +73,27 @@ export interface ModelServer {
 }
 
 function see(req: IncomingMessage, api: SeenRequest['api'], body: SeenRequest['body']): SeenRequest {
-  const messages: Message[] = body.messages ?? [];
+  const messages: Message[] = (body.messages ?? []).map(
+    ({ content, tool_calls, tool_name, ...rest }: SeenRequest['body']) => ({
+      ...rest,
+      content: content ?? '',
+      ...(tool_name && { name: tool_name }),
+      ...(tool_calls && {
+        tool_calls: tool_calls.map(({ id, function: { name, arguments: given } }: SeenRequest['body']) => ({
+          id,
+          name,
+          arguments: api === 'openai' ? JSON.parse(given) : given,
+        })),
+      }),
+    }),
+  );
   const format = body.response_format?.json_schema;
   return {
     api,
     path: req.url!,
     model: body.model,
     messages,
+    tools: body.tools?.map((tool: { function: Tool }) => tool.function),
     text: messages.map((message) => message.content).join('\n\n'),
     schema: format?.schema ?? (typeof body.format === 'object' ? body.format : undefined),
     schemaName: format?.name,
@@ -90,6 +118,7 @@ export async function startModelServer(script?: Script): Promise<ModelServer> {
   }
 
   function compose(request: SeenRequest, json: object | undefined, say: () => string) {
+    if (request.tools && !json) return 'Ready.';
     const schema = expectedSchema(request);
     return schema || json ? JSON.stringify({ ...(schema && (sample(schema, say) as object)), ...json }) : say();
   }
@@ -101,6 +130,11 @@ export async function startModelServer(script?: Script): Promise<ModelServer> {
       request.aborted = !res.writableEnded;
     });
     const denied = badKey(req) ? 'bad_key' : lacks(request.model) ? 'retired_model' : undefined;
+    const { refuseTools } = server;
+    if (!denied && request.tools && (Array.isArray(refuseTools) ? refuseTools.includes(request.model) : refuseTools)) {
+      const message = `${request.model} does not support tools`;
+      return sendJson(res, 400, { error: request.api === 'ollama' ? message : { message } });
+    }
     const reply: Reply = denied ? { fault: denied } : ((await server.script?.(request)) ?? {});
     if (reply.delayMs) {
       await new Promise((resolve) => {
@@ -117,7 +151,11 @@ export async function startModelServer(script?: Script): Promise<ModelServer> {
         request,
         compose(request, reply.json, () => `BROKEN ${sentence()}`),
       );
-    else sendGenerated(res, request, { ...reply, text: reply.text ?? compose(request, reply.json, sentence) });
+    else
+      sendGenerated(res, request, {
+        ...reply,
+        text: reply.text ?? (reply.toolCalls ? '' : compose(request, reply.json, sentence)),
+      });
     if (res.writableEnded) request.endedAt ??= Date.now();
   }
 
@@ -129,8 +167,17 @@ export async function startModelServer(script?: Script): Promise<ModelServer> {
     if (path === '/api/chat') return chat(req, res, see(req, 'ollama', body));
     if (badKey(req))
       return sendJson(res, 401, { error: { message: 'That key is not valid.', code: 'invalid_api_key' } });
+    if (path.endsWith('/embeddings') || path === '/api/embed') {
+      const seen = { ...see(req, path === '/api/embed' ? 'ollama' : 'openai', body), texts: [body.input].flat() };
+      server.embeddings.push(seen);
+      const reply = lacks(seen.model) ? { fault: 'retired_model' as const } : await server.embedScript?.(seen);
+      return sendEmbeddings(res, seen, reply);
+    }
     if (path.endsWith('/models'))
-      return sendJson(res, 200, { object: 'list', data: models.map((id) => ({ id, object: 'model' })) });
+      return sendJson(res, 200, {
+        object: 'list',
+        data: models.map((id) => ({ id, object: 'model', context_length: server.listedContextTokens })),
+      });
     if (path === '/api/version') return sendJson(res, 200, { version: '0.20.0' });
     if (path === '/api/tags') {
       const tagged = models.map((name) => (name.includes(':') ? name : `${name}:latest`));
@@ -158,6 +205,7 @@ export async function startModelServer(script?: Script): Promise<ModelServer> {
     url,
     openaiUrl: `${url}/v1`,
     requests: [],
+    embeddings: [],
     script,
     contextTokens: 131_072,
     close: () =>
