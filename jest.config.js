@@ -1,10 +1,16 @@
+/** Packages published only as ES modules, which jest has to compile. */
+const ES_MODULES = [
+  '(mdast-util|micromark|unist-util)[^/]*',
+  ...['character-entities', 'decode-named-character-reference', 'devlop', 'longest-streak', 'markdown-table', 'zwitch'],
+  ...['p-queue', 'p-timeout'],
+];
+
 module.exports = {
   testEnvironment: 'node',
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
-  transform: { '\\.ts$|/node_modules/.+\\.js$': ['@swc/jest', { jsc: { target: 'es2022' } }] },
-  // These are published as ES modules only.
-  transformIgnorePatterns: ['/node_modules/(?!(p-queue|p-timeout)/)'],
+  transform: { '\\.ts$|/node_modules/.*\\.js$': ['@swc/jest', { jsc: { target: 'es2022' } }] },
+  transformIgnorePatterns: [`/node_modules/(?!(${ES_MODULES.join('|')})/)`],
   // marked is published as an ES module only.
   moduleNameMapper: { '^marked$': '<rootDir>/node_modules/marked/lib/marked.umd.js' },
   globalSetup: '<rootDir>/test/support/global-setup.ts',

@@ -1,24 +1,31 @@
 import type { Conclusion } from '../../domain/debate/conclusion';
 import type { Comparison } from '../../domain/debate/comparison';
-import { bullets, section, text } from '../../domain/render/markdown';
+import { bullets, code, inline, paragraph, section, strong, type Inline } from '../../domain/render/document';
+import { oneLine } from '../../domain/text/printable';
 import { percent } from '../../domain/render/words';
+import { toMarkdown } from './markdown';
 
 export function renderComparison({ parent, changes, before, after, conclusion_changed, stances }: Comparison): string {
-  const line = (when: string, conclusion: Conclusion | null): string => {
-    const sure = typeof conclusion?.confidence === 'number' ? ` (${percent(conclusion.confidence)} confident)` : '';
-    return `**${when}**${sure}: ${conclusion ? text(conclusion.text, 400) : 'no conclusion.'}`;
-  };
+  const line = (when: string, conclusion: Conclusion | null): Inline => [
+    strong(when),
+    typeof conclusion?.confidence === 'number' && ` (${percent(conclusion.confidence)} confident)`,
+    `: ${conclusion ? oneLine(conclusion.text, 400) : 'no conclusion.'}`,
+  ];
   const headline = conclusion_changed
-    ? `**The conclusion changed** from “${text(before?.choice ?? '')}” to “${text(after?.choice ?? '')}”.`
-    : `**The conclusion held:** “${text(after?.choice ?? '')}”.`;
-  return section(
-    `What changed since \`${parent}\``,
-    conclusion_changed !== null && headline,
-    bullets([
-      ...(changes.length > 0 ? changes.map((change) => text(change, 400)) : ['The brief and the models are the same.']),
-      ...stances.map((stance) => text(`${stance.seat} moved from “${stance.before}” to “${stance.after}”.`)),
-      line('Before', before),
-      line('Now', after),
-    ]),
+    ? inline`${strong('The conclusion changed')} from “${before?.choice}” to “${after?.choice}”.`
+    : inline`${strong('The conclusion held:')} “${after?.choice}”.`;
+  return toMarkdown(
+    section(
+      inline`What changed since ${code(parent)}`,
+      conclusion_changed !== null && paragraph(headline),
+      bullets([
+        ...(changes.length > 0
+          ? changes.map((change) => oneLine(change, 400))
+          : ['The brief and the models are the same.']),
+        ...stances.map((stance) => `${stance.seat} moved from “${stance.before}” to “${stance.after}”.`),
+        line('Before', before),
+        line('Now', after),
+      ]),
+    ),
   );
 }

@@ -1,16 +1,17 @@
 import type { DebateRecord } from '../../domain/debate/record';
 import type { Review } from '../../domain/review/review';
 import { seatName } from '../../domain/models/seats';
-import { blocks, bullets, section, text } from '../../domain/render/markdown';
-import { verdictText } from '../../domain/render/receipts';
-import { title } from './result';
+import { bullets, inline, paragraph, quote, section, strong, type Content } from '../../domain/render/document';
+import { verdictMark } from '../../domain/render/receipts';
+import { toMarkdown } from './markdown';
+import { title } from './title';
 
 /** Just what is in dispute, with both judges' reasons. */
 export function renderReview(record: DebateRecord, review: Review): string {
-  const name = (seat: string): string => text(seatName(seat, record.settings));
-  const lastWord = (seat: string): string | undefined => {
+  const name = (seat: string): string => seatName(seat, record.settings);
+  const lastWord = (seat: string): Content => {
     const position = record.turns.findLast((turn) => turn.seat === seat && turn.content.position)?.content.position;
-    return position === undefined ? undefined : `> ${text(String(position))}`;
+    return position !== undefined && quote(String(position));
   };
   const disputes = review.disputes.map(({ subject, dimensions, scores }) =>
     section(
@@ -19,23 +20,23 @@ export function renderReview(record: DebateRecord, review: Review): string {
       bullets(
         scores.map(
           (score) =>
-            `**${name(score.judge)}**, ${dimensions.map((dimension) => `${dimension} ${score[dimension]}`).join(', ')}: ${text(score.reasons)}`,
+            inline`${strong(name(score.judge))}, ${dimensions.map((dimension) => `${dimension} ${score[dimension]}`).join(', ')}: ${score.reasons}`,
         ),
-      ) || 'No judge scored it.',
+      ) ?? 'No judge scored it.',
     ),
   );
   const sides = review.subjects.length === 0 && review.decisions.includes('override') ? ['proposer', 'opponent'] : [];
-  return blocks(
+  return toMarkdown(
     title(record),
-    `**${text(review.question)}**`,
+    paragraph(strong(review.question)),
     ...disputes,
     ...sides.map((side) => section(name(side), lastWord(side))),
-    sides.length > 0 && record.ruling && section("The judge's reasons", text(record.ruling.reasons)),
+    sides.length > 0 && record.ruling && section("The judge's reasons", record.ruling.reasons),
     section(
       'Unverified claims',
       bullets(
         review.claims.map(
-          (claim) => `${name(claim.seat)}: ${text(claim.claim)} “${text(claim.quote)}” *(${verdictText(claim)})*`,
+          (claim) => inline`${name(claim.seat)}: ${claim.claim} “${claim.quote}” ${verdictMark(claim)}`,
         ),
       ),
     ),

@@ -1,7 +1,20 @@
 import type { Citation } from '../evidence/citation';
 import type { DebateRecord } from '../debate/record';
 import type { Span } from '../evidence/source';
-import { blocks, bullets, section, text } from './markdown';
+import {
+  blocks,
+  bullets,
+  emphasis,
+  inline,
+  numbered,
+  paragraph,
+  receiptMark,
+  section,
+  strong,
+  type Block,
+  type Inline,
+} from './document';
+import { oneLine } from '../text/printable';
 import { count } from './words';
 
 const MAX_FROM_THE_DEBATE = { verified: 8, unverified: 4 };
@@ -14,10 +27,14 @@ export const WHY_UNVERIFIED = {
   unchecked: 'not checked',
 };
 
-export function verdictText({ verdict, source }: Citation): string {
+function verdictText({ verdict, source }: Citation): string {
   return verdict === 'verified'
     ? 'verified'
-    : `unverified: ${WHY_UNVERIFIED[verdict]}${source && ` (${text(source, 80)})`}`;
+    : `unverified: ${WHY_UNVERIFIED[verdict]}${source && ` (${oneLine(source, 80)})`}`;
+}
+
+export function verdictMark(citation: Citation): Inline {
+  return emphasis(`(${verdictText(citation)})`);
 }
 
 /** The citations that a result shows: all the memo's own, then some of the debate's. */
@@ -53,29 +70,36 @@ export function receiptsAmong(citations: Citation[]): Map<string, Citation> {
   );
 }
 
+function distinct(lines: Inline[]): Inline[] {
+  return [...new Map(lines.map((line) => [JSON.stringify(line), line])).values()];
+}
+
 /** Each claim with the number of its receipt or a plain mark, and then the receipts: file, page, quote. */
-export function evidenceSection(record: DebateRecord): string {
+export function evidenceSection(record: DebateRecord): Block[] {
   const { brief, citations } = record;
   const shown = shownCitations(record);
   if (brief.sources.length === 0) {
-    const claims = bullets([...new Set(shown.map(({ claim }) => `${text(claim)} *(unverified)*`))]);
-    return section('Evidence', 'No sources were given, so **nothing was verified**.', claims);
+    return section(
+      'Evidence',
+      paragraph(inline`No sources were given, so ${strong('nothing was verified')}.`),
+      bullets(distinct(shown.map(({ claim }) => inline`${claim} ${emphasis('(unverified)')}`))),
+    );
   }
 
   const receipts = receiptsAmong(shown);
   const claims = shown.map((citation) => {
     const span = receiptOf(citation);
-    const mark = span ? `[${[...receipts.keys()].indexOf(keyOf(span)) + 1}]` : `*(${verdictText(citation)})*`;
-    return `${text(citation.claim)} ${mark}`;
+    const mark = span ? receiptMark([...receipts.keys()].indexOf(keyOf(span)) + 1) : verdictMark(citation);
+    return inline`${citation.claim} ${mark}`;
   });
-  const lines = [...receipts.values()].map(({ check, quote }, index) => {
+  const lines = [...receipts.values()].map(({ check, quote }) => {
     const place = [check?.span?.source, check?.span?.location].filter(Boolean).join(', ');
-    return `${index + 1}. ${text(place)}: “${text(quote)}”`;
+    return inline`${place}: “${quote}”`;
   });
   const verified = citations.filter(({ verdict }) => verdict === 'verified').length;
   const removed = citations.filter((citation) => citation.removed).length;
   const tally =
     `${verified} of ${count(citations.length, 'citation')} in the debate passed every check${removed > 0 ? `, and ${removed} were removed` : ''}. ` +
     'Only a claim with a receipt number was verified; the rest of this page is judgement.';
-  return blocks(section('Evidence', bullets([...new Set(claims)]), tally), section('Receipts', lines.join('\n')));
+  return blocks(section('Evidence', bullets(distinct(claims)), tally), section('Receipts', numbered(lines)));
 }

@@ -1,20 +1,21 @@
 import { stringify } from 'csv-stringify/sync';
-import { blocks, bullets, section, table, text } from '../../domain/render/markdown';
-import { printable } from '../../domain/text/printable';
+import { toMarkdown as serialize } from '../../client/render/markdown';
+import { bullets, section, table } from '../../domain/render/document';
+import { oneLine, printable } from '../../domain/text/printable';
 import { drawChart, escapeHtml } from './charts';
 import { MEASURES } from './figures';
 import type { Measure } from './outcomes';
 import type { Report } from './report';
 import { sectionsOf, type Section } from './sections';
 
-const MAX_IN_A_CELL = 400;
+const MAX_CELL_LENGTH = 400;
 
 export function toMarkdown(report: Report): string {
   const sections = sectionsOf(report).map(({ title, note, table: rows }) => {
-    const [head = [], ...body] = rows.map((row) => row.map((cell) => text(cell, MAX_IN_A_CELL).replace(/^\\\+/, '+')));
-    return section(title, text(note), table(head, body));
+    const [head = [], ...body] = rows.map((row) => row.map((cell) => oneLine(cell, MAX_CELL_LENGTH)));
+    return section(title, note, table(head, body));
   });
-  return `${blocks(text(report.headline), bullets(report.warnings.map((warning) => text(warning))), ...sections)}\n`;
+  return `${serialize(report.headline, bullets(report.warnings), sections)}\n`;
 }
 
 /** A row for each trial. A cell that a spreadsheet would run as a formula gets a leading apostrophe. */

@@ -170,7 +170,7 @@ test("models' text stays text in the memo", async () => {
   const { record } = await h.run({
     script: (request) => (kindOf(request) === 'memo' ? { json: { summary } } : undefined),
   });
-  expect(renderResult(record)).toContain('\\# Buy\\[2J \\<img src=x> !\\[p\\](http://x/y.png) \\| a');
+  expect(renderResult(record)).toContain('\\# Buy\\[2J \\<img src=x> !\\[p]\\(http://x/y.png) | a');
 });
 
 describe('on Temporal', () => {

@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import { text } from '../../../domain/render/markdown';
 import { changes, figuresWithoutReceipt, scoreCell } from '../../../workflows/protocols/decision/render';
 import { capital, percent } from '../../../domain/render/words';
 import type { Memo, Ruling } from '../../../domain/debate/memo';
@@ -7,7 +6,7 @@ import type { DebateRecord } from '../../../domain/debate/record';
 import { DIMENSIONS } from '../../../domain/review/score';
 import { seatName } from '../../../domain/models/seats';
 import { Badge, Section, Table } from '../parts/basics';
-import { Markdown } from '../parts/markdown';
+import { Blocks } from '../parts/blocks';
 import { label } from '../words';
 import { Evidence } from './evidence';
 import { Risks } from './risks';
@@ -23,7 +22,7 @@ export function DecisionBody({ record, memo }: { record: DebateRecord; memo: Mem
           {capital(memo.recommendation)}
         </h2>
         <p class="prose">{memo.summary}</p>
-        <Markdown text={figuresWithoutReceipt(record, memo)} />
+        <Blocks content={figuresWithoutReceipt(record, memo)} />
         <p class="muted">
           Backed by {backers} of {memo.stances.length} roles · Self-reported confidence: {percent(memo.confidence)}
         </p>
@@ -52,7 +51,7 @@ export function DecisionBody({ record, memo }: { record: DebateRecord; memo: Mem
         />
       </Section>
       <Section title="What the debate changed">
-        <Markdown text={changes(memo, (seat) => text(name(seat)))} />
+        <Blocks content={changes(memo, name)} />
       </Section>
       <Evidence record={record} />
       <Section title="Scores">

@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
-import { councilBody } from '../../../workflows/protocols/council/render';
+import { render as councilBody } from '../../../workflows/protocols/council/render';
 import { notices } from '../../../client/render/notices';
-import { usageText } from '../../../client/render/result';
+import { usageText } from '../../../domain/render/words';
 import { constraintsOf } from '../../../domain/debate/brief';
 import { oneLine } from '../../../domain/text/printable';
 import type { DebateRecord } from '../../../domain/debate/record';
 import { seatName } from '../../../domain/models/seats';
 import { Badge, Section, StatusBadge, Table } from '../parts/basics';
-import { Markdown } from '../parts/markdown';
+import { Blocks } from '../parts/blocks';
 import { day, label } from '../words';
 import { DecisionBody, RulingBody } from './bodies';
 
@@ -31,7 +31,7 @@ export function Heading({ record }: { record: DebateRecord }): VNode {
 export function Notices({ record }: { record: DebateRecord }): VNode {
   return (
     <div class="notices">
-      <Markdown text={notices(record, { commands: false })} />
+      <Blocks content={notices(record, { commands: false })} />
     </div>
   );
 }
@@ -79,7 +79,7 @@ export function Memo({ record }: { record: DebateRecord }): VNode {
       <Notices record={record} />
       {memo && <DecisionBody record={record} memo={memo} />}
       {ruling && <RulingBody record={record} ruling={ruling} />}
-      {protocol === 'council' && <Markdown text={councilBody(record)} />}
+      {protocol === 'council' && <Blocks content={councilBody(record)} />}
       {answers.length > 0 && (
         <Section title="Reviews">
           <Table

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { renderTranscript } from '../../../client/render/transcript';
+import { transcriptBody } from '../../../client/render/transcript';
 import { conclusionOf } from '../../../domain/debate/conclusion';
 import { oneLine } from '../../../domain/text/printable';
 import { isOpen, type DebateRecord } from '../../../domain/debate/record';
@@ -12,7 +12,7 @@ import { Sources } from '../memo/evidence';
 import { Heading, Memo } from '../memo/memo';
 import { Problem } from '../parts/basics';
 import { Dialog } from '../parts/dialog';
-import { Markdown } from '../parts/markdown';
+import { Blocks } from '../parts/blocks';
 import { SourceDialog } from '../parts/source-dialog';
 import { label } from '../words';
 import { Panel } from './panel';
@@ -84,7 +84,6 @@ export function Debate({ id, tab: asked }: { id: string; tab: string | undefined
   // With no tab chosen, the view follows the debate: the panel, then a review, then the memo.
   const fitting = review ? 'review' : !isOpen(record.status) && conclusionOf(record) ? 'memo' : 'panel';
   const tab = asked && tabs.includes(asked) ? asked : fitting;
-  const transcript = (): string => renderTranscript(record).replace(/^# .*/, '');
 
   return (
     <Sources.Provider value={{ open: setSpan }}>
@@ -110,7 +109,7 @@ export function Debate({ id, tab: asked }: { id: string; tab: string | undefined
         {tab === 'panel' && <Panel record={record} speaking={speaking} />}
         {tab === 'transcript' && (
           <article class="memo">
-            <Markdown text={transcript()} />
+            <Blocks content={transcriptBody(record)} />
           </article>
         )}
         {span && <SourceDialog record={record} span={span} onClose={() => setSpan(undefined)} />}

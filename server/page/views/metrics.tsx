@@ -1,5 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { parseMarkdown } from '../../../client/render/markdown';
+import { bullets, listItem } from '../../../domain/render/document';
 import { dollars, percent } from '../../../domain/render/words';
 import { periodSchema, type Figures, type Mean, type Metrics as All, type Rate } from '../../../domain/metrics/schema';
 import { DIMENSIONS } from '../../../domain/review/score';
@@ -7,7 +9,7 @@ import { get } from '../api';
 import { useLoad, useTitle } from '../hooks';
 import { DateRange, Field, Problem, Table } from '../parts/basics';
 import { Chart } from '../parts/chart';
-import { Markdown } from '../parts/markdown';
+import { Blocks } from '../parts/blocks';
 import { label } from '../words';
 
 type Format = (value: number) => string;
@@ -103,7 +105,7 @@ export function Metrics(): VNode {
           {value.playbook.map(({ finding, checks }) => (
             <details class="notice">
               <summary>{finding}</summary>
-              <Markdown text={checks.map((check) => `- ${check}`).join('\n')} />
+              <Blocks content={bullets(checks.map((check) => listItem(parseMarkdown(check))))} />
             </details>
           ))}
           <Charts metrics={value} />

@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { usageText } from '../../../client/render/result';
-import { count, percent } from '../../../domain/render/words';
+import { count, percent, usageText } from '../../../domain/render/words';
 import { oneLine } from '../../../domain/text/printable';
 import { isOpen, type DebateRecord } from '../../../domain/debate/record';
 import { seatName, seatsOf } from '../../../domain/models/seats';

@@ -1,30 +1,28 @@
-import type { Ruling } from '../../../domain/debate/memo';
 import type { DebateRecord } from '../../../domain/debate/record';
-import { blocks, bullets, paragraphs, section, text } from '../../../domain/render/markdown';
+import { blocks, bullets, paragraph, paragraphs, section, strong, type Block } from '../../../domain/render/document';
 import { evidenceSection } from '../../../domain/render/receipts';
 import { percent } from '../../../domain/render/words';
 
-export function rulingBody(record: DebateRecord, ruling: Ruling): string {
-  const { winner, confidence, decision, reasons, minority_report, consistent, decided_by } = ruling;
+export function render(record: DebateRecord): Block[] {
+  if (!record.ruling) return [];
+  const { winner, confidence, decision, reasons, minority_report, consistent, decided_by } = record.ruling;
   const standing =
     confidence === null
-      ? `Decided by ${text(decided_by)}.`
+      ? `Decided by ${decided_by}.`
       : consistent &&
         `The judge ruled the same with the cases in either order. Self-reported confidence: ${percent(confidence)}.`;
   return blocks(
     section(
       `Ruling: ${winner === 'tie' ? 'a tie' : `for the ${winner}`}`,
-      `**${text(decision)}**`,
+      paragraph(strong(decision)),
       paragraphs(reasons),
       standing,
     ),
-    section('Minority report', paragraphs(minority_report) || 'None: the two sides agreed.'),
+    section('Minority report', paragraphs(minority_report.trim() || 'None: the two sides agreed.')),
     section(
       'Red flags',
       bullets(
-        record.red_flags.map(
-          ({ flag, round, action }) => `Round ${round}, ${flag.replaceAll('_', ' ')}: ${text(action)}`,
-        ),
+        record.red_flags.map(({ flag, round, action }) => `Round ${round}, ${flag.replaceAll('_', ' ')}: ${action}`),
       ),
     ),
     evidenceSection(record),

@@ -4,16 +4,30 @@ import type { Memo } from '../../../domain/debate/memo';
 import type { DebateRecord } from '../../../domain/debate/record';
 import { DIMENSIONS, type Dimension, type FinalScore } from '../../../domain/review/score';
 import { seatName } from '../../../domain/models/seats';
-import { blocks, bullets, paragraphs, section, table, text } from '../../../domain/render/markdown';
+import {
+  blocks,
+  bullets,
+  emphasis,
+  inline,
+  paragraph,
+  paragraphs,
+  section,
+  strong,
+  table,
+  type Block,
+  type Content,
+} from '../../../domain/render/document';
 import { evidenceSection } from '../../../domain/render/receipts';
 import { percent } from '../../../domain/render/words';
 
-export function memoBody(record: DebateRecord, memo: Memo): string {
-  const name = (seat: string): string => text(seatName(seat, record.settings));
+export function render(record: DebateRecord): Block[] {
+  const { memo } = record;
+  if (!memo) return [];
+  const name = (seat: string): string => seatName(seat, record.settings);
   const { risks, criteria, next_steps, dissent, scores } = memo;
   return blocks(
     section(
-      `Recommendation: ${text(memo.recommendation)}`,
+      `Recommendation: ${memo.recommendation}`,
       paragraphs(memo.summary),
       figuresWithoutReceipt(record, memo),
       `Self-reported confidence: ${percent(memo.confidence)}.`,
@@ -22,20 +36,20 @@ export function memoBody(record: DebateRecord, memo: Memo): string {
       'Risks',
       table(
         ['Risk', 'Likelihood', 'Impact', 'Mitigation'],
-        risks.map((risk) => [text(risk.risk), risk.likelihood, risk.impact, text(risk.mitigation)]),
+        risks.map((risk) => [risk.risk, risk.likelihood, risk.impact, risk.mitigation]),
       ),
     ),
-    section('Decision criteria', bullets(criteria.map((criterion) => text(criterion)))),
+    section('Decision criteria', bullets(criteria)),
     section(
       'Next steps',
       table(
         ['Action', 'Owner', 'When'],
-        next_steps.map(({ action, owner, timeline }) => [action, owner, timeline].map((cell) => text(cell))),
+        next_steps.map(({ action, owner, timeline }) => [action, owner, timeline]),
       ),
     ),
     section(
       'Dissent',
-      bullets(dissent.map(({ seat, stance, view }) => `**${name(seat)}** (${text(stance)}): ${text(view)}`)) ||
+      bullets(dissent.map(({ seat, stance, view }) => inline`${strong(name(seat))} (${stance}): ${view}`)) ??
         'No role dissented.',
     ),
     section('What the debate changed', changes(memo, name)),
@@ -54,23 +68,25 @@ export function memoBody(record: DebateRecord, memo: Memo): string {
   );
 }
 
-export function figuresWithoutReceipt({ brief, citations }: DebateRecord, memo: Memo): string | undefined {
+export function figuresWithoutReceipt({ brief, citations }: DebateRecord, memo: Memo): Content {
   if (brief.sources.length === 0) return undefined;
   const quotes = citations.filter(({ verdict }) => verdict === 'verified').map(({ quote }) => quote);
   const known = [brief.question, ...brief.options, ...constraintsOf(brief), ...quotes].join('\n');
   const figures = [...new Set(missingFigures([memo.summary, ...memo.risks.map(({ risk }) => risk)].join('\n'), known))];
-  return figures.length > 0 ? `*Unverified figures in the summary and risks: ${text(figures.join(', '))}.*` : undefined;
+  return (
+    figures.length > 0 && paragraph(emphasis(`Unverified figures in the summary and risks: ${figures.join(', ')}.`))
+  );
 }
 
-export function changes({ stances }: Memo, name: (seat: string) => string): string {
+export function changes({ stances }: Memo, name: (seat: string) => string): Content {
   const tally = (of: string[]): string =>
-    [...new Set(of)].map((stance) => `${text(stance)} ${of.filter((other) => other === stance).length}`).join(', ');
+    [...new Set(of)].map((stance) => `${stance} ${of.filter((other) => other === stance).length}`).join(', ');
   const moved = stances.filter(({ first, last }) => first !== last);
   const opening = `Round 1, blind: ${tally(stances.map(({ first }) => first))}.`;
   if (moved.length === 0) return `${opening} No role changed its stance.`;
   return blocks(
     `${opening} At the end: ${tally(stances.map(({ last }) => last))}.`,
-    bullets(moved.map(({ seat, first, last }) => `${name(seat)} moved from “${text(first)}” to “${text(last)}”.`)),
+    bullets(moved.map(({ seat, first, last }) => `${name(seat)} moved from “${first}” to “${last}”.`)),
   );
 }
 

@@ -1,0 +1,88 @@
+// The packages imported here are ES modules, so the build bundles them into this file. Import them nowhere else.
+import type { Nodes, Parents } from 'mdast';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { gfmStrikethroughFromMarkdown, gfmStrikethroughToMarkdown } from 'mdast-util-gfm-strikethrough';
+import { gfmTableFromMarkdown, gfmTableToMarkdown } from 'mdast-util-gfm-table';
+import { defaultHandlers, toMarkdown as serialize, type Options } from 'mdast-util-to-markdown';
+import { gfmStrikethrough } from 'micromark-extension-gfm-strikethrough';
+import { gfmTable } from 'micromark-extension-gfm-table';
+import {
+  blocks,
+  mergeText,
+  type Block,
+  type Content,
+  type ModelMarkdown,
+  type ReceiptMark,
+} from '../../domain/render/document';
+import { printable } from '../../domain/text/printable';
+
+/** Lists, quotes and emphasis nested deeper than this are shown as typed, since every format walks them recursively. */
+const MAX_DEPTH = 32;
+const SAFE_URL = /^(https?:\/\/|mailto:)/i;
+/** Every tag, link, image, link definition and code fence has one of these in it. */
+const MAY_BE_ACTIVE = /<|\][(:]|```|~~~/;
+
+/**
+ * A model's Markdown as an inert tree. HTML, images and link definitions become the text that was typed, and so do
+ * links, except those to a web or mail address when `links` is set.
+ */
+export function parseMarkdown(markdown: string, { links = false } = {}): Block[] {
+  const typed = ({ position }: Nodes): Nodes => ({
+    type: 'text',
+    value: markdown.slice(position?.start.offset, position?.end.offset),
+  });
+  const inert = (node: Nodes, depth: number): Nodes => {
+    const { type } = node;
+    if (type === 'image' || (type === 'link' && !(links && SAFE_URL.test(node.url)))) return typed(node);
+    if (depth > MAX_DEPTH && ['emphasis', 'strong', 'delete'].includes(type)) return typed(node);
+    if (depth > MAX_DEPTH && ['list', 'blockquote'].includes(type))
+      return { type: 'paragraph', children: [typed(node)] } as Nodes;
+    // A character reference can spell a control character.
+    const fields = Object.entries(node).map(([key, value]) => [
+      key,
+      typeof value === 'string' ? printable(value) : value,
+    ]);
+    const children = 'children' in node && mergeText(node.children.map((child) => inert(child, depth + 1)));
+    return { ...Object.fromEntries(fields), ...(children && { children }) };
+  };
+  const tree = fromMarkdown(markdown, {
+    extensions: [gfmTable(), gfmStrikethrough(), { disable: { null: ['htmlFlow', 'htmlText', 'definition'] } }],
+    mdastExtensions: [gfmTableFromMarkdown(), gfmStrikethroughFromMarkdown()],
+  });
+  return (inert(tree, 0) as Parents).children as Block[];
+}
+
+const handlers: Options['handlers'] = {
+  root(node, parent, state, info) {
+    // The default escapes the "&" of "R&D". Only one that starts a character reference needs it.
+    state.unsafe = state.unsafe.map((rule) => (rule.character === '&' ? { character: '&', after: '#?\\w+;' } : rule));
+    return defaultHandlers.root(node, parent, state, info);
+  },
+  text(node, parent, state, info) {
+    // The default escapes an underscore near an asterisk, as in *Q4_K_M*, but not near other punctuation.
+    const emphasized = parent?.children.length === 1 && ['emphasis', 'strong'].includes(parent.type);
+    return defaultHandlers.text(node, parent, state, emphasized ? { ...info, before: '"', after: '"' } : info);
+  },
+  receiptMark: ({ number }: ReceiptMark) => `[${number}]`,
+  // Serialising changes a model's bullets and adds escapes, so Markdown with nothing to make inert stays as typed.
+  modelMarkdown: ({ value }: ModelMarkdown, _, state, info) =>
+    MAY_BE_ACTIVE.test(value)
+      ? state.containerFlow({ type: 'root', children: parseMarkdown(value, { links: true }) }, info)
+      : value,
+};
+
+/** GitHub Flavored Markdown, with no line feed at the end. */
+export function toMarkdown(...content: Content[]): string {
+  return serialize(
+    { type: 'root', children: blocks(content) },
+    {
+      bullet: '-',
+      rule: '-',
+      handlers,
+      // The default misses a mail autolink that starts with no letter, such as <1@example.com>.
+      unsafe: [{ character: '<', after: '[^\\s<>@]+@', inConstruct: 'phrasing' }],
+      // With every cell counted as 3 wide, none is padded and the delimiter row is `---`.
+      extensions: [gfmTableToMarkdown({ stringLength: () => 3 }), gfmStrikethroughToMarkdown()],
+    },
+  ).trimEnd();
+}
