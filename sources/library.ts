@@ -1,38 +1,131 @@
-import { setImmediate as breathe } from 'node:timers/promises';
-import type MiniSearch from 'minisearch';
-import { estimateTokens } from '../domain/models/call';
 import type { LoadedSource, Span } from '../domain/evidence/source';
-import { passagesOf, wholeSpans } from './passages';
-import { renderPassages } from './render';
-import { termsOf } from './terms';
+import { estimateTokens } from '../domain/models/call';
+import { type Document, Documents, type Quote, type Run, spanOf, spansOf } from './library/document';
+import { outlineOf } from './library/outline';
+import { cutIntoParts } from './library/parts';
+import { type Embedding, SearchIndex, textOf } from './library/search';
+import { renderedPieces, renderRuns, tokensFollowing } from './numbered';
+import { cuttingOf } from './sentences';
+import { Stepwise } from './stepwise';
 
-const MAX_QUERY_TERMS = 120;
-const PASSAGES_BETWEEN_BREATHS = 200;
+export type { Embedding, Quote };
 
-interface Passage {
-  /** Its place in document order. */
-  id: number;
-  span: Span;
-  section: Span;
-  tokens: number;
-}
+/** On each side of the sentence that `around` is given. */
+const AROUND_TOKENS = 500;
+/** A part is ranked by this many of its best passages, so that length alone does not put it first. */
+const PASSAGES_RANKED = 3;
 
-interface Index {
-  passages: Passage[];
-  search: MiniSearch;
-}
-
-/** A debate's sources, from which each turn is given what fits. */
+/** A debate's sources, as sentences with IDs. Every span that it gives is whole sentences of one page or section. */
 export class Library {
-  private readonly texts: Map<string, string>;
-  private readonly pinned: Span[];
-  private readonly sections: Span[];
-  private index?: Promise<Index>;
+  private readonly documents: Documents;
+  private readonly pinnedDocuments: Document[];
+  private readonly unpinned: Document[];
+  private readonly index: Stepwise<SearchIndex>;
+  private readonly size: Stepwise<number>;
 
   constructor(sources: LoadedSource[]) {
-    this.texts = new Map(sources.map(({ snapshot }) => [snapshot.hash, snapshot.text]));
-    this.pinned = sources.filter(({ ref }) => ref.pinned).flatMap(wholeSpans);
-    this.sections = sources.filter(({ ref }) => !ref.pinned).flatMap(wholeSpans);
+    this.documents = new Documents(sources);
+    this.pinnedDocuments = this.documents.all.filter(({ ref }) => ref.pinned);
+    this.unpinned = this.documents.all.filter(({ ref }) => !ref.pinned);
+    this.index = new Stepwise(SearchIndex.build(this.unpinned));
+    this.size = new Stepwise(this.measure());
+  }
+
+  /**
+   * Does the slow work between turns of the event loop. Without it, the first synchronous call that needs that work
+   * blocks for it: seconds, on thousands of pages. `rank` and `passageTexts` need the `index` too.
+   */
+  async prepare({ index = false } = {}): Promise<void> {
+    await this.size.soon();
+    if (index) await this.index.soon();
+  }
+
+  quote(id: string): Quote | undefined {
+    const found = this.documents.find(id);
+    return found?.document.quote(found.index);
+  }
+
+  /** The whole sentences that a span touches. */
+  quotesIn(span: Span): Quote[] {
+    const run = this.documents.runOf(span);
+    return indexesOf(run).map((index) => run.document.quote(index));
+  }
+
+  idsIn(spans: Span[]): string[] {
+    return [...new Set(this.runsOf(spans).flatMap((run) => indexesOf(run).map((index) => run.document.id(index))))];
+  }
+
+  /** The title, caption and header rows that a sentence stands under. */
+  above(id: string): Quote[] {
+    const found = this.documents.find(id);
+    return found?.document.captions.above(found.index).map((index) => found.document.quote(index)) ?? [];
+  }
+
+  render(spans: Span[]): string {
+    return renderRuns(this.runsOf(spans));
+  }
+
+  pinned(): Span[] {
+    return spansOf(this.pinnedDocuments.map((document) => document.whole()));
+  }
+
+  /** Every source, the pinned ones first. */
+  whole(): Span[] {
+    return [...this.pinned(), ...spansOf(this.unpinned.map((document) => document.whole()))];
+  }
+
+  /** Of `render(whole())`. */
+  tokens(): number {
+    return this.size.now();
+  }
+
+  /** Every sentence of the unpinned sources, once and in order, in parts that each render in `maxTokens`. */
+  parts(maxTokens: number): Span[][] {
+    return cutIntoParts(this.unpinned, maxTokens).map(spansOf);
+  }
+
+  /** The parts' indexes, the likeliest to bear on the query first. */
+  rank(parts: Span[][], query: string): number[] {
+    const index = this.index.now();
+    const scores = index.scores(query);
+    const worth = parts.map((part) =>
+      [...new Set(this.runsOf(part).flatMap((run) => index.passagesIn(run)))]
+        .map((id) => scores[id] ?? 0)
+        .sort((a, b) => b - a)
+        .slice(0, PASSAGES_RANKED)
+        .reduce((sum, score, place) => sum + score / (place + 1), 0),
+    );
+    return [...parts.keys()].sort((a, b) => (worth[b] ?? 0) - (worth[a] ?? 0));
+  }
+
+  /** The best passages of the unpinned sources, best first. */
+  async search(query: string, { limit, embedding }: { limit: number; embedding?: Embedding }): Promise<Span[]> {
+    return (await this.index.soon()).search(query, embedding).slice(0, limit).map(spanOf);
+  }
+
+  /** The texts whose vectors `search` takes, in its order. */
+  passageTexts(): string[] {
+    return this.index.now().passages.map((passage) => `${passage.document.ref.name}\n${textOf(passage)}`);
+  }
+
+  /** A sentence with what stands before and after it. Empty for an ID that does not exist. */
+  around(id: string): Span[] {
+    const found = this.documents.find(id);
+    if (!found) return [];
+    const { document, index } = found;
+    const reach = (step: number): number => {
+      let [at, room] = [index, AROUND_TOKENS];
+      while (room > 0 && document.sentences.at(at + step)) {
+        at += step;
+        room -= tokensFollowing({ document, from: at, to: at + 1 });
+      }
+      return at;
+    };
+    return spansOf([{ document, from: reach(-1), to: reach(1) + 1 }]);
+  }
+
+  outline(maxTokens: number): string {
+    return outlineOf(this.documents.all, maxTokens);
   }
 
   /**
@@ -40,28 +133,30 @@ export class Library {
    * best passages for the query. Nothing in `exclude` is returned again, pinned or not.
    */
   async select(query: string, { tokens, exclude = [] }: { tokens: number; exclude?: Span[] }): Promise<Span[]> {
+    if (exclude.length === 0 && (await this.size.soon()) <= tokens) return this.whole();
     const isNew = (span: Span): boolean => !exclude.some((other) => overlap(span, other));
-    const pinned = this.pinned.filter(isNew);
-    if (this.sections.every(isNew) && this.fits([...pinned, ...this.sections], tokens)) {
-      return [...pinned, ...this.sections];
-    }
-
-    const { passages, search } = await (this.index ??= this.buildIndex());
-    const unseen = passages.filter(({ span }) => isNew(span));
-    const everything = [...pinned, ...joinNeighbours(unseen)];
+    const pinned = this.pinned().filter(isNew);
+    const index = await this.index.soon();
+    const scores = index.scores(query);
+    const unseen = index.passages
+      .map((run, id) => ({ run, id, score: scores[id] ?? 0 }))
+      .filter(({ run }) => isNew(spanOf(run)));
+    const everything = [...pinned, ...spansOf(unseen.map(({ run }) => run))];
     if (this.fits(everything, tokens)) return everything;
 
-    const terms = [...new Set(termsOf(query))].slice(0, MAX_QUERY_TERMS);
-    const hits = search.search(terms.join(' '), { tokenize: (text) => text.split(' ') });
-    const scores = new Map<number, number>(hits.map(({ id, score }) => [id, score]));
     let room = tokens - estimateTokens(this.render(pinned));
-    const chosen: Passage[] = [];
-    for (const passage of ranked(unseen, scores)) {
-      if (passage.tokens > room) continue;
+    const chosen: Scored[] = [];
+    for (const passage of spreadOverDocuments(unseen)) {
+      const cost = index.costs[passage.id] ?? Infinity;
+      if (cost > room) continue;
       chosen.push(passage);
-      room -= passage.tokens;
+      room -= cost;
     }
-    return [...pinned, ...joinNeighbours(chosen.sort((a, b) => a.id - b.id))];
+    return [...pinned, ...spansOf(chosen.sort((a, b) => a.id - b.id).map(({ run }) => run))];
+  }
+
+  private runsOf(spans: Span[]): Run[] {
+    return spans.map((span) => this.documents.runOf(span));
   }
 
   private fits(spans: Span[], tokens: number): boolean {
@@ -70,26 +165,23 @@ export class Library {
     return characters <= tokens * 10 && estimateTokens(this.render(spans)) <= tokens;
   }
 
-  private render(spans: Span[]): string {
-    return renderPassages(spans, (hash) => this.texts.get(hash) ?? '');
+  private *measure(): Generator<void, number> {
+    for (const { snapshot } of this.documents.all) yield* cuttingOf(snapshot).inSteps();
+    const pieces: string[] = [];
+    for (const piece of renderedPieces(this.runsOf(this.whole()))) yield void pieces.push(piece);
+    return estimateTokens(pieces.join(''));
   }
+}
 
-  private async buildIndex(): Promise<Index> {
-    const { default: Search } = await import('minisearch');
-    const search = new Search({ fields: ['text'], tokenize: termsOf, processTerm: (term) => term });
-    const passages: Passage[] = [];
-    for (const section of this.sections) {
-      const text = this.texts.get(section.hash) ?? '';
-      const heading = /^p\. \d+$/.test(section.location) ? '' : section.location;
-      for (const span of passagesOf(section, text)) {
-        const id = passages.length;
-        passages.push({ id, span, section, tokens: estimateTokens(`\n\n${this.render([span])}`) });
-        search.add({ id, text: `${heading}\n${text.slice(span.start, span.end)}` });
-        if (id % PASSAGES_BETWEEN_BREATHS === 0) await breathe();
-      }
-    }
-    return { passages, search };
-  }
+interface Scored {
+  run: Run;
+  /** Its place in document order. */
+  id: number;
+  score: number;
+}
+
+function indexesOf({ from, to }: Run): number[] {
+  return Array.from({ length: to - from }, (_, at) => from + at);
 }
 
 function overlap(a: Span, b: Span): boolean {
@@ -100,27 +192,15 @@ function overlap(a: Span, b: Span): boolean {
  * Best first. A passage counts for less the more that its document has already given, so that one long report cannot
  * crowd out the others. Passages that match nothing come last: each document's opening, in turn.
  */
-function ranked(passages: Passage[], scores: Map<number, number>): Passage[] {
-  const given = new Map<string, number>();
+function spreadOverDocuments(passages: Scored[]): Scored[] {
+  const given = new Map<Document, number>();
   return passages
-    .map((passage) => ({ passage, score: scores.get(passage.id) ?? 0 }))
-    .sort((a, b) => b.score - a.score)
-    .map(({ passage, score }) => {
-      const place = (given.get(passage.span.source) ?? 0) + 1;
-      given.set(passage.span.source, place);
-      return { passage, place, worth: score / Math.sqrt(place) };
+    .toSorted((a, b) => b.score - a.score)
+    .map((passage) => {
+      const place = (given.get(passage.run.document) ?? 0) + 1;
+      given.set(passage.run.document, place);
+      return { passage, place, worth: passage.score / Math.sqrt(place) };
     })
     .sort((a, b) => b.worth - a.worth || a.place - b.place || a.passage.id - b.passage.id)
     .map(({ passage }) => passage);
-}
-
-function joinNeighbours(passages: Passage[]): Span[] {
-  const spans: Span[] = [];
-  passages.forEach(({ id, span, section }, index) => {
-    const [before, last] = [passages[index - 1], spans.at(-1)];
-    // A long run of blanks between two passages was not counted in their cost.
-    if (last && before?.id === id - 1 && before.section === section && span.start - last.end < 20) last.end = span.end;
-    else spans.push({ ...span });
-  });
-  return spans;
 }

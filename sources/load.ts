@@ -1,18 +1,21 @@
 import { realpath } from 'node:fs/promises';
+import { dirname, relative, sep } from 'node:path';
 import { InputError } from '../domain/errors';
 import { oneLine } from '../domain/text/printable';
-import { type LoadedSource, MAX_SOURCES } from '../domain/evidence/source';
-import { findFiles, readBytes } from './files';
+import {
+  type LoadedSource,
+  MAX_FOLDER,
+  MAX_SOURCES,
+  MAX_UNREAD_PARTS,
+  MAX_UNREAD_TEXT,
+} from '../domain/evidence/source';
+import { findFiles, type Listeners, readBytes } from './files';
 import { MAX_CHARACTERS, MAX_PAGES } from './limits';
 import { distinctNames } from './names';
 import { type RawDocument, readDocument } from './read';
 import { sha256, sourceOf } from './snapshot';
 
-interface ReadOptions {
-  onWarning: (text: string) => void;
-}
-
-interface LoadOptions extends ReadOptions {
+interface LoadOptions extends Listeners {
   /** What relative paths start from. */
   baseDir: string;
   /** The hosts that URLs may be fetched from. */
@@ -24,6 +27,8 @@ interface Candidate {
   path: string[];
   /** Asked for by name, so a failure to read it is an error and not a warning. */
   named: boolean;
+  /** Relative to what was given, so that no path of the user's machine travels. */
+  folder?: string;
   url?: string;
   open: (name: string) => Promise<RawDocument>;
 }
@@ -52,23 +57,36 @@ export async function loadSources(specs: string[], options: LoadOptions): Promis
 /** Reads files that arrive as bytes. Their names are only labels, and never reach the disk. */
 export async function readUploads(
   files: { name: string; bytes: Uint8Array }[],
-  options: ReadOptions,
+  options: Listeners,
 ): Promise<LoadedSource[]> {
   const candidates = files.map(({ name, bytes }): [string, Candidate] => [
     `${sha256(bytes)} ${name}`,
-    { path: segments(name), named: true, open: async () => ({ bytes }) },
+    { path: segments(name), folder: segments(name).slice(0, -1).join('/'), named: true, open: async () => ({ bytes }) },
   ]);
   return [...(await readAll(new Map(candidates), options)).values()];
 }
 
-async function fromDisk(spec: string, { baseDir, onWarning }: LoadOptions): Promise<[string, Candidate][]> {
-  const { paths, named } = await findFiles(spec, baseDir, onWarning);
+async function fromDisk(spec: string, options: LoadOptions): Promise<[string, Candidate][]> {
+  const { paths, named } = await findFiles(spec, options.baseDir, options);
+  const root = commonFolder(paths);
   return Promise.all(
     paths.map(async (path): Promise<[string, Candidate]> => [
       await realpath(path).catch(() => path),
-      { path: segments(path), named, open: async (name) => ({ bytes: await readBytes(path, name) }) },
+      {
+        path: segments(path),
+        folder: relative(root, dirname(path)),
+        named,
+        open: async (name) => ({ bytes: await readBytes(path, name) }),
+      },
     ]),
   );
+}
+
+/** `paths` are sorted, so what the first and the last share, all do. */
+function commonFolder(paths: string[]): string {
+  let folder = dirname(paths[0] ?? '');
+  while (folder !== dirname(folder) && !paths.at(-1)?.startsWith(folder + sep)) folder = dirname(folder);
+  return folder;
 }
 
 function fromUrl(spec: string, { allowed }: LoadOptions): [string, Candidate] {
@@ -88,7 +106,7 @@ function segments(path: string): string[] {
   return kept.length > 0 ? kept : ['unnamed'];
 }
 
-async function readAll(candidates: Map<string, Candidate>, options: ReadOptions): Promise<Map<string, LoadedSource>> {
+async function readAll(candidates: Map<string, Candidate>, options: Listeners): Promise<Map<string, LoadedSource>> {
   const names = distinctNames([...candidates.values()].map(({ path }) => path));
   const sources = new Map<string, LoadedSource>();
   let [pages, characters] = [0, 0];
@@ -105,16 +123,27 @@ async function readAll(candidates: Map<string, Candidate>, options: ReadOptions)
   return sources;
 }
 
-async function readOne(name: string, candidate: Candidate, options: ReadOptions): Promise<LoadedSource | undefined> {
-  const { named, url, open } = candidate;
+async function readOne(name: string, candidate: Candidate, options: Listeners): Promise<LoadedSource | undefined> {
+  const { named, folder, url, open } = candidate;
   try {
     const raw = await open(name);
-    const { pages, warnings = [], ...marked } = await readDocument(name, raw);
+    const { pages, date, warnings = [], unread = [], ...marked } = await readDocument(name, raw);
     for (const warning of warnings) options.onWarning(warning);
-    return sourceOf(name, marked, { file_sha256: sha256(raw.bytes), ...(pages && { pages }), ...(url && { url }) });
+    const parts = unread
+      .slice(0, MAX_UNREAD_PARTS)
+      .map(({ part, reason }) => ({ part: oneLine(part, MAX_UNREAD_TEXT), reason }));
+    return sourceOf(name, marked, {
+      file_sha256: sha256(raw.bytes),
+      ...(pages && { pages }),
+      ...(url && { url }),
+      ...(date && { date }),
+      ...(folder && !name.includes(folder) && { folder: oneLine(folder, MAX_FOLDER) }),
+      ...(parts.length > 0 && { unread: parts }),
+    });
   } catch (error) {
     if (named || !(error instanceof InputError)) throw error;
     options.onWarning(`Left out: ${error.message}`);
+    options.onSkipped?.({ name, reason: error.message });
     return undefined;
   }
 }

@@ -1,4 +1,5 @@
 import { InputError } from '../domain/errors';
+import type { UnreadPart } from '../domain/evidence/source';
 import { decodeText } from './decode';
 import { MAX_CHARACTERS, MAX_FILE_BYTES, tooLarge, tooLong } from './limits';
 import type { MarkedText } from './snapshot';
@@ -13,6 +14,9 @@ export interface ReadDocument extends MarkedText {
   /** Only for a format that has pages of its own. */
   pages?: number;
   warnings?: string[];
+  unread?: UnreadPart[];
+  /** From metadata that its author wrote, as YYYY-MM-DD. */
+  date?: string;
 }
 
 const EXTENSIONS = {

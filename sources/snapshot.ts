@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { hashedTextOf, type LoadedSource, type Mark, type Snapshot, type SourceRef } from '../domain/evidence/source';
+import { ownDate } from './dates';
 import { PAGE_CHARACTERS } from './limits';
 
 export type MarkedText = Pick<Snapshot, 'text' | 'marks'>;
@@ -18,7 +19,11 @@ export function sourceOf(name: string, { text, marks }: MarkedText, known: Parti
   const stored = { text: storable(text), marks: marks.map(({ label, start }) => ({ label: storable(label), start })) };
   const hash = sha256(hashedTextOf(stored));
   const pages = Math.ceil(text.length / PAGE_CHARACTERS);
-  return { ref: { name, hash, characters: text.length, pages, ...known }, snapshot: { hash, ...stored } };
+  const date = ownDate(text);
+  return {
+    ref: { name, hash, characters: text.length, pages, ...(date && { date }), ...known },
+    snapshot: { hash, ...stored },
+  };
 }
 
 /** The stretches between marks, with any text before the first. */

@@ -16,6 +16,11 @@ export interface Snapshot {
 
 export const sourceNameSchema = z.string().trim().min(1).max(2000);
 
+/** A thousand references travel in one payload, so each must stay small. */
+export const MAX_FOLDER = 100;
+export const MAX_UNREAD_PARTS = 4;
+export const MAX_UNREAD_TEXT = 150;
+
 /** How a source travels: its snapshot stays in the archive. */
 export const sourceRefSchema = z.strictObject({
   name: sourceNameSchema,
@@ -29,8 +34,33 @@ export const sourceRefSchema = z.strictObject({
   origin: z.enum(['context', 'memory', 'review']).optional(),
   /** Shown whole to every seat that sees sources, and not searched. */
   pinned: z.boolean().optional(),
+  /** The n of its IDs, `Dn.1` and on, where that is not its position in the list. See `numberOf`. */
+  number: z.int().positive().max(999_999_999).optional(),
+  /** The folders that it lies in, below the one that was given. Searched, like its name. */
+  folder: z.string().max(MAX_FOLDER).optional(),
+  /** The date that the document gives itself. */
+  date: z.iso.date().optional(),
+  /** What the snapshot lacks, such as `pages 2-4` that have no text. */
+  unread: z
+    .array(z.strictObject({ part: z.string().max(MAX_UNREAD_TEXT), reason: z.string().max(MAX_UNREAD_TEXT) }))
+    .max(MAX_UNREAD_PARTS)
+    .optional(),
+  /** How many tables its snapshot holds. */
+  tables: z.int().nonnegative().optional(),
 });
 export type SourceRef = z.infer<typeof sourceRefSchema>;
+export type UnreadPart = NonNullable<SourceRef['unread']>[number];
+
+/** A file or folder that was given, and of which nothing was read. */
+export interface SkippedFile {
+  name: string;
+  reason: string;
+}
+
+/** The n of a source's IDs. `index` is its position among the debate's sources, from 0. */
+export function numberOf(ref: Pick<SourceRef, 'number'>, index: number): number {
+  return ref.number ?? index + 1;
+}
 
 /** A source from a client that cannot reach the archive. Temporal caps a payload at 2 MB. */
 export const inlineSourceSchema = z.strictObject({

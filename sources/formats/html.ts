@@ -1,4 +1,5 @@
-import type { MarkedText } from '../snapshot';
+import { parseDate } from '../dates';
+import type { ReadDocument } from '../read';
 import { type Attributes, markupParser } from './markup';
 import { asRaised, Writer } from './writer';
 
@@ -7,6 +8,7 @@ const HIDDEN_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
 const HEADING = /^h[1-6]$/;
 const BLOCK =
   /^(p|div|h[1-6]|title|li|[uod]l|d[td]|pre|hr|blockquote|table|t[rdh]|caption|fig(ure|caption)|section|article|aside|header|footer|main|body|address|details|summary|form|fieldset|center)$/;
+const DATE_META = /^(date|article:published_time|dc(terms)?\.(date|issued))$/i;
 const MAX_SPAN = 100;
 
 interface TableState {
@@ -18,10 +20,11 @@ interface TableState {
 }
 
 /** What a reader of the page sees, marked at each heading. */
-export function readHtml(html: string, name: string): MarkedText {
+export function readHtml(html: string, name: string): ReadDocument {
   const writer = new Writer(name);
   const tables: TableState[] = [];
   let pieces: string[] = [];
+  let date: string | undefined;
   let [preformatted, raised] = [0, false];
 
   const flush = (isHeading: boolean): void => {
@@ -37,7 +40,8 @@ export function readHtml(html: string, name: string): MarkedText {
     else writer.paragraph(tidy);
   };
 
-  const open = (tag: string, { colspan, rowspan }: Attributes): void => {
+  const open = (tag: string, { colspan, rowspan, name: key, property, content = '' }: Attributes): void => {
+    if (tag === 'meta' && DATE_META.test(key ?? property ?? '')) date ??= parseDate(content.slice(0, 10));
     if (BLOCK.test(tag)) flush(false);
     const table = tables.at(-1);
     if (tag === 'br') pieces.push('\n');
@@ -83,7 +87,7 @@ export function readHtml(html: string, name: string): MarkedText {
 
   markupParser(name, 'html', { skip, open, close, text }).end(html);
   flush(false);
-  return writer.result();
+  return { ...writer.result(), date };
 }
 
 function spanOf(attribute = '1'): number {

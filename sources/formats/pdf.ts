@@ -20,7 +20,8 @@ export async function readPdf(bytes: Uint8Array, name: string): Promise<ReadDocu
   if (blank.length === pages) throw new InputError(`${name} has no text, as with a scan: run OCR on it first.`);
   const where = `${blank.length === 1 ? 'page' : 'pages'} ${ranges(blank)}`;
   const warnings = blank.length > 0 ? [`${name} has no text on ${where}. A scanned page needs OCR to be read.`] : [];
-  return { ...writer.result(), pages, warnings };
+  const unread = blank.length > 0 ? [{ part: where, reason: 'no text, as with a scan or a picture' }] : [];
+  return { ...writer.result(), pages, warnings, unread };
 }
 
 /** As in "2-4, 7". */

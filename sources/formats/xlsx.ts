@@ -42,7 +42,7 @@ export async function readXlsx(bytes: Uint8Array, name: string): Promise<ReadDoc
   });
 
   const writer = new Writer(name);
-  const warnings: string[] = [];
+  const incomplete: string[] = [];
   const paths = new Map(relations.filter(({ kind }) => kind === 'worksheet').map(({ id, path }) => [id, path]));
   for (const { id = '', name: title = '', state = 'visible' } of sheets) {
     const path = paths.get(id);
@@ -51,9 +51,16 @@ export async function readXlsx(bytes: Uint8Array, name: string): Promise<ReadDoc
     const { rows, uncomputed } = await readSheet(file, path, workbook);
     const label = `sheet ${title}${state === 'visible' ? '' : ' (hidden)'}`;
     writer.sheet(label, rows);
-    if (uncomputed) warnings.push(`${name}, ${label}: formulas with no saved value were left out. Save it again.`);
+    if (uncomputed) incomplete.push(label);
   }
-  return { ...writer.result(), warnings };
+  const warnings = incomplete.map(
+    (label) => `${name}, ${label}: formulas with no saved value were left out. Save it again.`,
+  );
+  const unread =
+    incomplete.length > 0
+      ? [{ part: `cells of ${incomplete.join(', ')}`, reason: 'formulas with no saved value' }]
+      : [];
+  return { ...writer.result(), warnings, unread };
 }
 
 async function sharedStrings(file: OfficeFile, part?: string): Promise<string[]> {

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, truncateSync, writeFileSyn
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { loadSources, readUploads } from '../../sources/load';
-import { refusal } from './documents';
+import { read, refusal } from './documents';
 
 let baseDir;
 let warnings;
@@ -82,4 +82,35 @@ test('keeps uploads with one name apart, and drops their paths', async () => {
     { onWarning },
   );
   expect(sources.map(({ ref }) => ref.name)).toEqual(['a.txt', 'a-2.txt', 'b .txt']);
+});
+
+test('reports each file that it skips, but not what programs leave behind', async () => {
+  write('r/a.md', 'r/legal/b.md', 'r/old.numbers', 'r/legal/.notes.md', 'r/.DS_Store', 'r/~$a.docx');
+  const skipped: unknown[] = [];
+  const sources = await loadSources(['r'], {
+    baseDir,
+    allowed: [],
+    onWarning,
+    onSkipped: (file) => skipped.push(file),
+  });
+  expect(skipped).toEqual([
+    { name: 'legal/.notes.md', reason: expect.stringMatching(/Hidden/) },
+    { name: 'old.numbers', reason: expect.stringMatching(/cannot read/) },
+  ]);
+  expect(sources.map(({ ref }) => ref.folder)).toEqual([undefined, 'legal']);
+});
+
+test.each([
+  ['a.md', '---\ndate: 2024-03-05T10:00:00Z\n---\nText.', '2024-03-05'],
+  ['a.md', '# Minutes\n\n**Date:** March 5th, 2024', '2024-03-05'],
+  ['a.txt', 'Bericht\nStand: 5. März 2024', '2024-03-05'],
+  ['a.txt', 'This Lease is made on 5 March 2024 between us.', '2024-03-05'],
+  ['a.html', '<meta name="date" content="2024-03-05"><p>Text.</p>', '2024-03-05'],
+  ['a.txt', 'Date: 05/03/2024', undefined],
+  ['a.txt', 'Date: 30 February 2024', undefined],
+  ['a.txt', 'For the year ended\n31 March 2024', undefined],
+  ['a.txt', 'The lease ends on 5 March 2024.', undefined],
+  ['a.csv', 'Date,Fee\n2024-03-05,5', undefined],
+])('dates %s, %j, only when sure', async (name, text, date) => {
+  expect((await read(name, text)).ref.date).toBe(date);
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { estimateTokens } from '../../domain/models/call';
 import { Library } from '../../sources/library';
+import { renderNumbered } from '../../sources/numbered';
 import { checkQuote } from '../../sources/quotes';
 import { renderPassages } from '../../sources/render';
 import { sourceFromText, sourceOf } from '../../sources/snapshot';
@@ -46,7 +47,7 @@ test('spreads over documents, and fills the room when nothing matches', async ()
   expect(namesOf(await library.select('parking', { tokens: 1000 }))).toEqual(['long.txt', 'short.txt']);
   const spans = await library.select('zebra', { tokens: 1000 });
   expect(namesOf(spans)).toEqual(['long.txt', 'short.txt']);
-  expect(estimateTokens(render(spans, [long, short]))).toBeGreaterThan(750);
+  expect(estimateTokens(library.render(spans))).toBeGreaterThan(750);
 });
 
 test('does not show again what is excluded', async () => {
@@ -86,9 +87,12 @@ test('keeps within the room and within marks, the same each time', async () => {
     const marks = texts.map((_, at) => ({ label: `p. ${at + 1}`, start: texts.slice(0, at).join('').length }));
     const sources = [sourceOf('a.pdf', { text: texts.join(''), marks })];
     const spans = await new Library(sources).select('lease', { tokens });
-    expect(estimateTokens(render(spans, sources))).toBeLessThanOrEqual(tokens);
+    expect(estimateTokens(renderNumbered(spans, sources))).toBeLessThanOrEqual(tokens);
     expect(render(spans, sources)).not.toMatch(/\p{Cs}/u);
-    expect(marks.some((mark) => spans.some(({ start, end }) => start < mark.start && mark.start < end))).toBe(false);
+    const library = new Library(sources);
+    expect(spans.filter((span) => library.quotesIn(span).some(({ location }) => location !== span.location))).toEqual(
+      [],
+    );
     expect(await new Library(sources).select('lease', { tokens })).toEqual(spans);
   });
   await fc.assert(property, { seed: 1, numRuns: 60 });

@@ -7,6 +7,7 @@ test('marks pages, keeps accents, and names the pages that have no text', async 
   const { ref, labels, warnings, locate, text } = await read('Minutes.PDF', bytes);
   expect(text).toContain('La séance est ouverte à Montréal.');
   expect([ref.pages, labels, locate('the lease ends in March')]).toEqual([4, ['p. 1', 'p. 4'], 'p. 4']);
+  expect(ref.unread).toEqual([{ part: 'pages 2-3', reason: expect.stringContaining('no text') }]);
   expect(warnings).toEqual([expect.stringContaining('Minutes.PDF has no text on pages 2-3')]);
 });
 
