@@ -46,12 +46,7 @@ async function bundleCommands() {
     stdin: { contents, resolveDir: join(root, 'cli/commands') },
   });
   for (const name of names) {
-    const pointer = `/** The Markdown packages are ES modules, which not every program that uses the library can load. */
-function bundleMarkdown() {
-  return bundle('dist/client/render/markdown.js', [], { entryPoints: ['client/render/markdown.ts'] });
-}
-
-module.exports = require('../all-commands')['${name}']();\n`;
+    const pointer = `module.exports = require('../all-commands')['${name}']();\n`;
     writeFileSync(join(root, `dist/cli/commands/${name}.js`), pointer);
   }
 }
