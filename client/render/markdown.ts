@@ -18,22 +18,31 @@ import { printable } from '../../domain/text/printable';
 
 /** Lists, quotes and emphasis nested deeper than this are shown as typed, since every format walks them recursively. */
 const MAX_DEPTH = 32;
+/** Parsing takes quadratic time or worse on these, and a model that repeats itself can write thousands of them. */
+const MAX_MARKERS = 4000;
+const MARKER = /[*_~`|[\n]/g;
+const TOO_DEEP = new RegExp(`^(?:[ \\t]*(?:>|(?:[-+*]|\\d+[.)])[ \\t])){${MAX_DEPTH}}`, 'm');
 const SAFE_URL = /^(https?:\/\/|mailto:)/i;
 /** Every tag, link, image, link definition and code fence has one of these in it. */
 const MAY_BE_ACTIVE = /<|\][(:]|```|~~~/;
 
 /**
  * A model's Markdown as an inert tree. HTML, images and link definitions become the text that was typed, and so do
- * links, except those to a web or mail address when `links` is set.
+ * links, except those to a web or mail address when `links` is set. Markdown that is too costly to parse becomes one
+ * code block.
  */
 export function parseMarkdown(markdown: string, { links = false } = {}): Block[] {
+  if (TOO_DEEP.test(markdown) || (markdown.match(MARKER)?.length ?? 0) > MAX_MARKERS)
+    return [{ type: 'code', value: markdown }];
   const typed = ({ position }: Nodes): Nodes => ({
     type: 'text',
     value: markdown.slice(position?.start.offset, position?.end.offset),
   });
   const inert = (node: Nodes, depth: number): Nodes => {
     const { type } = node;
-    if (type === 'image' || (type === 'link' && !(links && SAFE_URL.test(node.url)))) return typed(node);
+    // With images turned off below, one is parsed as "!" and a link.
+    const image = markdown[(node.position?.start.offset ?? 0) - 1] === '!';
+    if (type === 'link' && (image || !links || !SAFE_URL.test(node.url))) return typed(node);
     if (depth > MAX_DEPTH && ['emphasis', 'strong', 'delete'].includes(type)) return typed(node);
     if (depth > MAX_DEPTH && ['list', 'blockquote'].includes(type))
       return { type: 'paragraph', children: [typed(node)] } as Nodes;
@@ -46,7 +55,11 @@ export function parseMarkdown(markdown: string, { links = false } = {}): Block[]
     return { ...Object.fromEntries(fields), ...(children && { children }) };
   };
   const tree = fromMarkdown(markdown, {
-    extensions: [gfmTable(), gfmStrikethrough(), { disable: { null: ['htmlFlow', 'htmlText', 'definition'] } }],
+    extensions: [
+      gfmTable(),
+      gfmStrikethrough(),
+      { disable: { null: ['htmlFlow', 'htmlText', 'labelStartImage', 'definition'] } },
+    ],
     mdastExtensions: [gfmTableFromMarkdown(), gfmStrikethroughFromMarkdown()],
   });
   return (inert(tree, 0) as Parents).children as Block[];

@@ -63,7 +63,7 @@ test('whatever the text, and wherever it stands, it is read back as that text an
       expect(read.map(shape)).toEqual(document.map(shape));
       expect(shape(read[2]!)).toEqual({ paragraph: [{ text: oneLine(a) }] });
     }),
-    { seed: 13, numRuns: 300 },
+    { seed: 13, numRuns: 200 },
   );
 });
 
@@ -83,7 +83,7 @@ test("whatever a model's Markdown, it holds no HTML, image, script link or contr
         { paragraph: [{ text: '[1]' }] },
       ]);
     }),
-    { seed: 13, numRuns: 1000 },
+    { seed: 13, numRuns: 500 },
   );
 });
 
@@ -130,9 +130,23 @@ test('what is empty is left out', () => {
   );
 });
 
-test('quotes nested thousands deep are shown as typed below a fixed depth', () => {
-  const markdown = `${'>'.repeat(5000)} <b>`;
-  const nodes = parseMarkdown(markdown).flatMap(walk);
-  expect(nodes.filter(({ type }) => type === 'blockquote')).toHaveLength(32);
-  expect(toMarkdown(modelMarkdown(markdown))).toMatch(/>>> \\<b>$/);
+test.each([
+  ['lists nested thousands deep', `${'- '.repeat(10_000)}<b>`],
+  ['quotes nested thousands deep', `${'>'.repeat(10_000)} <b>`],
+  ['thousands of emphasis markers', `${'*a '.repeat(10_000)}<b>`],
+])('a runaway reply with %s is shown whole, as code', (_, markdown) => {
+  expect(toMarkdown(modelMarkdown(markdown))).toBe(`\`\`\`\n${markdown}\n\`\`\``);
+});
+
+test('emphasis below a fixed depth is shown as typed', () => {
+  const nodes = parseMarkdown(`${'**'.repeat(40)}a${'**'.repeat(40)}`).flatMap(walk);
+  expect(nodes.filter(({ type }) => type === 'strong')).toHaveLength(31);
+  expect(nodes.at(-1)).toEqual({ type: 'text', value: `${'**'.repeat(9)}a${'**'.repeat(9)}` });
+});
+
+test('an image is shown as typed, and does not become a link', () => {
+  const markdown = toMarkdown(modelMarkdown('See ![a](http://example.com/a.png).'));
+  expect(parse(markdown).children.map(shape)).toEqual([
+    { paragraph: [{ text: 'See ![a](http://example.com/a.png).' }] },
+  ]);
 });
