@@ -1,7 +1,7 @@
 // Node spends longer finding and opening small files than running them, so the two programs that a debate's first
 // request waits for are bundled. The library is left as the compiler wrote it.
 const { readdirSync, writeFileSync } = require('node:fs');
-const { basename, join } = require('node:path');
+const { basename, join, posix } = require('node:path');
 const { build } = require('esbuild');
 const { dependencies } = require('../package.json');
 
@@ -13,14 +13,20 @@ const englishOnly = {
   setup: (bundler) => bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index/ }, () => ({ contents: '' })),
 };
 
-/** main.js tells errors apart by their class, so it and the commands need the same copy. */
-const sharedErrors = {
-  name: 'shared-errors',
+/**
+ * Left out of the bundles. main.js tells errors apart by their class, so it and the commands need the same copy.
+ * The Markdown packages are large, and not needed until there is a result to print.
+ */
+const SHARED = ['domain/errors', 'client/render/markdown'];
+
+const sharedWith = (outfile) => ({
+  name: 'shared',
   setup: (bundler) =>
-    bundler.onResolve({ filter: /\/errors$/ }, ({ path, resolveDir }) =>
-      join(resolveDir, path) === join(root, 'domain/errors') ? { path: '../domain/errors', external: true } : undefined,
-    ),
-};
+    bundler.onResolve({ filter: /\/(errors|markdown)$/ }, ({ path, resolveDir }) => {
+      const file = SHARED.find((name) => join(resolveDir, path) === join(root, name));
+      return file && { path: posix.relative(posix.dirname(outfile), `dist/${file}`), external: true };
+    }),
+});
 
 function bundle(outfile, packages, entry) {
   return build({
@@ -34,7 +40,7 @@ function bundle(outfile, packages, entry) {
     // As `require`, which is quicker, and as lazy as before.
     supported: { 'dynamic-import': false },
     minifySyntax: true,
-    plugins: [englishOnly, sharedErrors],
+    plugins: [englishOnly, sharedWith(outfile)],
   });
 }
 
