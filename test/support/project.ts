@@ -9,7 +9,7 @@ const MAIN = join(__dirname, '../../dist/cli/main.js');
 export type Project = Awaited<ReturnType<typeof newProject>>;
 
 /** A fresh folder in which to run the built `moot` command as a user would. `close` stops whatever it started. */
-export async function newProject(config?: object, extraEnv: NodeJS.ProcessEnv = {}) {
+export async function newProject(config?: object, extraEnv: NodeJS.ProcessEnv = {}, main = MAIN) {
   const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'moot-')));
   const { PATH, HOME, MOOT_TEMPORAL_BIN } = process.env;
   // A closed port, so that no test finds an Ollama that happens to run on this machine.
@@ -26,7 +26,7 @@ export async function newProject(config?: object, extraEnv: NodeJS.ProcessEnv = 
   if (config) write('moot.yaml', config);
 
   function start(args: string[], input?: string) {
-    const child = spawn(process.execPath, [MAIN, ...args], { cwd, env });
+    const child = spawn(process.execPath, [main, ...args], { cwd, env });
     const seen = { out: '', err: '' };
     child.stdout.on('data', (data) => (seen.out += data));
     child.stderr.on('data', (data) => (seen.err += data));
