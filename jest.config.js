@@ -6,7 +6,7 @@ const ES_MODULES = [
 ];
 
 module.exports = {
-  testEnvironment: 'node',
+  testEnvironment: '<rootDir>/test/support/environment.js',
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
   transform: { '\\.ts$|/node_modules/.*\\.js$': ['@swc/jest', { jsc: { target: 'es2022' } }] },

@@ -3,11 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
-import pino from 'pino';
-import { Moot, type DebateRequest } from '../../client';
-import { configFromObject } from '../../config/load';
-import { startServer } from '../../engine/server';
-import { startWorker } from '../../workers/worker';
+import type { DebateRequest, Moot } from '../../client';
+import { remembering } from '../../domain/remember';
+import { stopProcess } from '../../engine/processes';
+import { startServer, type Server } from '../../engine/server';
+import type { RunningWorker } from '../../workers/worker';
 import { startModelServer, type ModelServer, type Script, type SeenRequest } from './model-server';
 
 export const BRIEF = { question: 'Should we acquire Northwind?', options: ['acquire', 'earn-out', 'walk away'] };
@@ -40,6 +40,7 @@ export async function until<T>(find: () => T | Promise<T>, what = 'the condition
  * A real Temporal server, a worker in this process and a scripted model server, for one test file.
  * The providers `a`, `b` and `c` speak OpenAI's protocol and `o` speaks Ollama's; only `c` is trusted.
  * By default each seat's model is named after the seat, so a script can tell the seats apart.
+ * The worker and the library take seconds to load, so files that only use the helpers above are spared them.
  */
 export function useHarness(extraEnv: NodeJS.ProcessEnv = {}) {
   const h = {
@@ -82,6 +83,7 @@ export function useHarness(extraEnv: NodeJS.ProcessEnv = {}) {
     },
 
     async connect(config: Record<string, object> = {}) {
+      const { Moot } = await import('../../client');
       const moot = await Moot.connect({ config: h.config(config), env: h.env, cwd: h.home });
       opened.push(moot);
       return moot;
@@ -110,12 +112,18 @@ export function useHarness(extraEnv: NodeJS.ProcessEnv = {}) {
   };
   const opened: Moot[] = [];
   const stops: (() => unknown)[] = [];
-  let temporal: Awaited<ReturnType<typeof startServer>>;
-  let worker: Awaited<ReturnType<typeof startWorker>> | undefined;
+  let temporal: Server;
+  let worker: RunningWorker | undefined;
 
   async function startTheWorker() {
-    const config = () =>
-      configFromObject({ providers: h.providers(), ...h.workerConfig }, { baseDir: h.home, env: h.env });
+    const { default: pino } = await import('pino');
+    const { configFromObject } = await import('../../config/load');
+    const { startWorker } = await import('../../workers/worker');
+    // Every activity asks for the config.
+    const parse = remembering((written: object, env: NodeJS.ProcessEnv) =>
+      configFromObject(written, { baseDir: h.home, env }),
+    );
+    const config = () => parse({ providers: h.providers(), ...h.workerConfig }, h.env);
     const profiles = { get: async () => ({ id: 'worker', config: config() }) };
     const logger = pino({}, { write: (line) => void h.logs.push(line) });
     worker = await startWorker({
@@ -138,7 +146,7 @@ export function useHarness(extraEnv: NodeJS.ProcessEnv = {}) {
     h.models = await startModelServer();
     stops.push(() => h.models.close());
     temporal = await startServer({ binary: process.env.MOOT_TEMPORAL_BIN!, dbFile: join(h.home, 'temporal.db') });
-    stops.push(() => temporal.stop());
+    stops.push(() => stopProcess(temporal.process, 0));
     h.temporalUrls = { http: temporal.http_url, ui: temporal.ui_url };
     h.env = { PATH: process.env.PATH, MOOT_HOME: h.home, TEMPORAL_ADDRESS: temporal.address, ...extraEnv };
 
