@@ -27,7 +27,7 @@ const layers = {
     ...['domain', 'disk', 'prompts', 'providers', 'sources', 'archive', 'config', 'engine'],
     ...['workflows/definitions', PROTOCOLS],
   ],
-  server: ['domain', 'disk', 'client', PROTOCOLS],
+  server: ['domain', 'disk', 'archive/archive', 'client', PROTOCOLS],
   experiments: [
     'domain',
     'disk',
@@ -35,6 +35,7 @@ const layers = {
     'providers',
     'sources',
     'config',
+    'archive/archive',
     'client',
     'workflows/definitions',
     PROTOCOLS,

@@ -64,7 +64,7 @@ async function verify(archive: Archive): Promise<void> {
   const start = performance.now();
   let peak = 0;
   const watch = setInterval(() => (peak = Math.max(peak, process.memoryUsage.rss())), 20);
-  const { ok, debates, entries } = await verifyArchive({ archive }).finally(() => clearInterval(watch));
+  const { ok, debates, entries } = await verifyArchive(archive).finally(() => clearInterval(watch));
   if (!ok) throw new Error('the archive did not verify');
   const seconds = ((performance.now() - start) / 1000).toFixed(1);
   console.log(

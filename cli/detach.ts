@@ -1,25 +1,22 @@
-import { EXIT, say } from './output';
+import { EXIT } from './output';
 
-interface Following {
-  /** Says that the work has begun. Whoever reads it may press Ctrl-C at once, so it waits for the listener. */
-  announcement?: string;
-  /** Says how to come back. */
-  onDetach(): void;
-}
+export type OnInterrupt = (onDetach: () => void) => void;
 
-/** While `follow` runs, Ctrl-C ends this command alone, and leaves the work running. */
-export async function whileDetachable<Result>(
-  { announcement, onDetach }: Following,
-  follow: () => Promise<Result>,
-): Promise<Result> {
+/**
+ * Lets Ctrl-C end this command alone, and leave the work on Temporal running. `work` gives `onInterrupt` a function
+ * that says how to come back, before it starts anything and again whenever there is more to say.
+ */
+export async function detachable<Result>(work: (onInterrupt: OnInterrupt) => Promise<Result>): Promise<Result> {
+  let latest: (() => void) | undefined;
   const detach = (): void => {
-    onDetach();
+    latest?.();
     process.exit(EXIT.interrupted);
   };
-  process.once('SIGINT', detach);
   try {
-    if (announcement) say(announcement);
-    return await follow();
+    return await work((onDetach) => {
+      if (!latest) process.once('SIGINT', detach);
+      latest = onDetach;
+    });
   } finally {
     process.off('SIGINT', detach);
   }

@@ -1,8 +1,8 @@
 import { count } from '../domain/render/words';
-import type { Session } from '../client/session';
+import type { Stores } from '../client/stores';
 import type { Progress, Study } from '../domain/study/study';
 import { followStudy, startStudy } from '../experiments/run';
-import { whileDetachable } from './detach';
+import { detachable } from './detach';
 import type { CommonFlags } from './flags';
 import { say } from './output';
 
@@ -19,22 +19,10 @@ function timeLeft({ total, done, ran, busy_ms }: Progress): string {
 }
 
 /** Starts the study and, unless detached, shows its progress until it ends. Ctrl-C only detaches. */
-export async function runStudy(session: Session, planned: Study, flags: RunFlags): Promise<Study> {
+export async function runStudy(stores: Stores, home: string, planned: Study, flags: RunFlags): Promise<Study> {
   for (const warning of planned.warnings) say(`Warning: ${warning}`);
-  const { study, attached } = await startStudy(session, planned, flags);
-  const size = [
-    count(study.arms.length, 'arm'),
-    count(study.scenarios.length, 'scenario'),
-    count(study.repeats, 'repeat'),
-  ];
-  const announcement = `${attached ? 'Attached to' : 'Started'} ${study.name}: ${size.join(' × ')}.`;
-  if (flags.detach) {
-    say(announcement);
-    return study;
-  }
-
-  const onDetach = (): void =>
-    say(`\n${study.name} carries on. Run the same command to attach, or \`moot experiment cancel ${study.name}\`.`);
+  const { name, arms, scenarios, repeats } = planned;
+  const size = [count(arms.length, 'arm'), count(scenarios.length, 'scenario'), count(repeats, 'repeat')];
   let shown: Partial<Progress> = {};
   const show = (progress: Progress): void => {
     const { done, total, stage, failed, last_error } = progress;
@@ -43,6 +31,17 @@ export async function runStudy(session: Session, planned: Study, flags: RunFlags
       say(`${done}/${total} ${stage || 'done'}${failed > 0 ? `, ${failed} failed` : ''}${timeLeft(progress)}`);
     shown = progress;
   };
-  show(await whileDetachable({ announcement, onDetach }, () => followStudy(session, study.name, show)));
-  return study;
+
+  return detachable(async (onInterrupt) => {
+    const onDetach = (how: string): void =>
+      onInterrupt(() =>
+        say(`\n${name} ${how}. Run the same command to attach, or \`moot experiment cancel ${name}\`.`),
+      );
+    const onLaunch = (): void => onDetach('carries on if it has started');
+    const { study, attached } = await startStudy(stores, home, planned, { retryFailed: flags.retryFailed, onLaunch });
+    onDetach('carries on');
+    say(`${attached ? 'Attached to' : 'Started'} ${name}: ${size.join(' × ')}.`);
+    if (!flags.detach) show(await followStudy(stores.temporal, say, name, show));
+    return study;
+  });
 }

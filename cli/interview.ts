@@ -3,6 +3,7 @@ import type { ReviewRequest } from '../client/debates/review';
 import { MootError } from '../domain/errors';
 import { winnerSchema, type Decision, type Review } from '../domain/review/review';
 import { DIMENSIONS, type Override } from '../domain/review/score';
+import { printable } from '../domain/text/printable';
 import { say } from './output';
 
 const MEANINGS: Record<Decision, string> = {
@@ -20,7 +21,7 @@ export async function interview(review: Review, given: Omit<ReviewRequest, 'deci
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const left = new AbortController();
   terminal.on('close', () => left.abort());
-  const ask: Ask = async (question) => (await terminal.question(question, { signal: left.signal })).trim();
+  const ask: Ask = async (question) => (await terminal.question(printable(question), { signal: left.signal })).trim();
   try {
     for (const decision of review.decisions) say(`  ${decision.padEnd(9)} ${MEANINGS[decision]}`);
     const decision = await choose(ask, 'Decision', review.decisions);

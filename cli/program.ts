@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '../disk/package';
+import { printable } from '../domain/text/printable';
 import { declareAudit } from './declare/audit';
 import { declareDebates } from './declare/debates';
 import { declareEngine } from './declare/engine';
@@ -14,6 +15,8 @@ export function createProgram(): Command {
     .description('Puts a hard decision before a panel of language models.')
     .version(VERSION)
     .showHelpAfterError('Add --help to see the options.')
+    // Commander's errors quote what was typed.
+    .configureOutput({ writeErr: (text) => process.stderr.write(printable(text)) })
     .exitOverride();
 
   declareDebates(program);

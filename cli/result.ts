@@ -3,13 +3,14 @@ import { dirname, extname } from 'node:path';
 import { followDebate } from '../client/debates/follow';
 import { renderComparison } from '../client/render/comparison';
 import { renderResult } from '../client/render/result';
-import type { Session } from '../client/session';
-import type { Started } from '../client/debates/launch';
+import type { Archive } from '../archive/archive';
+import type { Stores } from '../client/stores';
+import type { OnLaunch, Started } from '../client/debates/launch';
 import { workflowUrl } from '../client/temporal/web-ui';
 import { compareDebates } from '../domain/debate/comparison';
 import { InputError, messageOf, MootError } from '../domain/errors';
 import type { DebateRecord, Status } from '../domain/debate/record';
-import { whileDetachable } from './detach';
+import { detachable, type OnInterrupt } from './detach';
 import type { PrintFlags, SeatingFlags } from './flags';
 import { EXIT, printResult, say, toJson } from './output';
 import { ProgressDisplay } from './progress';
@@ -36,12 +37,12 @@ export function checkOutput({ output }: PrintFlags): void {
 
 /** A fork's result ends with what changed since its parent. */
 export async function printRecord(
-  session: Session,
+  archive: Archive,
   record: DebateRecord,
   flags: PrintFlags,
   render = renderResult,
 ): Promise<void> {
-  const parent = record.parent && render === renderResult ? await session.archive.record(record.parent) : undefined;
+  const parent = record.parent && render === renderResult ? await archive.record(record.parent) : undefined;
   const comparison = parent && compareDebates(parent, record);
   const value = comparison ? { ...record, comparison } : record;
   const markdown = (): string => render(record) + (comparison ? `\n${renderComparison(comparison)}\n` : '');
@@ -49,7 +50,7 @@ export async function printRecord(
   if (flags.output === undefined) return;
   const extension = extname(flags.output).toLowerCase();
   const html =
-    /^\.html?$/.test(extension) && (await (await import('../server/memo-file')).renderMemoFile(session, record));
+    /^\.html?$/.test(extension) && (await (await import('../server/memo-file')).renderMemoFile(archive, record));
   try {
     writeFileSync(flags.output, html || (extension === '.json' ? `${toJson(value)}\n` : markdown()));
   } catch (error) {
@@ -60,44 +61,66 @@ export async function printRecord(
   say(`Wrote ${flags.output}.`);
 }
 
-/** Shows progress until the debate ends or waits, prints the result and sets the exit code. Ctrl-C only detaches. */
+const howToReturn = (id: string): string => `\`moot watch ${id}\` follows it, and \`moot cancel ${id}\` ends it.`;
+
+/**
+ * Shows progress until the debate ends or waits, prints the result and sets the exit code. Ctrl-C only detaches.
+ * `announcement` is said once Ctrl-C is listened for, since whoever reads it may press that at once.
+ */
 export async function followAndPrint(
-  session: Session,
+  stores: Stores,
   id: string,
   flags: PrintFlags,
-  { from = 0, announcement }: { from?: number; announcement?: string } = {},
-): Promise<DebateRecord> {
-  const progress = new ProgressDisplay(flags.verbose);
-  const onDetach = (): void => {
-    progress.stop();
-    say(`\nDetached. The debate goes on: \`moot watch ${id}\` follows it, and \`moot cancel ${id}\` ends it.`);
-  };
-  const record = await whileDetachable({ announcement, onDetach }, () =>
-    followDebate(session, id, { onEvent: progress.onEvent, onRetry: progress.onRetry, from }),
-  ).finally(() => progress.stop());
+  { from, announcement }: { from?: number; announcement?: string } = {},
+): Promise<void> {
+  const record = await detachable((onInterrupt) => follow(stores, id, flags, { from, announcement, onInterrupt }));
+  await printEnding(stores.archive, record, flags);
+}
 
-  await printRecord(session, record, flags);
+/** What `run`, `retry` and `fork` do. Whenever Ctrl-C comes, either nothing has started or the user gets the ID. */
+export async function startAndFollow(
+  stores: Stores,
+  flags: SeatingFlags,
+  start: (onLaunch: OnLaunch) => Promise<Started>,
+  from?: number,
+): Promise<void> {
+  const record = await detachable(async (onInterrupt) => {
+    const { id, attached } = await start((id) =>
+      onInterrupt(() => say(`\nDetached while ${id} was starting. If it has started it goes on: ${howToReturn(id)}`)),
+    );
+    const url = !attached && workflowUrl((await stores.temporal.connect()).target, id);
+    const announcement = attached ? `Attached to the debate ${id}.` : `Debate ${id}${url ? `: ${url}` : ''}`;
+    if (!flags.detach) return follow(stores, id, flags, { from, announcement, onInterrupt });
+    say(announcement);
+    printResult(flags, { id, attached }, () => id);
+    return undefined;
+  });
+  if (record) await printEnding(stores.archive, record, flags);
+}
+
+function follow(
+  stores: Stores,
+  id: string,
+  { verbose }: PrintFlags,
+  { from, announcement, onInterrupt }: { from?: number; announcement?: string; onInterrupt: OnInterrupt },
+): Promise<DebateRecord> {
+  const progress = new ProgressDisplay(verbose);
+  onInterrupt(() => {
+    progress.stop();
+    say(`\nDetached. The debate goes on: ${howToReturn(id)}`);
+  });
+  if (announcement) say(announcement);
+  const { onEvent, onRetry } = progress;
+  return followDebate(stores, say, id, { onEvent, onRetry, from }).finally(() => progress.stop());
+}
+
+async function printEnding(archive: Archive, record: DebateRecord, flags: PrintFlags): Promise<void> {
+  const { id } = record;
+  await printRecord(archive, record, flags);
   if (record.status === 'waiting_for_review') say(`Waiting for a person: moot review ${id}`);
   if (record.status === 'failed')
     say(
       `moot: ${record.error}\nOnce that is mended, \`moot retry ${id}\` carries on without repeating a finished call.`,
     );
   process.exitCode = EXIT_CODES[record.status];
-  return record;
-}
-
-/** What `run`, `retry` and `fork` do once the debate has started. */
-export async function afterStart(
-  session: Session,
-  { id, attached }: Started,
-  flags: SeatingFlags,
-  from = 0,
-): Promise<void> {
-  const url = !attached && workflowUrl((await session.link()).target, id);
-  const announcement = attached ? `Attached to the debate ${id}.` : `Debate ${id}${url ? `: ${url}` : ''}`;
-  if (flags.detach) {
-    say(announcement);
-    return printResult(flags, { id, attached }, () => id);
-  }
-  await followAndPrint(session, id, flags, { from, announcement });
 }

@@ -5,7 +5,10 @@ import { findProvider } from '../domain/models/find-provider';
 import { hasModels } from '../domain/models/seats';
 import { AUTO } from '../domain/config/settings';
 import type { Models } from '../providers/model';
-import type { Session } from './session';
+import type { Project } from './project';
+import type { Stores } from './stores';
+import type { Temporal } from './temporal/temporal';
+import type { Config } from '../domain/config/config';
 
 export interface Check {
   name: string;
@@ -23,13 +26,13 @@ export interface DoctorOptions {
 const PROBE = { max_tokens: 16, silenceMs: 60_000 };
 
 export async function examine(
-  session: Session,
+  { archive, temporal }: Stores,
+  { config, env }: Project,
   options: DoctorOptions = {},
 ): Promise<{ ok: boolean; checks: Check[] }> {
-  const { config, archive, env } = session;
   const models = (await import('../providers/models')).createModels(env);
   try {
-    const ids = options.models?.length ? options.models : await seatedModels(session);
+    const ids = options.models?.length ? options.models : await seatedModels(config);
     const checks: Check[] = [
       { name: 'config', ok: true, detail: config.path ?? 'none; the defaults apply' },
       {
@@ -37,8 +40,8 @@ export async function examine(
         ok: true,
         detail: `${env.MOOT_DATABASE_URL ? 'PostgreSQL' : 'SQLite'}, ${archive.encrypted ? '' : 'not '}encrypted`,
       },
-      ...(await checkTemporal(session)),
-      ...(await Promise.all(ids.map((id) => checkModel(session, models, id, options.call ?? false)))),
+      ...(await checkTemporal(temporal)),
+      ...(await Promise.all(ids.map((id) => checkModel(config, models, id, options.call ?? false)))),
       ...(ids.length === 0 ? [{ name: 'models', ok: false, detail: NO_MODEL_HELP }] : []),
     ];
     return { ok: checks.every(({ ok }) => ok), checks };
@@ -47,7 +50,7 @@ export async function examine(
   }
 }
 
-async function seatedModels({ config }: Session): Promise<string[]> {
+async function seatedModels(config: Config): Promise<string[]> {
   const { settings } = config;
   if (!hasModels(settings)) return discoverModels(config);
   const named = Object.values(settings.seats).flatMap(({ model = [] }) => model);
@@ -55,16 +58,16 @@ async function seatedModels({ config }: Session): Promise<string[]> {
   return [...new Set([...named, ...(routed ? Object.keys(settings.models) : [])])].filter((id) => id !== AUTO);
 }
 
-async function checkTemporal(session: Session): Promise<Check[]> {
-  const { hasWorker, NoWorkerError } = await import('./temporal/connection');
+async function checkTemporal(temporal: Temporal): Promise<Check[]> {
+  const { NoWorkerError } = await import('./temporal/connection');
   try {
-    const [client, { target }] = await Promise.all([session.temporal(), session.link()]);
-    const worker = !session.external || (await hasWorker(client));
+    const { target } = await temporal.connect();
+    const worker = await temporal.hasWorker();
     return [
       {
         name: 'temporal',
         ok: true,
-        detail: `${target.address}, namespace ${target.namespace}${session.external ? '' : ', embedded'}`,
+        detail: `${target.address}, namespace ${target.namespace}${temporal.locator.isExternal() ? '' : ', embedded'}`,
       },
       { name: 'worker', ok: worker, detail: worker ? 'taking work' : new NoWorkerError().message },
     ];
@@ -73,7 +76,7 @@ async function checkTemporal(session: Session): Promise<Check[]> {
   }
 }
 
-async function checkModel({ config }: Session, models: Models, id: string, call: boolean): Promise<Check> {
+async function checkModel(config: Config, models: Models, id: string, call: boolean): Promise<Check> {
   const failed = (fault: Fault): Check => ({ name: id, ok: false, detail: describeWithMend('', fault).trim() });
   const found = findProvider(config.providers, id);
   if (!found.ok) return failed(found.fault);

@@ -42,4 +42,4 @@ export type { OutcomeInput } from './debates/outcome';
 export type { OpenReview } from './debates/read';
 export type { BriefRequest, DebateRequest, SeatingOptions, SourceSpec } from './debates/request';
 export type { ReviewRequest } from './debates/review';
-export type { SessionOptions } from './session';
+export type { SessionOptions } from './project';

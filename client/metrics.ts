@@ -7,7 +7,6 @@ import { periodSchema, TARGETS, type Metrics, type Period } from '../domain/metr
 import { Tally } from '../domain/metrics/tally';
 import { parseInput } from '../domain/text/problems';
 import { isTrial } from '../domain/study/trials';
-import type { Session } from './session';
 
 export { metricsSchema, type Figures, type Metrics } from '../domain/metrics/schema';
 
@@ -34,7 +33,7 @@ async function* idsOf(archive: Archive, { client, since, until }: MetricsFilter)
 }
 
 /** The operating figures, from the archive alone. One debate is in memory at a time. */
-export async function readMetrics({ archive }: Pick<Session, 'archive'>, filter: MetricsFilter = {}): Promise<Metrics> {
+export async function readMetrics(archive: Archive, filter: MetricsFilter = {}): Promise<Metrics> {
   const period = parseInput(periodSchema, filter.period ?? 'week', 'bad period');
   if (filter.since && filter.until && new Date(filter.since) > new Date(filter.until)) {
     throw new InputError('since is later than until: swap them.');

@@ -13,68 +13,78 @@ import { examine, type Check, type DoctorOptions } from './doctor';
 import { estimateRequest } from './debates/estimate';
 import { followDebate, type FollowOptions } from './debates/follow';
 import { forkDebate, type ForkRequest } from './debates/fork';
+import { resolveId } from './debates/ids';
 import type { Started } from './debates/launch';
 import { readMetrics, type Metrics, type MetricsFilter } from './metrics';
 import { recordOutcome, type OutcomeInput } from './debates/outcome';
-import { listDebates, readRecord, reviewQueue, type OpenReview } from './debates/read';
+import { readRecord, reviewQueue, type OpenReview } from './debates/read';
 import type { DebateRequest, SeatingOptions } from './debates/request';
 import { submitReview, type ReviewRequest } from './debates/review';
-import { openSession, type Session, type SessionOptions } from './session';
+import { loadProject, type Project, type Say, type SessionOptions } from './project';
+import { closeStores, openStores, type Stores } from './stores';
 import { retryDebate, startDebate } from './debates/start';
 import { currentUser } from './user';
 
 /** Debates, reviews and their trails, for a program. An `id` may be a unique prefix, or `last`. Call `close` when done. */
 export class Moot {
-  private constructor(private readonly session: Session) {}
+  private constructor(
+    private readonly stores: Stores,
+    private readonly project: Project,
+    private readonly say: Say,
+  ) {}
 
-  static async connect(options?: SessionOptions): Promise<Moot> {
-    return new Moot(await openSession(options));
+  static async connect({ onNotice = () => undefined, ...options }: SessionOptions = {}): Promise<Moot> {
+    const project = await loadProject(options);
+    return new Moot(await openStores(project, onNotice), project, onNotice);
   }
 
   /** Starts a debate and resolves when it ends or waits for a review. A failed debate is a record too. */
   async run(request: DebateRequest, follow?: FollowOptions): Promise<DebateRecord> {
-    return followDebate(this.session, (await this.start(request)).id, follow);
+    return followDebate(this.stores, this.say, (await this.start(request)).id, follow);
   }
 
   start(request: DebateRequest): Promise<Started> {
-    return startDebate(this.session, { ...request, startedBy: request.startedBy ?? currentUser() });
+    return startDebate(this.stores, this.project, this.say, {
+      ...request,
+      startedBy: request.startedBy ?? currentUser(),
+    });
   }
 
   estimate(request: DebateRequest): Promise<Estimate> {
-    return estimateRequest(this.session, request);
+    return estimateRequest(this.project, this.say, request);
   }
 
   async show(id: string): Promise<DebateRecord> {
-    return readRecord(this.session, await this.session.resolveId(id));
+    return readRecord(this.stores, await resolveId(this.stores, id));
   }
 
   async watch(id: string, options?: FollowOptions): Promise<DebateRecord> {
-    return followDebate(this.session, await this.session.resolveId(id), options);
+    return followDebate(this.stores, this.say, await resolveId(this.stores, id), options);
   }
 
   list(filter?: ListFilter): Promise<DebateSummary[]> {
-    return listDebates(this.session, filter);
+    return this.stores.archive.list(filter);
   }
 
   reviews(filter?: Pick<ListFilter, 'client' | 'limit' | 'offset'>): Promise<OpenReview[]> {
-    return reviewQueue(this.session, filter);
+    return reviewQueue(this.stores.archive, filter);
   }
 
   async review(id: string, answer: ReviewRequest): Promise<Review> {
-    return submitReview(this.session, await this.session.resolveId(id), answer);
+    return submitReview(this.stores, this.project, this.say, await resolveId(this.stores, id), answer);
   }
 
   async cancel(id: string, options?: CancelOptions): Promise<DebateRecord> {
-    return cancelDebate(this.session, await this.session.resolveId(id), options);
+    return cancelDebate(this.stores, this.say, await resolveId(this.stores, id), options);
   }
 
   async retry(id: string, options?: SeatingOptions): Promise<Started> {
-    return retryDebate(this.session, await this.session.resolveId(id), options);
+    return retryDebate(this.stores, this.project, this.say, await resolveId(this.stores, id), options);
   }
 
   async fork(id: string, request: ForkRequest = {}): Promise<Started> {
     const startedBy = request.startedBy ?? currentUser();
-    return forkDebate(this.session, await this.session.resolveId(id), { ...request, startedBy });
+    return forkDebate(this.stores, this.project, this.say, await resolveId(this.stores, id), { ...request, startedBy });
   }
 
   async compare(earlier: string, later: string): Promise<Comparison> {
@@ -82,28 +92,28 @@ export class Moot {
   }
 
   metrics(filter?: MetricsFilter): Promise<Metrics> {
-    return readMetrics(this.session, filter);
+    return readMetrics(this.stores.archive, filter);
   }
 
-  outcome(id: string, outcome: OutcomeInput): Promise<Outcome & { id: string }> {
-    return recordOutcome(this.session, id, outcome);
+  async outcome(id: string, outcome: OutcomeInput): Promise<Outcome & { id: string }> {
+    return recordOutcome(this.stores.archive, await resolveId(this.stores, id), outcome);
   }
 
-  exportTrail(id: string, path: string): Promise<Exported> {
-    return exportTrail(this.session, id, resolve(this.session.cwd, path));
+  async exportTrail(id: string, path: string): Promise<Exported> {
+    return exportTrail(this.stores.archive, await resolveId(this.stores, id), resolve(this.project.cwd, path));
   }
 
   /** Checks an exported trail, or with no path the whole archive. */
   verify(path?: string, expectations?: Expectations): Promise<Verification> {
-    if (path === undefined) return verifyArchive(this.session, expectations);
-    return verifyTrail(resolve(this.session.cwd, path), expectations);
+    if (path === undefined) return verifyArchive(this.stores.archive, expectations);
+    return verifyTrail(resolve(this.project.cwd, path), expectations);
   }
 
   doctor(options?: DoctorOptions): Promise<{ ok: boolean; checks: Check[] }> {
-    return examine(this.session, options);
+    return examine(this.stores, this.project, options);
   }
 
   close(): Promise<void> {
-    return this.session.close();
+    return closeStores(this.stores);
   }
 }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import type { Session } from '../client/session';
+import type { Archive } from '../archive/archive';
+import type { Project } from '../client/project';
 import { briefFileSchema } from '../domain/debate/brief';
 import { InputError } from '../domain/errors';
 import { shortHash } from '../domain/text/hash';
@@ -80,14 +81,15 @@ function armOf(name: string, published: Published[], control: boolean, file: str
 
 /** The paper's results as a study. The scores are not taken over: `evaluator` gives new ones. */
 export async function importStudy(
-  session: Session,
+  archive: Archive,
+  { cwd, home, config }: Project,
   file: string,
   options: { name?: string; evaluator?: string },
 ): Promise<Study> {
   const name = options.name === undefined ? nameFromFile(file) : parseInput(nameSchema, options.name, '--name');
   const model =
     options.evaluator === undefined ? undefined : parseInput(modelIdSchema, options.evaluator, '--evaluator');
-  const json = requireJson(readDataFile(resolve(session.cwd, file), file), file);
+  const json = requireJson(readDataFile(resolve(cwd, file), file), file);
   const results = parseInput(resultsSchema, json, `${file} is not in the form of the ensemble-debates results`);
   const [ensembles, baselines] = [Object.entries(results.ensemble_results), Object.entries(results.baseline_results)];
   const published = [...ensembles, ...baselines].flatMap(([, debates]) => debates);
@@ -95,7 +97,7 @@ export async function importStudy(
   const twice = ensembles.find(([arm]) => Object.hasOwn(results.baseline_results, arm));
   if (twice) throw new InputError(`${file}: ${oneLine(twice[0])} is both an ensemble and a baseline. Rename one.`);
 
-  const earlier = studyNames(session).includes(name) ? await loadStudy(session, name) : undefined;
+  const earlier = studyNames(home).includes(name) ? await loadStudy(archive, home, name) : undefined;
   if (earlier?.arms.some(({ kind }) => kind !== 'imported'))
     throw new InputError(`An experiment called ${name} has been run here. Give the import another --name.`);
 
@@ -111,7 +113,7 @@ export async function importStudy(
     ],
     // Importing again without --evaluator must not lose the scores that were paid for.
     evaluator: model
-      ? evaluatorOf({ model: [model], reads: 'transcript' }, session.config.settings)
+      ? evaluatorOf({ model: [model], reads: 'transcript' }, config.settings)
       : (earlier?.evaluator ?? null),
     digests: model ? {} : (earlier?.digests ?? {}),
   };

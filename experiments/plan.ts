@@ -1,4 +1,5 @@
-import type { Session } from '../client/session';
+import type { Archive } from '../archive/archive';
+import type { Project, Say } from '../client/project';
 import { InputError } from '../domain/errors';
 import { optionsOf } from '../domain/models/seats';
 import { splitModelId } from '../domain/config/settings';
@@ -13,11 +14,11 @@ const MAX_TRIALS = 50_000;
 const MIN_VOTE_TEMPERATURE = 0.3;
 
 /** Checks an experiment's file and settles everything but the models' digests, which only a worker can give. */
-export async function planStudy(session: Session, file: string): Promise<Study> {
-  const definition = readDefinition(file, session.cwd);
+export async function planStudy(archive: Archive, project: Project, say: Say, file: string): Promise<Study> {
+  const definition = readDefinition(file, project.cwd);
   const { format, name, seed, repeats, concurrency } = { ...STUDY_DEFAULTS, ...definition };
-  const { settings } = session.config;
-  const scenarios = await loadScenarios(session, definition, seed);
+  const { settings } = project.config;
+  const scenarios = await loadScenarios(archive, project, say, definition, seed);
   const arms = armsOf(definition, settings, scenarios);
   const evaluator = definition.evaluator ? evaluatorOf(definition.evaluator, settings) : null;
 

@@ -1,7 +1,8 @@
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { readSources } from '../client/debates/request';
-import type { Session } from '../client/session';
+import type { Archive } from '../archive/archive';
+import type { Project, Say } from '../client/project';
 import { resolvePath } from '../config/text-file';
 import { briefFileSchema } from '../domain/debate/brief';
 import { InputError } from '../domain/errors';
@@ -106,7 +107,13 @@ function scenarioOf(entry: Entry, seed: number, where: string): Scenario & { pat
 }
 
 /** The scenarios that take part, with their sources read and archived. A larger sample holds every smaller one. */
-export async function loadScenarios(session: Session, definition: Definition, seed: number): Promise<Scenario[]> {
+export async function loadScenarios(
+  archive: Archive,
+  project: Project,
+  say: Say,
+  definition: Definition,
+  seed: number,
+): Promise<Scenario[]> {
   const { scenarios_from: from, sample } = definition;
   const file = from?.file ?? definition.file;
   const path = from && resolvePath(definition.baseDir, from.file);
@@ -128,8 +135,8 @@ export async function loadScenarios(session: Session, definition: Definition, se
 
   const scenarios: Scenario[] = [];
   for (const { paths, ...scenario } of chosen) {
-    const { refs, loaded } = await readSources(session, paths, path ? dirname(path) : definition.baseDir);
-    await session.archive.putSnapshots(loaded.map(({ snapshot }) => snapshot));
+    const { refs, loaded } = await readSources(project, say, paths, path ? dirname(path) : definition.baseDir);
+    await archive.putSnapshots(loaded.map(({ snapshot }) => snapshot));
     scenarios.push({ ...scenario, brief: { ...scenario.brief, sources: refs } });
   }
   return scenarios;

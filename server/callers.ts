@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { readRecord } from '../client/debates/read';
 import { ForbiddenError } from '../client/debates/review';
-import type { Session } from '../client/session';
+import type { Stores } from '../client/stores';
 import { rightSchema, type Token } from '../domain/config/access';
 import { NotFoundError } from '../domain/errors';
 import type { DebateRecord } from '../domain/debate/record';
@@ -41,10 +41,10 @@ export function clientsFor(caller: Caller, client: string | undefined): string[]
 }
 
 /** The archive's copy, which may lag behind. Another client's debate looks exactly like one that does not exist. */
-export async function findDebate(session: Session, caller: Caller, id: string): Promise<DebateRecord> {
-  const archived = await session.archive.record(id);
+export async function findDebate(stores: Stores, caller: Caller, id: string): Promise<DebateRecord> {
+  const archived = await stores.archive.record(id);
   if (archived && inScope(caller, archived.brief.client)) return archived;
   // Another Temporal client may have started it an instant ago.
-  if (!archived && !caller.clients) return readRecord(session, id);
+  if (!archived && !caller.clients) return readRecord(stores, id);
   throw new NotFoundError(`There is no debate called ${id}.`);
 }

@@ -1,15 +1,15 @@
-import type { Session } from '../client/session';
+import type { Archive } from '../archive/archive';
 import { NotFoundError } from '../domain/errors';
 import type { SourceRef } from '../domain/evidence/source';
 import type { Excerpt } from './schemas';
 
 /** A stretch of a source as the debate saw it, with `context` characters on either side. */
 export async function readExcerpt(
-  session: Session,
+  archive: Archive,
   { name, hash }: Pick<SourceRef, 'name' | 'hash'>,
   { start, end, context }: { start: number; end: number; context: number },
 ): Promise<Excerpt> {
-  const text = (await session.archive.snapshot(hash))?.text;
+  const text = (await archive.snapshot(hash))?.text;
   if (text === undefined) throw new NotFoundError(`The archive has no copy of ${name}.`);
   return {
     name,

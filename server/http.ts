@@ -4,8 +4,9 @@ import rateLimit from '@fastify/rate-limit';
 import fastify, { type HTTPMethods } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { z } from 'zod';
-import type { Session } from '../client/session';
-import { checkTokens, type ServerConfig } from '../domain/config/access';
+import type { Project, Say } from '../client/project';
+import type { Stores } from '../client/stores';
+import { checkTokens } from '../domain/config/access';
 import { InputError, messageOf, NotFoundError } from '../domain/errors';
 import { isLoopback } from '../domain/models/network';
 import { describeProblems } from '../domain/text/problems';
@@ -31,9 +32,14 @@ const UPLOAD_MS = 5 * 60_000;
 const DRAIN_MS = 3000;
 const METHODS: HTTPMethods[] = ['GET', 'HEAD', 'POST', 'OPTIONS'];
 
-/** Listens, once the tokens are in order and Temporal answers. The session stays the caller's to close. */
-export async function startHttpServer(session: Session, at: { host: string; port: number }): Promise<HttpServer> {
-  const config = session.config.server;
+/** Listens, once the tokens are in order and Temporal answers. The stores stay the caller's to close. */
+export async function startHttpServer(
+  stores: Stores,
+  project: Project,
+  say: Say,
+  at: { host: string; port: number },
+): Promise<HttpServer> {
+  const config = project.config.server;
   checkTokens(config.tokens);
   const exposed = [at.host, config.public_url && new URL(config.public_url).hostname].find(
     (host) => host !== undefined && !isLoopback(host),
@@ -44,9 +50,9 @@ export async function startHttpServer(session: Session, at: { host: string; port
         '`openssl rand -hex 32`, or name tokens under server.tokens in moot.yaml.',
     );
   }
-  await session.temporal();
+  await stores.temporal.connect();
 
-  const app = await createApp(session, config, isLoopback(at.host));
+  const app = await createApp(stores, project, say, isLoopback(at.host));
   await app.listen(at).catch(async (error: unknown) => {
     await app.close();
     throw new InputError(
@@ -63,8 +69,9 @@ export async function startHttpServer(session: Session, at: { host: string; port
   };
 }
 
-async function createApp(session: Session, config: ServerConfig, loopback: boolean): Promise<App> {
-  const onError = answerErrors(session.say);
+async function createApp(stores: Stores, project: Project, say: Say, loopback: boolean): Promise<App> {
+  const config = project.config.server;
+  const onError = answerErrors(say);
   const app = fastify({
     bodyLimit: MAX_JSON_BYTES,
     requestTimeout: UPLOAD_MS,
@@ -93,8 +100,12 @@ async function createApp(session: Session, config: ServerConfig, loopback: boole
     throw new HttpError(405, `This route takes ${allowed.join(', ')}.`);
   });
   await describeApi(app);
-  for (const routes of [startRoutes, debateRoutes, eventRoutes, reviewRoutes, metricsRoutes, pageRoutes])
-    routes(app, session);
-  codecRoutes(app, session, config.tokens);
+  startRoutes(app, stores, project);
+  debateRoutes(app, stores, project, say);
+  eventRoutes(app, stores, say);
+  reviewRoutes(app, stores, project, say);
+  metricsRoutes(app, stores.archive);
+  pageRoutes(app, stores, project.config);
+  codecRoutes(app, stores, config.tokens);
   return app;
 }

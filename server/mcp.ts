@@ -3,11 +3,13 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { estimateRequest } from '../client/debates/estimate';
 import { followDebate } from '../client/debates/follow';
-import { listDebates, readRecord } from '../client/debates/read';
+import { readRecord } from '../client/debates/read';
 import { renderResult } from '../client/render/result';
 import { renderTranscript } from '../client/render/transcript';
 import type { DebateRequest } from '../client/debates/request';
-import type { Session } from '../client/session';
+import { resolveId } from '../client/debates/ids';
+import type { Project, Say } from '../client/project';
+import type { Stores } from '../client/stores';
 import { startDebate } from '../client/debates/start';
 import { VERSION } from '../disk/package';
 import { protocolSchema } from '../domain/debate/brief';
@@ -48,12 +50,12 @@ function nextStep({ id, status, error, reviews }: DebateRecord): string {
 }
 
 /** No tool answers a review or changes whether a debate waits for one. */
-export function createMcpServer(session: Session, startedBy: string): McpServer {
+export function createMcpServer(stores: Stores, project: Project, say: Say, startedBy: string): McpServer {
   const server = new McpServer({ name: 'moot', version: VERSION }, { instructions: INSTRUCTIONS });
 
   async function requestOf(given: z.infer<z.ZodObject<typeof briefFields>>): Promise<DebateRequest> {
     const { files, protocol, sources, ...brief } = given;
-    const uploads = await Promise.all(files.map((path) => readProjectFile(session.cwd, path)));
+    const uploads = await Promise.all(files.map((path) => readProjectFile(project.cwd, path)));
     return { brief: { ...brief, sources: [...sources, ...uploads] }, protocol, startedBy };
   }
 
@@ -68,7 +70,8 @@ export function createMcpServer(session: Session, startedBy: string): McpServer 
       outputSchema: { id: z.string(), attached: z.boolean() },
       annotations: { destructiveHint: false },
     },
-    async ({ id, ...given }) => structured(await startDebate(session, { ...(await requestOf(given)), id })),
+    async ({ id, ...given }) =>
+      structured(await startDebate(stores, project, say, { ...(await requestOf(given)), id })),
   );
 
   server.registerTool(
@@ -78,7 +81,7 @@ export function createMcpServer(session: Session, startedBy: string): McpServer 
       inputSchema: z.strictObject(briefFields),
       annotations: READS,
     },
-    async (given) => structured(await estimateRequest(session, await requestOf(given))),
+    async (given) => structured(await estimateRequest(project, say, await requestOf(given))),
   );
 
   server.registerTool(
@@ -90,7 +93,7 @@ export function createMcpServer(session: Session, startedBy: string): McpServer 
       annotations: READS,
     },
     async ({ id: given, wait_seconds }, { signal, _meta, sendNotification }) => {
-      const id = await session.resolveId(given);
+      const id = await resolveId(stores, given);
       const progressToken = _meta?.progressToken;
       const onEvent = (event: DebateEvent): void => {
         if (progressToken === undefined || event.type !== 'turn') return;
@@ -98,9 +101,10 @@ export function createMcpServer(session: Session, startedBy: string): McpServer 
         sendNotification({ method: 'notifications/progress', params }).catch(() => undefined);
       };
       const patience = AbortSignal.timeout(Math.round(wait_seconds * 1000));
-      const record = await followDebate(session, id, { onEvent, signal: AbortSignal.any([signal, patience]) }).catch(
-        (error: unknown) => (patience.aborted ? readRecord(session, id) : Promise.reject(error)),
-      );
+      const record = await followDebate(stores, say, id, {
+        onEvent,
+        signal: AbortSignal.any([signal, patience]),
+      }).catch((error: unknown) => (patience.aborted ? readRecord(stores, id) : Promise.reject(error)));
       return structured({ id, status: record.status, turns: record.turns.length, next_step: nextStep(record) });
     },
   );
@@ -113,7 +117,7 @@ export function createMcpServer(session: Session, startedBy: string): McpServer 
       annotations: READS,
     },
     async ({ id, transcript }) => {
-      const record = await readRecord(session, await session.resolveId(id));
+      const record = await readRecord(stores, await resolveId(stores, id));
       return { content: [{ type: 'text', text: (transcript ? renderTranscript : renderResult)(record) }] };
     },
   );
@@ -131,7 +135,7 @@ export function createMcpServer(session: Session, startedBy: string): McpServer 
       outputSchema: { debates: z.array(summarySchema) },
       annotations: READS,
     },
-    async ({ search, ...filter }) => structured({ debates: await listDebates(session, { ...filter, text: search }) }),
+    async ({ search, ...filter }) => structured({ debates: await stores.archive.list({ ...filter, text: search }) }),
   );
 
   return server;

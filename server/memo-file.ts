@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { shownCitations } from '../domain/render/receipts';
-import type { Session } from '../client/session';
+import type { Archive } from '../archive/archive';
 import { packagePath } from '../disk/package';
 import { NotFoundError } from '../domain/errors';
 import type { DebateRecord } from '../domain/debate/record';
@@ -14,7 +14,7 @@ const CONTEXT = 300;
 export type RenderMemoFile = (record: DebateRecord, excerpts: Map<string, Excerpt>) => string;
 
 /** The page's own memo as one HTML file, with no script and nothing to load. */
-export async function renderMemoFile(session: Session, record: DebateRecord): Promise<string> {
+export async function renderMemoFile(archive: Archive, record: DebateRecord): Promise<string> {
   const excerpts = new Map<string, Excerpt>();
   for (const { check, verdict } of shownCitations(record)) {
     if (verdict !== 'verified' || !check?.span) continue;
@@ -22,7 +22,7 @@ export async function renderMemoFile(session: Session, record: DebateRecord): Pr
     try {
       excerpts.set(
         `${hash}:${start}:${end}`,
-        await readExcerpt(session, { name, hash }, { start, end, context: CONTEXT }),
+        await readExcerpt(archive, { name, hash }, { start, end, context: CONTEXT }),
       );
     } catch (error) {
       // The workers may keep another archive. The receipt then has its quote alone.

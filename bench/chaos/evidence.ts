@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Verification } from '../../archive/verify/report';
 import { verifyArchive } from '../../client/audit/verify';
-import type { Session } from '../../client/session';
+import type { Stores } from '../../client/stores';
 import { messageOf } from '../../domain/errors';
 import type { DebateEvent } from '../../domain/debate/events';
 import type { Status } from '../../domain/debate/record';
@@ -41,9 +41,9 @@ function isAtRest({ workflow, archived }: Trace): boolean {
   return workflow !== 'RUNNING' || archived === 'waiting_for_review';
 }
 
-async function traceOf(session: Session, id: string): Promise<Trace> {
-  const workflow = (await session.describe(id))?.status.name;
-  const history = workflow && (await (await session.temporal()).workflow.getHandle(id).fetchHistory());
+async function traceOf(stores: Stores, id: string): Promise<Trace> {
+  const workflow = (await stores.temporal.describe(id))?.status.name;
+  const history = workflow && (await (await stores.temporal.connect()).client.workflow.getHandle(id).fetchHistory());
   const calls = new Map<string, string>();
   const [answered, worked]: [Trace['answered'], number[]] = [{}, []];
   for (const event of (history && history.events) || []) {
@@ -56,22 +56,22 @@ async function traceOf(session: Session, id: string): Promise<Trace> {
       worked.push(at);
     }
   }
-  const [head, events] = [await session.archive.head(id), await session.archive.events(id)];
-  return { id, workflow, answered, worked, archived: head?.status, events, replayed: await replayOf(session, id) };
+  const [head, events] = [await stores.archive.head(id), await stores.archive.events(id)];
+  return { id, workflow, answered, worked, archived: head?.status, events, replayed: await replayOf(stores, id) };
 }
 
 /** A worker drops a workflow that has closed, so it answers this query by replaying it. */
-function replayOf(session: Session, id: string): Promise<Trace['replayed']> {
-  return session.ask(id, (handle) => handle.query(eventsQuery, 0)).then(({ events }) => events, messageOf);
+function replayOf(stores: Stores, id: string): Promise<Trace['replayed']> {
+  return stores.temporal.ask(id, (handle) => handle.query(eventsQuery, 0)).then(({ events }) => events, messageOf);
 }
 
-export async function readStores(session: Session, ids: string[]): Promise<Pick<Evidence, 'debates' | 'verification'>> {
+export async function readStores(stores: Stores, ids: string[]): Promise<Pick<Evidence, 'debates' | 'verification'>> {
   const debates: Trace[] = [];
   const deadline = Date.now() + SETTLING_MS;
   for (const id of ids) {
-    let trace = await traceOf(session, id);
-    for (; !isAtRest(trace) && Date.now() < deadline; trace = await traceOf(session, id)) await sleep(500);
+    let trace = await traceOf(stores, id);
+    for (; !isAtRest(trace) && Date.now() < deadline; trace = await traceOf(stores, id)) await sleep(500);
     debates.push(trace);
   }
-  return { debates, verification: await verifyArchive(session) };
+  return { debates, verification: await verifyArchive(stores.archive) };
 }

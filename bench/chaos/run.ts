@@ -1,6 +1,6 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { openSession } from '../../client/session';
+import { openProject } from '../../test/support/stores';
 import { startModelServer } from '../../test/support/model-server';
 import { panelConfig } from '../../test/support/panel';
 import { startPostgres } from '../../test/support/postgres';
@@ -38,9 +38,9 @@ export async function runChaos(options: ChaosOptions): Promise<Evidence> {
 
     // As an outside client, so that it does nothing to keep the engine alive.
     const { address } = await project.json('up');
-    const session = await openSession({ cwd: project.cwd, env: { ...project.env, TEMPORAL_ADDRESS: address } });
-    stops.push(() => session.close());
-    const users = new Users(project, await session.temporal(), dice);
+    const stores = await openProject({ cwd: project.cwd, env: { ...project.env, TEMPORAL_ADDRESS: address } });
+    stops.push(() => stores.close());
+    const users = new Users(project, (await stores.temporal.connect()).client, dice);
 
     const over = new AbortController();
     const striking = strikeUntil(over.signal, { home, postgres, providers }, dice, options);
@@ -61,7 +61,7 @@ export async function runChaos(options: ChaosOptions): Promise<Evidence> {
 
     const ids = Array.from({ length: options.debates }, (_, nth) => idOf(nth));
     const { commands, acknowledged } = users;
-    return { ...(await readStores(session, ids)), served: providers.log(), outages, commands, acknowledged };
+    return { ...(await readStores(stores, ids)), served: providers.log(), outages, commands, acknowledged };
   } finally {
     for (const stop of stops.reverse()) await stop();
   }

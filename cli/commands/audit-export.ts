@@ -1,7 +1,8 @@
+import { resolveId } from '../../client/debates/ids';
 import { exportTrail } from '../../client/audit/custody';
 import { InputError } from '../../domain/errors';
 import { printResult, say } from '../output';
-import { withSession } from '../session';
+import { withStores } from '../stores';
 
 interface Options {
   config?: string;
@@ -12,16 +13,17 @@ interface Options {
 
 const toStdout = (text: string): Promise<unknown> => new Promise((resolve) => process.stdout.write(text, resolve));
 
-export async function auditExport(id: string, options: Options): Promise<void> {
+export async function auditExport(given: string, options: Options): Promise<void> {
   const { output, force, json } = options;
   if (output === '-' && json) throw new InputError('With -o - the trail itself goes to stdout: leave out --json.');
-  await withSession(options, async (session) => {
+  await withStores(options, async (stores) => {
+    const id = await resolveId(stores, given);
     const exported =
       output === '-'
-        ? await session.archive.custody.export(await session.resolveId(id), toStdout)
-        : await exportTrail(session, id, output, force);
+        ? await stores.archive.custody.export(id, toStdout)
+        : await exportTrail(stores.archive, id, output, force);
     if (!exported.sealed) say('The debate has not ended: this is its trail so far, with no final seal.');
-    if (session.archive.encrypted)
+    if (stores.archive.encrypted)
       say('The export is not encrypted. It holds the prompts, replies and sources in full.');
     if (output === '-') return;
     const { entries, snapshots, signed, head } = exported;

@@ -2,7 +2,7 @@ import type { HoldTarget } from '../../archive/retention';
 import { changeHold } from '../../client/audit/custody';
 import { oneLine } from '../../domain/text/printable';
 import { columns, printResult } from '../output';
-import { withSession } from '../session';
+import { withStores } from '../stores';
 
 interface Options {
   config?: string;
@@ -17,12 +17,12 @@ const nameOf = (target: HoldTarget): string =>
 
 export async function hold(change: 'hold' | 'release', id: string | undefined, options: Options): Promise<void> {
   const { client, reason, by } = options;
-  const done = await withSession(options, (session) => changeHold(session, change, { id, client, reason, by }));
+  const done = await withStores(options, (stores) => changeHold(stores, change, { id, client, reason, by }));
   printResult(options, done, () => `${change === 'hold' ? 'Placed a' : 'Lifted the'} legal hold on ${nameOf(done)}.`);
 }
 
 export async function holds(options: Options): Promise<void> {
-  const all = await withSession(options, ({ archive }) => archive.custody.holds());
+  const all = await withStores(options, ({ archive }) => archive.custody.holds());
   const rows = all.map((held) => [nameOf(held), held.at.slice(0, 10), oneLine(held.by), oneLine(held.reason, 80)]);
   printResult(options, all, () =>
     rows.length > 0 ? columns([['ON', 'SINCE', 'BY', 'REASON'], ...rows]) : 'Nothing is held.',

@@ -1,7 +1,7 @@
 import { purge, type PurgeRequest, type PurgeResult } from '../../client/audit/purge';
 import { oneLine } from '../../domain/text/printable';
 import { columns, EXIT, printResult, say } from '../output';
-import { withSession } from '../session';
+import { withStores } from '../stores';
 
 type Options = PurgeRequest & { config?: string; json?: boolean };
 
@@ -15,7 +15,7 @@ function render({ dry_run, purged, held, snapshots }: PurgeResult): string {
 }
 
 export async function auditPurge(ids: string[], options: Options): Promise<void> {
-  const result = await withSession(options, (session) => purge(session, { ...options, ids }));
+  const result = await withStores(options, (stores) => purge(stores, say, { ...options, ids }));
   printResult(options, result, () => render(result));
   if (result.unfinished.length === 0) return;
   say([...result.unfinished, 'Run the same command again to finish.'].join('\n'));
@@ -23,7 +23,7 @@ export async function auditPurge(ids: string[], options: Options): Promise<void>
 }
 
 export async function purges(options: Options): Promise<void> {
-  const all = await withSession(options, ({ archive }) => archive.custody.purges());
+  const all = await withStores(options, ({ archive }) => archive.custody.purges());
   const rows = all.map(({ id, at, by, reason }) => [oneLine(id), at.slice(0, 10), oneLine(by), oneLine(reason, 80)]);
   printResult(options, all, () =>
     rows.length > 0 ? columns([['ID', 'PURGED', 'BY', 'REASON'], ...rows]) : 'Nothing has been purged.',

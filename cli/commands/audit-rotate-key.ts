@@ -2,11 +2,11 @@ import { HOW_TO_MAKE_A_KEY } from '../../archive/keyring';
 import { attribute } from '../../client/audit/custody';
 import { InputError } from '../../domain/errors';
 import { printResult } from '../output';
-import { withSession } from '../session';
+import { withStores } from '../stores';
 
 export async function rotateKey(options: { config?: string; json?: boolean; by?: string }): Promise<void> {
   const { by } = attribute({ by: options.by, reason: 'rotation' }, 'the rotation');
-  await withSession(options, async ({ archive, env }) => {
+  await withStores(options, async ({ archive }, { env }) => {
     // A variable, since other users can read a process's arguments.
     const next = env.MOOT_NEW_ENCRYPTION_KEY;
     if (!next)

@@ -8,7 +8,7 @@ type Options = Expectations & { config?: string; json?: boolean };
 export async function auditVerify(file: string | undefined, options: Options): Promise<void> {
   const result =
     file === undefined
-      ? await (await import('../session')).withSession(options, (session) => verifyArchive(session, options))
+      ? await (await import('../stores')).withStores(options, (stores) => verifyArchive(stores.archive, options))
       : await verifyTrail(file, options);
   printResult(options, result, () => (result.ok ? renderPass(result, options) : renderFailure(result)));
   if (!result.ok) process.exitCode = EXIT.failed;

@@ -3,7 +3,7 @@ import { MAX_FILE_BYTES } from '../../config/text-file';
 import { InputError } from '../../domain/errors';
 import { oneLine } from '../../domain/text/printable';
 import { columns, printResult, say } from '../output';
-import { withSession } from '../session';
+import { withStores } from '../stores';
 
 interface Options {
   config?: string;
@@ -33,22 +33,26 @@ async function readValue(): Promise<string> {
 
 export async function set(client: string, name: string, value: string | undefined, options: Options): Promise<void> {
   const text = value === undefined || value === '-' ? await readValue() : value;
-  const listing = await withSession(options, (session) => setFact(session, client, name, text));
+  const listing = await withStores(options, (stores) => setFact(stores.archive, client, name, text));
   printResult(options, listing, () => render([listing]));
 }
 
 export async function add(client: string, paths: string[], options: Options): Promise<void> {
-  const listing = await withSession(options, (session) => addFiles(session, client, paths));
+  const listing = await withStores(options, (stores, project) => addFiles(stores.archive, project, say, client, paths));
   printResult(options, listing, () => render([listing]));
 }
 
 export async function list(client: string | undefined, options: Options): Promise<void> {
-  const listings = await withSession(options, (session) => listContext(session, { client, reveal: options.reveal }));
+  const listings = await withStores(options, (stores) =>
+    listContext(stores.archive, { client, reveal: options.reveal }),
+  );
   printResult(options, listings, () => render(listings));
 }
 
 export async function remove(client: string, names: string[], options: Options): Promise<void> {
   if (names.length > 0 === Boolean(options.all)) throw new InputError('Give either the names to remove or --all.');
-  const listing = await withSession(options, (session) => removeContext(session, client, options.all ? 'all' : names));
+  const listing = await withStores(options, (stores) =>
+    removeContext(stores.archive, client, options.all ? 'all' : names),
+  );
   printResult(options, listing, () => render([listing]));
 }

@@ -2,11 +2,13 @@ import { examine } from '../../client/doctor';
 import { checkOptions } from '../../client/debates/request';
 import type { CommonFlags } from '../flags';
 import { columns, EXIT, printResult } from '../output';
-import { withSession } from '../session';
+import { withStores } from '../stores';
 
 export async function doctor(flags: CommonFlags & { model?: string[]; call?: boolean }): Promise<void> {
   checkOptions({ models: flags.model });
-  const report = await withSession(flags, (session) => examine(session, { models: flags.model, call: flags.call }));
+  const report = await withStores(flags, (stores, project) =>
+    examine(stores, project, { models: flags.model, call: flags.call }),
+  );
   printResult(flags, report, () =>
     columns(report.checks.map(({ name, ok, detail }) => [ok ? 'ok' : 'FAILED', name, detail])),
   );

@@ -3,13 +3,13 @@ import { damageOf, describeDamage } from '../../experiments/report/damage';
 import { saveStudy } from '../../experiments/store';
 import type { RunFlags } from '../experiment-progress';
 import { printResult, say } from '../output';
-import { withSession } from '../session';
+import { withStores } from '../stores';
 
 export async function importFile(file: string, flags: RunFlags & { name?: string; evaluator?: string }): Promise<void> {
-  await withSession(flags, async (session) => {
-    const study = await importStudy(session, file, flags);
-    if (flags.evaluator) await (await import('../experiment-progress')).runStudy(session, study, flags);
-    else await saveStudy(session, study);
+  await withStores(flags, async (stores, project) => {
+    const study = await importStudy(stores.archive, project, file, flags);
+    if (flags.evaluator) await (await import('../experiment-progress')).runStudy(stores, project.home, study, flags);
+    else await saveStudy(stores.archive, project.home, study);
 
     const damage = damageOf(study.arms);
     printResult(flags, { name: study.name, ...damage }, () => describeDamage(damage));

@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
 import { writeTextFile } from '../../config/text-file';
+import { printable } from '../../domain/text/printable';
 import { toCsv, toHtml, toMarkdown } from '../../experiments/report/formats';
 import { outcomesOf } from '../../experiments/report/outcomes';
 import { buildReport, type Report } from '../../experiments/report/report';
@@ -7,7 +8,7 @@ import { loadStudy } from '../../experiments/store';
 import type { PrintFlags } from '../flags';
 import { say, toJson } from '../output';
 import { checkOutput } from '../result';
-import { withSession } from '../session';
+import { withStores } from '../stores';
 
 const FORMATS = { md: toMarkdown, csv: toCsv, html: toHtml, json: (built: Report) => `${toJson(built)}\n` };
 type Format = keyof typeof FORMATS;
@@ -22,10 +23,11 @@ export async function report(name: string, flags: PrintFlags & { format?: Format
     ? 'json'
     : (flags.format ?? (Object.hasOwn(FORMATS, extension) ? (extension as Format) : 'md'));
 
-  await withSession(flags, async (session) => {
-    const study = await loadStudy(session, name);
-    const rendered = FORMATS[format](buildReport(study, await outcomesOf(session, study)));
-    if (flags.output === undefined) return void process.stdout.write(rendered);
+  await withStores(flags, async (stores, project) => {
+    const study = await loadStudy(stores.archive, project.home, name);
+    const rendered = FORMATS[format](buildReport(study, await outcomesOf(stores.archive, study)));
+    if (flags.output === undefined)
+      return void process.stdout.write(process.stdout.isTTY ? printable(rendered) : rendered);
     // Without the mark, Excel does not read a CSV file as UTF-8.
     writeTextFile(flags.output, format === 'csv' ? `\ufeff${rendered}` : rendered, { force: true });
     say(`Wrote ${flags.output}.`);

@@ -1,13 +1,17 @@
+import { resolveId } from '../../client/debates/ids';
 import { forkDebate } from '../../client/debates/fork';
 import { briefOf, type BriefFlags } from '../flags';
-import { afterStart, checkOutput } from '../result';
-import { withSession } from '../session';
+import { say } from '../output';
+import { checkOutput, startAndFollow } from '../result';
+import { withStores } from '../stores';
 
 export async function fork(id: string, followUp: string | undefined, flags: BriefFlags): Promise<void> {
   checkOutput(flags);
   const { fields: changes, request } = await briefOf(flags);
-  await withSession(flags, async (session) => {
-    const started = await forkDebate(session, await session.resolveId(id), { ...request, followUp, changes });
-    await afterStart(session, started, flags);
+  await withStores(flags, async (stores, project) => {
+    const parent = await resolveId(stores, id);
+    await startAndFollow(stores, flags, (onLaunch) =>
+      forkDebate(stores, project, say, parent, { ...request, followUp, changes }, onLaunch),
+    );
   });
 }

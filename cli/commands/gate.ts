@@ -4,8 +4,8 @@ import { checkDebate } from '../../experiments/gate/check';
 import type { GateOptions } from '../../experiments/gate/gate';
 import type { CommonFlags } from '../flags';
 import { renderGate } from '../gate-report';
-import { EXIT, printResult } from '../output';
-import { withSession } from '../session';
+import { EXIT, printResult, say } from '../output';
+import { withStores } from '../stores';
 
 interface GateFlags extends CommonFlags, Omit<GateOptions, 'dir' | 'models' | 'signal'> {
   dir?: string;
@@ -14,11 +14,11 @@ interface GateFlags extends CommonFlags, Omit<GateOptions, 'dir' | 'models' | 's
 }
 
 export async function gate(flags: GateFlags): Promise<void> {
-  const { passed } = await withSession(flags, async (session) => {
-    const { config, cwd } = session;
+  const { passed } = await withStores(flags, async (stores, project) => {
+    const { config, cwd } = project;
     const dir = resolve(flags.dir ?? resolve(config.path ? dirname(config.path) : cwd, 'gate'));
     if (flags.check !== undefined) {
-      const check = await checkDebate(session, flags.check, dir);
+      const check = await checkDebate(stores, flags.check, dir);
       printResult(flags, check, () => check.message);
       return check;
     }
@@ -28,12 +28,17 @@ export async function gate(flags: GateFlags): Promise<void> {
     const stop = (): void => stopping.abort();
     process.once('SIGINT', stop).once('SIGTERM', stop);
     try {
-      const report = await runGate(session, { ...flags, dir, models: flags.model, signal: stopping.signal });
+      const report = await runGate(stores, project, say, {
+        ...flags,
+        dir,
+        models: flags.model,
+        signal: stopping.signal,
+      });
       printResult(flags, report, () => renderGate(report));
       return report;
     } catch (error) {
       if (!stopping.signal.aborted) throw error;
-      throw new MootError('The gate was stopped. Its open debates are cancelled, and nothing was recorded.');
+      throw new MootError('The gate was stopped. Its open debates were told to cancel, and nothing was recorded.');
     } finally {
       process.off('SIGINT', stop).off('SIGTERM', stop);
     }

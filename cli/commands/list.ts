@@ -1,10 +1,9 @@
-import { listDebates } from '../../client/debates/read';
 import { oneLine } from '../../domain/text/printable';
 import type { Status } from '../../domain/debate/record';
 import { instantOf } from '../dates';
 import type { CommonFlags } from '../flags';
 import { columns, printResult, say } from '../output';
-import { withSession } from '../session';
+import { withStores } from '../stores';
 
 interface ListFlags extends CommonFlags {
   client?: string;
@@ -18,8 +17,8 @@ interface ListFlags extends CommonFlags {
 export async function list(flags: ListFlags): Promise<void> {
   const { client, status, search: text, limit } = flags;
   const [since, until] = [instantOf('--since', flags.since), instantOf('--until', flags.until)];
-  const found = await withSession(flags, (session) =>
-    listDebates(session, { client, status, text, since, until, limit: limit > 0 ? limit + 1 : undefined }),
+  const found = await withStores(flags, ({ archive }) =>
+    archive.list({ client, status, text, since, until, limit: limit > 0 ? limit + 1 : undefined }),
   );
   const debates = found.slice(0, limit || undefined);
   const rows = debates.map((debate) => [

@@ -1,11 +1,12 @@
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { currentUser } from '../../client/user';
 import { createMcpServer } from '../../server/mcp';
-import { withSession } from '../session';
+import { say } from '../output';
+import { withStores } from '../stores';
 
 export async function mcp(flags: { config?: string }): Promise<void> {
-  await withSession(flags, async (session) => {
-    const server = createMcpServer(session, currentUser());
+  await withStores(flags, async (stores, project) => {
+    const server = createMcpServer(stores, project, say, currentUser());
     const ended = new Promise((resolve) => {
       process.stdin.once('end', resolve);
       process.once('SIGINT', resolve).once('SIGTERM', resolve);

@@ -3,7 +3,7 @@ import { instantOf } from '../dates';
 import type { CommonFlags } from '../flags';
 import { renderMetrics } from '../metrics-report';
 import { printResult } from '../output';
-import { withSession } from '../session';
+import { withStores } from '../stores';
 
 interface MetricsFlags extends CommonFlags, MetricsFilter {
   since?: string;
@@ -12,6 +12,6 @@ interface MetricsFlags extends CommonFlags, MetricsFilter {
 
 export async function metrics(flags: MetricsFlags): Promise<void> {
   const [since, until] = [instantOf('--since', flags.since), instantOf('--until', flags.until)];
-  const found = await withSession(flags, (session) => readMetrics(session, { ...flags, since, until }));
+  const found = await withStores(flags, (stores) => readMetrics(stores.archive, { ...flags, since, until }));
   printResult(flags, found, () => renderMetrics(found));
 }

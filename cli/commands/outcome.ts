@@ -1,7 +1,8 @@
+import { resolveId } from '../../client/debates/ids';
 import { recordOutcome } from '../../client/debates/outcome';
 import type { Outcome } from '../../domain/debate/record';
 import { printResult } from '../output';
-import { withSession } from '../session';
+import { withStores } from '../stores';
 
 interface Options extends Pick<Outcome, 'result'> {
   config?: string;
@@ -21,7 +22,9 @@ export async function outcome(id: string, options: Options): Promise<void> {
     ...missed.map((kind) => ({ kind, foreseen: false })),
   ];
   const input = { result, note, risks, right_option: rightOption, golden, recorded_by: by };
-  const recorded = await withSession(options, (session) => recordOutcome(session, id, input));
+  const recorded = await withStores(options, async (stores) =>
+    recordOutcome(stores.archive, await resolveId(stores, id), input),
+  );
   printResult(
     options,
     recorded,

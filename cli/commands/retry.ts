@@ -1,13 +1,20 @@
+import { resolveId } from '../../client/debates/ids';
 import { retryDebate } from '../../client/debates/start';
 import { seatingOf, type SeatingFlags } from '../flags';
-import { afterStart, checkOutput } from '../result';
-import { withSession } from '../session';
+import { say } from '../output';
+import { checkOutput, startAndFollow } from '../result';
+import { withStores } from '../stores';
 
 export async function retry(given: string, flags: SeatingFlags): Promise<void> {
   checkOutput(flags);
-  await withSession(flags, async (session) => {
-    const id = await session.resolveId(given);
-    const from = (await session.archive.head(id))?.next_seq;
-    await afterStart(session, await retryDebate(session, id, seatingOf(flags)), flags, from);
+  await withStores(flags, async (stores, project) => {
+    const id = await resolveId(stores, given);
+    const from = (await stores.archive.head(id))?.next_seq;
+    await startAndFollow(
+      stores,
+      flags,
+      (onLaunch) => retryDebate(stores, project, say, id, seatingOf(flags), onLaunch),
+      from,
+    );
   });
 }

@@ -1,7 +1,10 @@
 import { readRecord, reviewQueue } from '../../client/debates/read';
 import { renderReview } from '../../client/render/review';
 import { submitReview, type ReviewRequest } from '../../client/debates/review';
-import type { Session } from '../../client/session';
+import type { Archive } from '../../archive/archive';
+import { resolveId } from '../../client/debates/ids';
+import type { Project } from '../../client/project';
+import type { Stores } from '../../client/stores';
 import { currentUser } from '../../client/user';
 import { ConflictError, InputError } from '../../domain/errors';
 import { oneLine } from '../../domain/text/printable';
@@ -11,7 +14,7 @@ import type { PrintFlags } from '../flags';
 import { interview } from '../interview';
 import { columns, EXIT, printResult, say } from '../output';
 import { checkOutput, followAndPrint } from '../result';
-import { withSession } from '../session';
+import { withStores } from '../stores';
 
 interface ReviewFlags extends PrintFlags, Partial<Record<Decision, boolean>> {
   reviewer?: string;
@@ -31,20 +34,21 @@ export async function review(id: string | undefined, flags: ReviewFlags): Promis
   const { reviewer = currentUser(), comment, winner, source: sources } = flags;
   const given = { reviewer, comment, winner, sources, scores: flags.score?.map(overrideOf) };
 
-  await withSession(flags, async (session) => {
-    if (id === undefined) return printQueue(session, flags);
-    return answer(session, await session.resolveId(id), decision, given, flags);
+  await withStores(flags, async (stores, project) => {
+    if (id === undefined) return printQueue(stores.archive, flags);
+    return answer(stores, project, await resolveId(stores, id), decision, given, flags);
   });
 }
 
 async function answer(
-  session: Session,
+  stores: Stores,
+  project: Project,
   id: string,
   decision: Decision | undefined,
   given: Omit<ReviewRequest, 'decision'>,
   flags: ReviewFlags,
 ): Promise<void> {
-  const record = await readRecord(session, id);
+  const record = await readRecord(stores, id);
   const open = openReviewOf(record);
   if (!open) throw new ConflictError(`No review is open: ${id} is ${record.status}.`);
 
@@ -58,18 +62,18 @@ async function answer(
   if (!decision) say(`${renderReview(record, open)}\n`);
   const request = decision ? { ...given, decision } : await interview(open, given);
 
-  const from = (await session.archive.head(id))?.next_seq;
-  const answered = await submitReview(session, id, { ...request, review_id: flags.reviewId ?? open.id });
+  const from = (await stores.archive.head(id))?.next_seq;
+  const answered = await submitReview(stores, project, say, id, { ...request, review_id: flags.reviewId ?? open.id });
   const announcement = `Recorded: ${request.decision}, by ${request.reviewer}.`;
   if (flags.detach) {
     say(announcement);
     return printResult(flags, answered, () => `${answered.id} of ${id} is answered.`);
   }
-  await followAndPrint(session, id, flags, { from, announcement });
+  await followAndPrint(stores, id, flags, { from, announcement });
 }
 
-async function printQueue(session: Session, flags: ReviewFlags): Promise<void> {
-  const queue = await reviewQueue(session);
+async function printQueue(archive: Archive, flags: ReviewFlags): Promise<void> {
+  const queue = await reviewQueue(archive);
   const rows = queue.map(({ id, review, client, question }) => [
     id,
     review.opened_at.slice(0, 16).replace('T', ' '),

@@ -3,9 +3,9 @@ import { startDebate } from '../../client/debates/start';
 import { InputError } from '../../domain/errors';
 import type { Amounts, Estimate } from '../../domain/debate/estimate';
 import { briefOf, type BriefFlags } from '../flags';
-import { columns, printResult } from '../output';
-import { afterStart, checkOutput } from '../result';
-import { withSession } from '../session';
+import { columns, printResult, say } from '../output';
+import { checkOutput, startAndFollow } from '../result';
+import { withStores } from '../stores';
 
 export async function run(question: string | undefined, flags: BriefFlags & { estimate?: boolean }): Promise<void> {
   if ((question === undefined) === (flags.file === undefined)) {
@@ -15,9 +15,10 @@ export async function run(question: string | undefined, flags: BriefFlags & { es
   const { fields, request: rest } = await briefOf(flags);
   const request = { ...rest, brief: { question: question ?? '', ...fields } };
 
-  await withSession(flags, async (session) => {
-    if (!flags.estimate) return afterStart(session, await startDebate(session, request), flags);
-    const estimate = await (await import('../../client/debates/estimate')).estimateRequest(session, request);
+  await withStores(flags, async (stores, project) => {
+    if (!flags.estimate)
+      return startAndFollow(stores, flags, (onLaunch) => startDebate(stores, project, say, request, { onLaunch }));
+    const estimate = await (await import('../../client/debates/estimate')).estimateRequest(project, say, request);
     printResult(flags, estimate, () => renderEstimate(estimate));
   });
 }

@@ -1,8 +1,9 @@
+import { resolveId } from '../../client/debates/ids';
 import type { PrintFlags } from '../flags';
 import { checkOutput, followAndPrint } from '../result';
-import { withSession } from '../session';
+import { withStores } from '../stores';
 
 export async function watch(id: string, flags: PrintFlags): Promise<void> {
   checkOutput(flags);
-  await withSession(flags, async (session) => followAndPrint(session, await session.resolveId(id), flags));
+  await withStores(flags, async (stores) => followAndPrint(stores, await resolveId(stores, id), flags));
 }

@@ -4,7 +4,8 @@ import { HOW_TO_MAKE_A_KEY } from '../../archive/keyring';
 import { clientNameSchema } from '../../domain/debate/brief';
 import { InputError } from '../../domain/errors';
 import { parseInput } from '../../domain/text/problems';
-import type { Session } from '../session';
+import type { Archive } from '../../archive/archive';
+import type { Project, Say } from '../project';
 
 /** A context as it is shown. A fact's value is there only when it was asked for. */
 export interface ContextListing {
@@ -30,47 +31,53 @@ function listingOf({ client, facts, files }: ClientContext, reveal = false): Con
 }
 
 /** The archive refuses as well; this refuses before any file is read. */
-function clientOf(session: Session, client: string): string {
-  if (!session.archive.encrypted) {
+function clientOf(archive: Archive, client: string): string {
+  if (!archive.encrypted) {
     throw new InputError(`A client's context is stored encrypted, so set MOOT_ENCRYPTION_KEY: ${HOW_TO_MAKE_A_KEY}.`);
   }
   return parseInput(clientNameSchema, client, 'client');
 }
 
-async function change(session: Session, client: string, wanted: ContextChange): Promise<ContextListing> {
-  return listingOf(await session.archive.custody.changeContext(client, wanted));
+async function change(archive: Archive, client: string, wanted: ContextChange): Promise<ContextListing> {
+  return listingOf(await archive.custody.changeContext(client, wanted));
 }
 
-export async function setFact(session: Session, client: string, name: string, value: string): Promise<ContextListing> {
-  return change(session, clientOf(session, client), { facts: [parseInput(factSchema, { name, value }, 'the fact')] });
+export async function setFact(archive: Archive, client: string, name: string, value: string): Promise<ContextListing> {
+  return change(archive, clientOf(archive, client), { facts: [parseInput(factSchema, { name, value }, 'the fact')] });
 }
 
 /** Files, folders, globs and allowed URLs, as in a brief. */
-export async function addFiles(session: Session, client: string, paths: string[]): Promise<ContextListing> {
-  const name = clientOf(session, client);
+export async function addFiles(
+  archive: Archive,
+  { config, cwd }: Project,
+  say: Say,
+  client: string,
+  paths: string[],
+): Promise<ContextListing> {
+  const name = clientOf(archive, client);
   const { loadSources } = await import('../../sources/load');
-  const { allowed } = session.config.settings.grounding;
-  return change(session, name, {
-    files: await loadSources(paths, { baseDir: session.cwd, allowed, onWarning: session.say }),
+  const { allowed } = config.settings.grounding;
+  return change(archive, name, {
+    files: await loadSources(paths, { baseDir: cwd, allowed, onWarning: say }),
   });
 }
 
 /** A debate that already holds one of them keeps its copy until it is purged. */
 export async function removeContext(
-  session: Session,
+  archive: Archive,
   client: string,
   remove: string[] | 'all',
 ): Promise<ContextListing> {
-  const [listing] = await listContext(session, { client: clientOf(session, client) });
+  const [listing] = await listContext(archive, { client: clientOf(archive, client) });
   if (!listing) throw new InputError(`${client} has no context. \`moot context list\` shows who has.`);
-  return change(session, listing.client, { remove });
+  return change(archive, listing.client, { remove });
 }
 
 export async function listContext(
-  session: Session,
+  archive: Archive,
   { client, reveal }: { client?: string; reveal?: boolean } = {},
 ): Promise<ContextListing[]> {
-  const { custody } = session.archive;
+  const { custody } = archive;
   const contexts =
     client === undefined
       ? await custody.contexts()

@@ -8,7 +8,9 @@ import { statOf } from '../../config/text-file';
 import { clientNameSchema } from '../../domain/debate/brief';
 import { InputError, messageOf, MootError } from '../../domain/errors';
 import { parseInput } from '../../domain/text/problems';
-import type { Session } from '../session';
+import type { Archive } from '../../archive/archive';
+import { resolveId } from '../debates/ids';
+import type { Stores } from '../stores';
 import { currentUser } from '../user';
 
 const attributionSchema = z.object({
@@ -27,15 +29,14 @@ async function isOtherFile(path: string): Promise<boolean> {
 }
 
 /** The file appears whole or not at all, and only its owner can read it. It replaces an earlier export. */
-export async function exportTrail(session: Session, given: string, path: string, force = false): Promise<Exported> {
-  const id = await session.resolveId(given);
+export async function exportTrail(archive: Archive, id: string, path: string, force = false): Promise<Exported> {
   const existing = statOf(path);
   if (existing?.isDirectory()) throw new InputError(`${path} is a folder: name a file`);
   const refuse = (error: unknown): never => {
     throw error instanceof MootError ? error : new InputError(`Cannot write ${path}: ${messageOf(error)}`);
   };
   const writeTo = (file: FileHandle): Promise<Exported> =>
-    session.archive.custody.export(id, (text) => file.appendFile(text).catch(refuse)).finally(() => file.close());
+    archive.custody.export(id, (text) => file.appendFile(text).catch(refuse)).finally(() => file.close());
   let draft: string | undefined;
   try {
     // A pipe or a device is written to, never replaced.
@@ -56,7 +57,7 @@ export async function exportTrail(session: Session, given: string, path: string,
 
 /** Places or lifts a legal hold on one debate, or on all of a client's. */
 export async function changeHold(
-  session: Session,
+  stores: Stores,
   change: 'hold' | 'release',
   { id, client, ...who }: { id?: string; client?: string } & Partial<Attribution>,
 ): Promise<HoldTarget & Attribution> {
@@ -65,7 +66,7 @@ export async function changeHold(
   const target =
     id === undefined
       ? { client: parseInput(clientNameSchema, client, 'client') }
-      : { debate: await session.resolveId(id) };
-  await session.archive.custody[change](target, attribution);
+      : { debate: await resolveId(stores, id) };
+  await stores.archive.custody[change](target, attribution);
   return { ...target, ...attribution };
 }

@@ -1,7 +1,9 @@
 import type { Attribution } from '../../archive/ledger';
 import { ConflictError, InputError, messageOf } from '../../domain/errors';
 import { attribute } from './custody';
-import type { Session } from '../session';
+import { resolveId } from '../debates/ids';
+import type { Say } from '../project';
+import type { Stores } from '../stores';
 
 export interface PurgeRequest extends Partial<Attribution> {
   ids?: string[];
@@ -23,10 +25,10 @@ export interface PurgeResult {
 }
 
 async function choose(
-  session: Session,
+  stores: Stores,
   { ids = [], expired, force = false }: PurgeRequest,
 ): Promise<{ due: string[]; held: string[] }> {
-  const { archive } = session;
+  const { archive } = stores;
   if (expired) {
     const all = await archive.custody.expired();
     return {
@@ -36,7 +38,7 @@ async function choose(
   }
   const due = new Set<string>();
   for (const given of ids) {
-    const id = await session.resolveId(given);
+    const id = await resolveId(stores, given);
     if ((await archive.head(id))?.purged) continue;
     await archive.custody.checkPurge(id, force);
     due.add(id);
@@ -45,17 +47,17 @@ async function choose(
 }
 
 /** Deletes debates from the archive, then their histories from Temporal. One refused ID stops it before it starts. */
-export async function purge(session: Session, request: PurgeRequest): Promise<PurgeResult> {
+export async function purge(stores: Stores, say: Say, request: PurgeRequest): Promise<PurgeResult> {
   const { ids = [], expired = false, force = false, dryRun = false, by } = request;
   if (ids.length > 0 === expired) throw new InputError('Give either the IDs of debates or --expired.');
   if (expired && force) throw new InputError('--force goes with IDs, not with --expired.');
   const reason = request.reason ?? (force && !dryRun ? undefined : 'retention ended');
   const who = attribute({ by, reason }, 'the purge');
-  const { due, held } = await choose(session, request);
+  const { due, held } = await choose(stores, request);
   const result: PurgeResult = { dry_run: dryRun, purged: dryRun ? due : [], held, snapshots: 0, unfinished: [] };
   if (dryRun) return result;
 
-  const { custody } = session.archive;
+  const { custody } = stores.archive;
   for (const id of due) {
     try {
       result.snapshots += await custody.purge(id, { ...who, early: force });
@@ -68,13 +70,17 @@ export async function purge(session: Session, request: PurgeRequest): Promise<Pu
     }
   }
   if (expired) result.snapshots += await custody.purgeUnusedSnapshots();
-  await finishPurges(session, result);
+  await finishPurges(stores, say, result);
   return result;
 }
 
 /** The archive remembers which purges are unfinished, so a crash or an outage here leaves nothing behind for good. */
-async function finishPurges(session: Session, { snapshots, unfinished }: PurgeResult): Promise<void> {
-  const { custody } = session.archive;
+async function finishPurges(
+  { archive, temporal }: Stores,
+  say: Say,
+  { snapshots, unfinished }: PurgeResult,
+): Promise<void> {
+  const { custody } = archive;
   const left = await custody.leftHistories();
   if (left.length === 0 && snapshots === 0) return;
   const erased = await custody.erase().then(
@@ -84,7 +90,7 @@ async function finishPurges(session: Session, { snapshots, unfinished }: PurgeRe
   if (left.length === 0) return;
   try {
     const { deleteHistories } = await import('./histories');
-    const lingering = await deleteHistories(await session.temporal(), left, session.say);
+    const lingering = await temporal.request((client) => deleteHistories(client, left, say));
     for (const { id } of left) {
       if (lingering.includes(id))
         unfinished.push(`Temporal has been told to delete the history of ${id}, and still has it.`);

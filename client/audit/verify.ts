@@ -30,9 +30,6 @@ export async function verifyTrail(path: string, expectations: Expectations = {})
   }
 }
 
-export function verifyArchive(
-  { archive }: { archive: Archive },
-  expectations: Expectations = {},
-): Promise<Verification> {
+export function verifyArchive(archive: Archive, expectations: Expectations = {}): Promise<Verification> {
   return archive.custody.verify(optionsOf(expectations));
 }

@@ -3,13 +3,18 @@ import { InputError } from '../../domain/errors';
 import { estimateDebate, type Estimate } from '../../domain/debate/estimate';
 import { hasModels, withCouncil } from '../../domain/models/seats';
 import { readRequest, type DebateRequest } from './request';
-import { callerSettings } from './seating';
-import type { Session } from '../session';
+import { chooseSeating } from './seating';
+import type { Project, Say } from '../project';
 
 /** Calls no model, and starts and downloads nothing. */
-export async function estimateRequest(session: Session, request: DebateRequest): Promise<Estimate> {
-  const { brief, protocol = DEFAULT_PROTOCOL } = await readRequest(session, request);
-  const settings = await callerSettings(session, protocol, request.local ? { models: ['ollama/local'] } : request);
+export async function estimateRequest(project: Project, say: Say, request: DebateRequest): Promise<Estimate> {
+  const { brief, protocol = DEFAULT_PROTOCOL } = await readRequest(project, say, request);
+  const { settings } = await chooseSeating(
+    project,
+    say,
+    protocol,
+    request.local ? { models: ['ollama/local'] } : request,
+  );
   if (!settings || !hasModels(settings))
     throw new InputError("An estimate needs the seats: give the worker's config with -c, or models with -m.");
   return estimateDebate(protocol, brief, protocol === 'council' ? withCouncil(settings) : settings);

@@ -1,17 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { DebateEvent } from '../../domain/debate/events';
-import { isOpen, type DebateRecord, type Status } from '../../domain/debate/record';
-import { eventsQuery, type EventPage } from '../../workflows/definitions';
-import { readRecord } from './read';
-import type { Session } from '../session';
-import { isModelCall, Trouble } from './retry';
+import { isOpen, type DebateRecord } from '../../domain/debate/record';
+import type { Say } from '../project';
+import type { Stores } from '../stores';
+import { workflowRan, type HistoryEvent } from '../temporal/alarm';
+import { watchWorkflow, type Retrying } from '../temporal/watch';
+import { NO_EVENTS, readRecord, workflowEvents } from './read';
 
-/** A call that Temporal is trying again. It is no event: the call's own event will hold every attempt. */
-export interface Retrying {
-  call: string;
-  attempt: number;
-  fault: string;
-}
+export type { Retrying };
 
 export interface FollowOptions {
   /** Hears each event once, in order. */
@@ -25,103 +20,50 @@ export interface FollowOptions {
   signal?: AbortSignal;
 }
 
-type Head = Awaited<ReturnType<Session['archive']['head']>>;
+const COALESCE_MS = 500;
 
-const TICK_MS = 100;
-/** The archive learns of a review or an end at once. Only progress, and trouble, take a query to find. */
-const QUERY_MS = { watching: 500, waiting: 5000 };
-const DESCRIBE_MS = 1500;
-const ARCHIVE_PATIENCE_MS = 3000;
+/** Resolves to the record when the debate ends or waits for a person. It rides out an outage of any part. */
+export function followDebate(stores: Stores, say: Say, id: string, options: FollowOptions = {}): Promise<DebateRecord> {
+  const { archive, temporal } = stores;
+  const { onEvent, onRetry, until = 'review', signal } = options;
+  /** The `seq` of the first event that the listener has not heard. */
+  let next = onEvent ? (options.from ?? 0) : NO_EVENTS;
 
-/** Resolves to the record when the debate ends or waits for a person. It outlasts an outage of any part. */
-export async function followDebate(session: Session, id: string, options: FollowOptions = {}): Promise<DebateRecord> {
-  const follower = new Follower(session, id, options);
-  for (;;) {
-    options.signal?.throwIfAborted();
-    const record = await follower.look().catch(follower.trouble.outlast);
-    if (record) return record;
+  function deliver(events: DebateEvent[]): void {
+    for (const event of events) {
+      onEvent?.(event);
+      next = event.seq + 1;
+    }
   }
+
+  async function check(closed: boolean): Promise<DebateRecord | undefined> {
+    const head = await archive.head(id);
+    if (head && head.next_seq > next) deliver(await archive.events(id, { from: next }));
+    if (head && !isOpen(head.status)) return readRecord(stores, id);
+
+    const { events, status, archived } = await workflowEvents(temporal, id, next);
+    // A gap means that the debate has just been retried. The next check reads the missing events from the archive.
+    if (!head || events[0]?.seq === next) deliver(events);
+    if (closed) return readRecord(stores, id);
+    if (until === 'end' || status !== 'waiting_for_review') return undefined;
+
+    // Waiting until the review is archived means that a listing made straight afterwards agrees.
+    const unarchived = await workflowEvents(temporal, id, Math.max(archived, head?.next_seq ?? 0));
+    if (unarchived.events.some(({ type }) => type === 'review_opened')) return undefined;
+    const record = await readRecord(stores, id);
+    // Somebody may have answered the review meanwhile.
+    return record.status === 'running' ? undefined : record;
+  }
+
+  const wakesOn = onEvent ? workflowRan : until === 'review' ? archiveWritten() : undefined;
+  return watchWorkflow(temporal, say, id, { check, wakesOn, coalesceMs: COALESCE_MS, onRetry, signal });
 }
 
-class Follower {
-  readonly trouble: Trouble;
-  /** The `seq` of the first event that the listener has not heard. */
-  private next: number;
-  private describedAt = Date.now();
-  private settledAt = Infinity;
-
-  constructor(
-    private readonly session: Session,
-    private readonly id: string,
-    private readonly options: FollowOptions,
-  ) {
-    this.trouble = new Trouble(session);
-    this.next = options.from ?? 0;
-  }
-
-  /** Passes on what is new. Resolves to the record if following is over, and otherwise when it is time to look again. */
-  async look(): Promise<DebateRecord | undefined> {
-    const { session, id, options } = this;
-    const head = await session.archive.head(id);
-    if (head && options.onEvent && head.next_seq > this.next)
-      this.deliver(await session.archive.events(id, { from: this.next }));
-    if (head && !isOpen(head.status)) return readRecord(session, id);
-
-    const page = await this.askWorkflow(head);
-    if ((await this.wasStopped()) && isOpen(page.status)) return readRecord(session, id);
-
-    const behind = options.onEvent !== undefined && this.next < page.next;
-    const done = this.isSettled(page.status);
-    this.settledAt = done ? Math.min(this.settledAt, Date.now()) : Infinity;
-    // Waiting for the archive too means that a listing made straight afterwards agrees.
-    const archived = (head?.next_seq ?? Infinity) >= page.next || Date.now() - this.settledAt > ARCHIVE_PATIENCE_MS;
-    if (done && !behind && archived) {
-      const record = await readRecord(session, id);
-      // Somebody may have answered the review meanwhile.
-      return this.isSettled(record.status) ? record : undefined;
-    }
-
-    const idle = head && (!options.onEvent || page.status === 'waiting_for_review');
-    await this.pause(done || behind ? TICK_MS : idle ? QUERY_MS.waiting : QUERY_MS.watching, head);
-    return undefined;
-  }
-
-  private isSettled(status: Status): boolean {
-    return !isOpen(status) || (this.options.until !== 'end' && status === 'waiting_for_review');
-  }
-
-  private deliver(events: DebateEvent[]): void {
-    for (const event of events.filter(({ seq }) => seq >= this.next)) this.options.onEvent?.(event);
-    this.next = Math.max(this.next, (events.at(-1)?.seq ?? -1) + 1);
-  }
-
-  private async askWorkflow(head: Head): Promise<EventPage> {
-    const from = this.options.onEvent ? this.next : Number.MAX_SAFE_INTEGER;
-    const page = await this.session.ask(this.id, (handle) => handle.query(eventsQuery, from));
-    this.trouble.passed();
-    // A retried debate's earlier events are only in the archive, which the next look reads.
-    if (!head || (page.events[0]?.seq ?? this.next) <= this.next) this.deliver(page.events);
-    return page;
-  }
-
-  /** Now and then, asks Temporal for what no event shows: retries, stalls, and a workflow stopped from outside. */
-  private async wasStopped(): Promise<boolean> {
-    if (Date.now() - this.describedAt <= DESCRIBE_MS) return false;
-    this.describedAt = Date.now();
-    const described = await this.session.describe(this.id);
-    for (const { activityId, attempt, lastFailure } of described?.raw.pendingActivities ?? []) {
-      const fault = lastFailure?.applicationFailureInfo?.type;
-      if (fault && attempt && isModelCall(activityId)) this.options.onRetry?.({ call: activityId, attempt, fault });
-    }
-    this.trouble.tellOfStalls(described);
-    return described?.status.name !== 'RUNNING';
-  }
-
-  /** Cut short when the archive moves on. */
-  private async pause(ms: number, head: Head): Promise<void> {
-    for (const since = Date.now(); Date.now() - since < ms;) {
-      await sleep(TICK_MS, undefined, { signal: this.options.signal });
-      if ((await this.session.archive.head(this.id))?.next_seq !== head?.next_seq) return;
-    }
-  }
+/** The workflow archives a review as soon as it opens, and little else until the end. */
+function archiveWritten(): (event: HistoryEvent) => boolean {
+  const writes = new Set<string>();
+  return ({ eventId, activityTaskScheduledEventAttributes: began, activityTaskCompletedEventAttributes: done }) => {
+    if (began?.activityType?.name === 'archiveEvents') writes.add(String(eventId));
+    return writes.delete(String(done?.scheduledEventId));
+  };
 }

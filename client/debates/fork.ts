@@ -2,10 +2,11 @@ import type { Protocol } from '../../domain/debate/brief';
 import { conclusionOf } from '../../domain/debate/conclusion';
 import { ConflictError } from '../../domain/errors';
 import type { DebateRecord } from '../../domain/debate/record';
-import type { Started } from './launch';
+import type { OnLaunch, Started } from './launch';
 import { readRecord } from './read';
 import type { BriefRequest, DebateRequest } from './request';
-import type { Session } from '../session';
+import type { Project, Say } from '../project';
+import type { Stores } from '../stores';
 import { startDebate } from './start';
 
 export interface ForkRequest extends Omit<DebateRequest, 'brief'> {
@@ -18,11 +19,14 @@ export interface ForkRequest extends Omit<DebateRequest, 'brief'> {
 const MAX_BACKGROUND = 20_000;
 
 export async function forkDebate(
-  session: Session,
+  stores: Stores,
+  project: Project,
+  say: Say,
   id: string,
   { followUp, changes = {}, ...request }: ForkRequest,
+  onLaunch?: OnLaunch,
 ): Promise<Started> {
-  const parent = await readRecord(session, id);
+  const parent = await readRecord(stores, id);
   const { brief } = parent;
   const constraints = mergeConstraints(brief, changes.constraints);
   const sources = [...brief.sources.filter(({ origin }) => !origin || origin === 'review'), ...(changes.sources ?? [])];
@@ -34,7 +38,7 @@ export async function forkDebate(
     sources,
   };
   const protocol: Protocol = request.protocol ?? changes.protocol ?? parent.protocol;
-  return startDebate(session, { ...request, protocol, brief: forked }, parent);
+  return startDebate(stores, project, say, { ...request, protocol, brief: forked }, { parent, onLaunch });
 }
 
 function followUpOf(parent: DebateRecord, question: string): Partial<BriefRequest> {

@@ -1,11 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError, messageOf, MootError } from '../../domain/errors';
 import { BAD_INPUT, rootMessage } from '../../domain/failure';
 import type { DebateInput } from '../../domain/debate/input';
-import { eventsQuery, WORKFLOW_TYPE } from '../../workflows/definitions';
-import { abortable } from '../temporal/abortable';
-import type { Session } from '../session';
-import { Trouble } from './retry';
+import type { Provider } from '../../domain/models/provider';
+import { TASK_QUEUE, WORKFLOW_TYPE } from '../../workflows/definitions';
+import type { Say } from '../project';
+import type { Stores } from '../stores';
+import { watchWorkflow } from '../temporal/watch';
+import { NO_EVENTS, workflowEvents } from './read';
 
 export interface Started {
   id: string;
@@ -13,84 +14,93 @@ export interface Started {
   attached: boolean;
 }
 
-const POLL_MS = 40;
-const POLLS_BETWEEN_QUERIES = 25;
+/** Called just before Temporal is asked to start the debate. Until then nothing runs, and from then on it may. */
+export type OnLaunch = (id: string) => void;
+
+export interface Launch {
+  id: string;
+  input: DebateInput;
+  /** A provider that this debate has beside the config's. */
+  provider?: Provider;
+  /** Another workflow type than `debate`, and its second argument. */
+  staged?: { type: string; script: unknown };
+  onLaunch?: OnLaunch;
+  /** Stops the launch or the wait for the opening, but never a request to start that is under way. */
+  signal?: AbortSignal;
+}
 
 /** The workflow ended before the debate began, as when somebody terminated it. */
 class NotOpenedError extends MootError {}
 
 /** Starts the workflow, and resolves once the worker has checked the seats and opened the debate. */
-export async function launch(
-  session: Session,
-  id: string,
-  input: DebateInput,
-  staged?: { type: string; script: unknown },
-): Promise<Started> {
-  const client = await session.temporal();
-  const { profile } = await session.link();
-  const args = [{ ...input, profile }, ...(staged ? [staged.script] : [])];
-  const start = { workflowType: staged?.type ?? WORKFLOW_TYPE, workflowId: id, args };
-
-  const { explainOutage, hasWorker, NoWorkerError, startWorkflow } = await import('../temporal/connection');
+export async function launch(stores: Stores, say: Say, options: Launch): Promise<Started> {
+  const { temporal } = stores;
+  const { id, input, provider, staged, onLaunch, signal } = options;
+  const profile = await (await temporal.connect()).profile(provider);
+  const { NoWorkerError } = await import('../temporal/connection');
   const { WorkflowExecutionAlreadyStartedError } = await import('@temporalio/client');
-  if (session.external && !(await hasWorker(client))) throw new NoWorkerError();
+  if (!(await temporal.hasWorker())) throw new NoWorkerError();
+
+  signal?.throwIfAborted();
+  onLaunch?.(id);
   try {
-    await untilOpened(session, id, await startWorkflow(client, start));
-    return { id, attached: false };
+    const runId = await temporal
+      .request((client) =>
+        client.workflow.start(staged?.type ?? WORKFLOW_TYPE, {
+          workflowId: id,
+          args: [{ ...input, profile }, ...(staged ? [staged.script] : [])],
+          taskQueue: TASK_QUEUE,
+          // A debate that was refused at the start left nothing behind, so its ID is free again.
+          workflowIdReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY',
+        }),
+      )
+      .then(
+        (handle) => handle.firstExecutionRunId,
+        (error: unknown) => (error instanceof WorkflowExecutionAlreadyStartedError ? undefined : Promise.reject(error)),
+      );
+    await untilOpened(stores, say, { id, runId, signal });
+    return { id, attached: runId === undefined };
   } catch (error) {
-    if (error instanceof WorkflowExecutionAlreadyStartedError)
-      return untilOpened(session, id).then(() => ({ id, attached: true }));
-    if (error instanceof InputError || error instanceof NotOpenedError) throw error;
+    if (error instanceof InputError || error instanceof NotOpenedError || signal?.aborted) throw error;
     if (error instanceof NoWorkerError) throw new MootError(`${error.message} This one is ${id}.`);
     // Without the ID the only way on would be a second debate, paid for beside the first.
     const again = input.resume ? 'Run the command again' : `Run the command again with --id ${id}`;
-    throw new MootError(
-      `${messageOf(explainOutage(error))} The debate may have started. ${again}: it starts only once.`,
-    );
+    throw new MootError(`${messageOf(error)} The debate may have started. ${again}: it starts only once.`);
   }
 }
 
-async function untilOpened(session: Session, id: string, runId?: string): Promise<void> {
-  const client = await session.temporal();
-  const { WorkflowFailedError } = await import('@temporalio/client');
-  const trouble = new Trouble(session);
-  const waiting = new AbortController();
-  let closed: { error?: unknown } | undefined;
-
-  async function awaitClose(): Promise<void> {
-    while (!closed && !waiting.signal.aborted) {
-      try {
-        await abortable(client, waiting.signal, () => client.workflow.getHandle(id, runId).result());
-        closed = {};
-      } catch (error) {
-        // Any other error is the connection's, and says nothing of the workflow.
-        if (error instanceof WorkflowFailedError) closed = { error };
-        else await sleep(POLL_MS * POLLS_BETWEEN_QUERIES, undefined, { ref: false });
-      }
-    }
-  }
-
-  async function isOpened(ended: typeof closed, polls: number): Promise<boolean> {
-    const head = await session.archive.head(id);
+/** Rejects with the worker's reason if it refuses the debate. With no `runId`, any run's opening will do. */
+export async function untilOpened(
+  { archive, temporal }: Stores,
+  say: Say,
+  { id, runId, signal }: { id: string; runId?: string; signal?: AbortSignal },
+): Promise<void> {
+  async function check(closed: boolean): Promise<true | undefined> {
+    const head = await archive.head(id);
     if (head && (runId === undefined || head.run_id === runId)) return true;
-    if (!ended && polls % POLLS_BETWEEN_QUERIES !== 0) return false;
     // Workers elsewhere may keep another archive. An input that was refused outright leaves no query to answer.
-    const asked = session.ask(id, (handle) => handle.query(eventsQuery, Number.MAX_SAFE_INTEGER));
-    if ((await (ended ? asked.catch(() => undefined) : asked))?.next) return true;
-    if (ended) throw refusalOf(ended.error);
-    trouble.tellOfStalls(await session.describe(id));
-    return false;
+    const asked = workflowEvents(temporal, id, NO_EVENTS);
+    if ((await (closed ? asked.catch(() => undefined) : asked))?.next) return true;
+    if (!closed) return undefined;
+
+    const { WorkflowFailedError } = await import('@temporalio/client');
+    await temporal
+      .request((client) => client.workflow.getHandle(id, runId).result())
+      .catch((error: unknown) => Promise.reject(error instanceof WorkflowFailedError ? refusalOf(error) : error));
+    // Only a debate that was opened can complete.
+    return true;
   }
 
-  void awaitClose();
-  try {
-    for (let polls = 1; !(await isOpened(closed, polls).catch(trouble.outlast)); polls++) await sleep(POLL_MS);
-  } finally {
-    waiting.abort();
-  }
+  await watchWorkflow(temporal, say, id, {
+    check,
+    // The workflow's first activity opens the debate.
+    wakesOn: (event) => Boolean(event.activityTaskCompletedEventAttributes),
+    waitFirst: true,
+    signal,
+  });
 }
 
-function refusalOf(error: unknown): Error {
-  const { cause } = (error ?? {}) as { cause?: { type?: string } };
-  return new (cause?.type === BAD_INPUT ? InputError : NotOpenedError)(rootMessage(error));
+function refusalOf(error: Error): Error {
+  const { type } = (error.cause ?? {}) as { type?: string };
+  return new (type === BAD_INPUT ? InputError : NotOpenedError)(rootMessage(error));
 }

@@ -2,22 +2,21 @@ import { stancesOf } from '../../domain/debate/brief';
 import { ConflictError, InputError, NotFoundError } from '../../domain/errors';
 import { parseInput } from '../../domain/text/problems';
 import { isOpen, outcomeSchema, type Outcome } from '../../domain/debate/record';
-import type { Session } from '../session';
+import type { Archive } from '../../archive/archive';
 import { currentUser } from '../user';
 
 export type OutcomeInput = Pick<Outcome, 'result'> & Partial<Omit<Outcome, 'at'>>;
 
 /** Records what really happened. A later outcome takes its place in the record, and the trail keeps both. */
 export async function recordOutcome(
-  session: Session,
-  given: string,
+  archive: Archive,
+  id: string,
   input: OutcomeInput,
 ): Promise<Outcome & { id: string }> {
   const { note = '', risks = [], golden = false, recorded_by = currentUser(), ...rest } = input;
   const at = new Date().toISOString();
   const outcome = parseInput(outcomeSchema, { ...rest, note, risks, golden, recorded_by, at }, 'the outcome');
-  const id = await session.resolveId(given);
-  const record = await session.archive.record(id);
+  const record = await archive.record(id);
   if (!record) throw new NotFoundError(`The archive has no record of ${id}.`);
 
   if (golden && !isOpen(record.status) && record.status !== 'completed') {
@@ -29,6 +28,6 @@ export async function recordOutcome(
     if (!outcome.right_option)
       throw new InputError(`The right option must be one of the brief's: ${options.join('; ')}.`);
   }
-  await session.archive.addOutcome(id, outcome);
+  await archive.addOutcome(id, outcome);
   return { id, ...outcome };
 }

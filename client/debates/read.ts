@@ -1,57 +1,79 @@
-import type { ListFilter } from '../../archive/archive';
+import type { Archive, ListFilter } from '../../archive/archive';
 import { NotFoundError } from '../../domain/errors';
+import { applyEvent } from '../../domain/debate/fold';
 import { isOpen, type DebateRecord, type DebateSummary } from '../../domain/debate/record';
 import { openReviewOf, type Review } from '../../domain/review/review';
-import { recordQuery } from '../../workflows/definitions';
-import type { Session } from '../session';
+import { eventsQuery, recordQuery, type EventPage } from '../../workflows/definitions';
+import type { Stores } from '../stores';
+import type { Temporal } from '../temporal/temporal';
 
 export interface OpenReview extends DebateSummary {
   review: Review;
 }
 
-/** A finished debate comes from the archive, without Temporal. An open one comes from its workflow. */
-export async function readRecord(session: Session, id: string): Promise<DebateRecord> {
-  const { archive } = session;
-  const head = await archive.head(id);
-  if (head?.purged) throw new NotFoundError(`The debate ${id} was purged from the archive.`);
-  if (head && !isOpen(head.status)) return (await archive.record(id)) as DebateRecord;
+/** As the `from` of `workflowEvents`, it asks only how the debate stands. */
+export const NO_EVENTS = Number.MAX_SAFE_INTEGER;
 
-  const described = await session.describe(id);
-  if (!described) {
-    const archived = await archive.record(id);
-    if (!archived) throw new NotFoundError(`There is no debate called ${id}.`);
-    return {
-      ...archived,
-      warnings: [
-        ...archived.warnings,
-        "This Temporal has no history of the debate, so this is the archive's last copy.",
-      ],
-    };
+const NO_HISTORY = "This Temporal has no history of the debate, so this is the archive's last copy.";
+
+/**
+ * The record is the fold of the debate's events. The archive is the authority for every event that it holds, and the
+ * workflow only for the later ones, so a finished debate is read without Temporal.
+ */
+export async function readRecord({ archive, temporal }: Stores, id: string): Promise<DebateRecord> {
+  const archived = await readArchived(archive, id);
+  if (archived && !isOpen(archived.record.status)) return archived.record;
+
+  const status = (await temporal.describe(id))?.status.name;
+  const stopped = status === 'TERMINATED' || status === 'TIMED_OUT';
+  if (!archived) {
+    if (!status) throw new NotFoundError(`There is no debate called ${id}.`);
+    // It is not opened yet, or its workers keep another archive.
+    const record = await temporal.ask(id, (handle) => handle.query(recordQuery));
+    return stopped && isOpen(record.status)
+      ? { ...record, status: 'failed', error: 'Temporal stopped the workflow.' }
+      : record;
   }
-  const stopped = described.status.name === 'TERMINATED' || described.status.name === 'TIMED_OUT';
-  if (stopped && head) {
-    await (await import('./catch-up')).catchUp(await session.temporal(), archive, id);
+
+  const { record, next } = archived;
+  if (!status) return { ...record, warnings: [...record.warnings, NO_HISTORY] };
+  if (stopped) {
+    const { catchUp } = await import('./catch-up');
+    await temporal.request((client) => catchUp(client, archive, id));
     return (await archive.record(id)) as DebateRecord;
   }
-  const record = await session.ask(id, (handle) => handle.query(recordQuery));
-  if (!isOpen(record.status)) return record;
-  if (stopped) return { ...record, status: 'failed', error: 'Temporal stopped the workflow.' };
-  // Until the workflow hears that the debate is open, it has only a stand-in: no sources, and no fingerprint.
-  return record.fingerprint ? record : ((await archive.record(id)) ?? record);
+  const { events } = await workflowEvents(temporal, id, next);
+  // After a gap they are those of a retry that has begun meanwhile.
+  return events[0]?.seq === next ? events.reduce(applyEvent, record) : record;
 }
 
-export function listDebates(session: Session, filter: ListFilter = {}): Promise<DebateSummary[]> {
-  return session.archive.list(filter);
+/** The archive's record, and the `seq` of the first event that is not in it. */
+async function readArchived(archive: Archive, id: string): Promise<{ record: DebateRecord; next: number } | undefined> {
+  const head = await archive.head(id);
+  if (head?.purged) throw new NotFoundError(`The debate ${id} was purged from the archive.`);
+  const record = head && (await archive.record(id));
+  if (!head || !record) return undefined;
+  const grew = isOpen(record.status) && (await archive.head(id))?.next_seq !== head.next_seq;
+  return grew ? readArchived(archive, id) : { record, next: head.next_seq };
+}
+
+/** Every event from `from` on that the debate's latest run holds, however many queries that takes. */
+export async function workflowEvents(temporal: Temporal, id: string, from: number): Promise<EventPage> {
+  const page = await temporal.ask(id, (handle) => handle.query(eventsQuery, from));
+  const last = page.events.at(-1);
+  if (!last || last.seq + 1 >= page.next) return page;
+  const rest = await workflowEvents(temporal, id, last.seq + 1);
+  return { ...rest, events: [...page.events, ...rest.events] };
 }
 
 /** The reviews that wait for a person, oldest first. */
 export async function reviewQueue(
-  session: Session,
+  archive: Archive,
   { client, limit = Infinity, offset = 0 }: Pick<ListFilter, 'client' | 'limit' | 'offset'> = {},
 ): Promise<OpenReview[]> {
   const queue: OpenReview[] = [];
-  for (const summary of await session.archive.list({ client, status: 'waiting_for_review' })) {
-    const record = await session.archive.record(summary.id);
+  for (const summary of await archive.list({ client, status: 'waiting_for_review' })) {
+    const record = await archive.record(summary.id);
     const review = record && openReviewOf(record);
     if (review) queue.push({ ...summary, review });
   }

@@ -12,7 +12,7 @@ import {
   type SourceRef,
 } from '../../domain/evidence/source';
 import { refuseSecrets } from './secrets';
-import type { Session } from '../session';
+import type { Project, Say } from '../project';
 
 /** A path, folder, glob or URL; text; a file's bytes; or a source that the archive already holds. */
 export type SourceSpec = string | { name: string; text: string } | { name: string; bytes: Uint8Array } | SourceRef;
@@ -63,23 +63,26 @@ export function checkOptions(options: SeatingOptions & Partial<DebateRequest>): 
 
 /** Checks the request and reads its sources. Nothing is stored or started yet. */
 export async function readRequest(
-  session: Session,
+  project: Project,
+  say: Say,
   request: DebateRequest,
 ): Promise<{ brief: Brief; protocol?: Protocol; loaded: LoadedSource[] }> {
   checkOptions(request);
   const { protocol, sources: specs, ...brief } = parseInput(briefRequestSchema, request.brief, 'bad brief');
-  const { refs, loaded } = await readSources(session, specs, request.baseDir);
+  const { refs, loaded } = await readSources(project, say, specs, request.baseDir);
   return {
     brief: { ...brief, sources: refs },
-    protocol: request.protocol ?? protocol ?? session.config.protocol,
+    protocol: request.protocol ?? protocol ?? project.config.protocol,
     loaded,
   };
 }
 
+/** Needs no archive and no Temporal. */
 export async function readSources(
-  session: Session,
+  project: Project,
+  say: Say,
   specs: SourceSpec[],
-  baseDir = session.cwd,
+  baseDir = project.cwd,
 ): Promise<{ refs: SourceRef[]; loaded: LoadedSource[] }> {
   if (specs.length === 0) return { refs: [], loaded: [] };
   const { loadSources, readUploads } = await import('../../sources/load');
@@ -89,19 +92,19 @@ export async function readSources(
   const blank = texts.find(({ text }) => !text.trim());
   if (blank) throw new InputError(`The source ${blank.name} is empty.`);
 
-  const { allowed } = session.config.settings.grounding;
+  const { allowed } = project.config.settings.grounding;
   const loaded = [
     ...(await loadSources(
       specs.filter((spec) => typeof spec === 'string'),
-      { baseDir, allowed, onWarning: session.say },
+      { baseDir, allowed, onWarning: say },
     )),
     ...(await readUploads(
       objects.filter((spec) => 'bytes' in spec),
-      { onWarning: session.say },
+      { onWarning: say },
     )),
     ...texts.map(({ name, text }) => sourceFromText(name, text)),
   ];
-  refuseSecrets(session, loaded);
+  refuseSecrets(project.config, project.env, loaded);
   // A source given afresh takes the place of an archived one of the same name, as in a fork with a newer report.
   const kept = objects
     .filter((spec) => 'hash' in spec)

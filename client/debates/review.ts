@@ -5,7 +5,8 @@ import { isOpen } from '../../domain/debate/record';
 import { attestedText, reviewAnswerSchema, type Review, type ReviewAnswer } from '../../domain/review/review';
 import { submitReviewUpdate } from '../../workflows/definitions';
 import { readSources, type SourceSpec } from './request';
-import type { Session } from '../session';
+import type { Project, Say } from '../project';
+import type { Stores } from '../stores';
 
 export type ReviewRequest = Omit<ReviewAnswer, 'sources' | 'attestation'> & { sources?: SourceSpec[] };
 
@@ -18,31 +19,33 @@ const REFUSALS = { malformed: InputError, conflict: ConflictError, forbidden: Fo
 
 /** Resolves to the answered review once the workflow has accepted it, and rejects with the reason if it has not. */
 export async function submitReview(
-  session: Session,
+  { archive, temporal }: Stores,
+  project: Project,
+  say: Say,
   id: string,
   { sources, ...answer }: ReviewRequest,
   /** `attest`: the caller has made sure who the reviewer is. */
   { attest = false } = {},
 ): Promise<Review> {
   const ended = new ConflictError(`The review was refused: ${id} has ended, so no review is open.`);
-  const head = await session.archive.head(id);
+  const head = await archive.head(id);
   if (head && !isOpen(head.status)) throw ended;
 
-  const { refs, loaded } = await readSources(session, sources ?? []);
-  await session.archive.putSnapshots(loaded.map(({ snapshot }) => snapshot));
+  const { refs, loaded } = await readSources(project, say, sources ?? []);
+  await archive.putSnapshots(loaded.map(({ snapshot }) => snapshot));
   const body: ReviewAnswer = refs.length > 0 ? { ...answer, sources: refs } : answer;
   if (attest) {
     const checked = parseInput(reviewAnswerSchema, body, 'The review was refused');
-    body.attestation = await session.archive.authenticate('attestation', attestedText(id, checked));
+    body.attestation = await archive.authenticate('attestation', attestedText(id, checked));
   }
-  await session.temporal();
+  await temporal.connect();
   try {
-    return await session.ask(id, (handle) => handle.executeUpdate(submitReviewUpdate, { args: [body] }));
+    return await temporal.ask(id, (handle) => handle.executeUpdate(submitReviewUpdate, { args: [body] }));
   } catch (error) {
     const type = (error as { cause?: { type?: string } }).cause?.type ?? '';
     if (type in REFUSALS)
       throw new REFUSALS[type as keyof typeof REFUSALS](`The review was refused: ${rootMessage(error)}.`);
-    if (error instanceof NotFoundError) throw head || (await session.describe(id)) ? ended : error;
+    if (error instanceof NotFoundError) throw head || (await temporal.describe(id)) ? ended : error;
     if (error instanceof InputError) throw error;
     // Whoever simply tried again might answer the next review with the same words.
     const again = answer.review_id ? `with --review-id ${answer.review_id}` : 'as it is';

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { InputError } from '../../domain/errors';
 import type { LoadedSource } from '../../domain/evidence/source';
-import type { Session } from '../session';
+import type { Config } from '../../domain/config/config';
 
 /** A shorter one is a placeholder, such as "not-needed", which a document may well hold. */
 const MIN_SECRET_LENGTH = 16;
 const VARIABLES = ['MOOT_ENCRYPTION_KEY', 'MOOT_API_TOKEN', 'TEMPORAL_API_KEY'];
 
-function secretsOf({ config, env }: Session): [what: string, secret: string | undefined][] {
+function secretsOf(config: Config, env: NodeJS.ProcessEnv): [what: string, secret: string | undefined][] {
   const { providers, webhooks, server, archive } = config;
   return [
     ...Object.values(providers).map(({ name, api_key }): [string, string?] => [`the key of ${name}`, api_key]),
@@ -30,8 +30,8 @@ function bodyOfPem(path: string): string | undefined {
 }
 
 /** A source goes to the models and into the archive for years, as `--source .` would take a moot.yaml with a key. */
-export function refuseSecrets(session: Session, sources: LoadedSource[]): void {
-  for (const [what, secret] of secretsOf(session)) {
+export function refuseSecrets(config: Config, env: NodeJS.ProcessEnv, sources: LoadedSource[]): void {
+  for (const [what, secret] of secretsOf(config, env)) {
     const holder =
       secret && secret.length >= MIN_SECRET_LENGTH && sources.find((one) => one.snapshot.text.includes(secret));
     if (holder)

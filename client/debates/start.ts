@@ -4,22 +4,35 @@ import { DEFAULT_PROTOCOL, type Brief, type Protocol } from '../../domain/debate
 import { ConflictError, InputError } from '../../domain/errors';
 import type { DebateRecord } from '../../domain/debate/record';
 import { EXPERIMENT_STARTER, GATE_STARTER } from '../../domain/study/trials';
-import { launch, type Started } from './launch';
+import { launch, type OnLaunch, type Started } from './launch';
 import { readRecord } from './read';
 import { checkOptions, readRequest, type DebateRequest, type SeatingOptions } from './request';
-import { callerSettings } from './seating';
-import type { Session } from '../session';
+import { chooseSeating } from './seating';
+import type { Project, Say } from '../project';
+import type { Stores } from '../stores';
 
 /** Resolves once the worker has checked the seats and opened the debate. */
-export async function startDebate(session: Session, request: DebateRequest, parent?: DebateRecord): Promise<Started> {
-  const { brief, protocol, loaded } = await readRequest(session, request);
+export async function startDebate(
+  stores: Stores,
+  project: Project,
+  say: Say,
+  request: DebateRequest,
+  { parent, onLaunch }: { parent?: DebateRecord; onLaunch?: OnLaunch } = {},
+): Promise<Started> {
+  const { brief, protocol, loaded } = await readRequest(project, say, request);
   if (parent?.brief.client !== undefined && parent.brief.client !== brief.client)
     throw new InputError(`A fork stays with the client ${parent.brief.client}. Start a new debate for another client.`);
   const id = request.id ?? newId();
-  if (await session.archive.head(id)) return attach(session, id, brief, protocol);
+  if (await stores.archive.head(id)) return attach(stores, id, brief, protocol);
 
-  const settings = await callerSettings(session, protocol ?? DEFAULT_PROTOCOL, request, parent?.settings);
-  await session.archive.putSnapshots(loaded.map(({ snapshot }) => snapshot));
+  const { settings, provider } = await chooseSeating(
+    project,
+    say,
+    protocol ?? DEFAULT_PROTOCOL,
+    request,
+    parent?.settings,
+  );
+  await stores.archive.putSnapshots(loaded.map(({ snapshot }) => snapshot));
   const input = {
     brief,
     protocol,
@@ -28,8 +41,8 @@ export async function startDebate(session: Session, request: DebateRequest, pare
     started_by: request.startedBy,
     parent: parent?.id,
   };
-  const started = await launch(session, id, input);
-  return started.attached ? attach(session, id, brief, protocol) : started;
+  const started = await launch(stores, say, { id, input, provider, onLaunch });
+  return started.attached ? attach(stores, id, brief, protocol) : started;
 }
 
 function newId(): string {
@@ -37,9 +50,16 @@ function newId(): string {
 }
 
 /** Carries on a failed or cancelled debate under the config as it is now. No finished turn is asked for again. */
-export async function retryDebate(session: Session, id: string, options: SeatingOptions = {}): Promise<Started> {
+export async function retryDebate(
+  stores: Stores,
+  project: Project,
+  say: Say,
+  id: string,
+  options: SeatingOptions = {},
+  onLaunch?: OnLaunch,
+): Promise<Started> {
   checkOptions(options);
-  const { status, brief, protocol, settings: earlier, started_by } = await readRecord(session, id);
+  const { status, brief, protocol, settings: earlier, started_by } = await readRecord(stores, id);
   // The config's seats would take the place of the arm's, and change what was measured.
   if (started_by === EXPERIMENT_STARTER)
     throw new ConflictError(`${id} is part of an experiment. Run that again with --retry-failed.`);
@@ -49,16 +69,21 @@ export async function retryDebate(session: Session, id: string, options: Seating
       `${id} is ${status.replaceAll('_', ' ')}. Only a failed or cancelled debate can be retried.`,
     );
   }
-  const settings = await callerSettings(session, protocol, options, earlier);
+  const { settings, provider } = await chooseSeating(project, say, protocol, options, earlier);
   const review = options.review ?? (earlier.review.mode === 'flag' ? 'flag' : undefined);
   // The record says that it has ended a moment before the workflow closes.
-  const handle = (await session.temporal()).workflow.getHandle(id);
-  await handle.result().catch(() => undefined);
-  return launch(session, id, { brief: { question: brief.question }, protocol, settings, review, resume: true });
+  await stores.temporal.request((client) =>
+    client.workflow
+      .getHandle(id)
+      .result()
+      .catch(() => undefined),
+  );
+  const input = { brief: { question: brief.question }, protocol, settings, review, resume: true };
+  return launch(stores, say, { id, input, provider, onLaunch });
 }
 
-async function attach(session: Session, id: string, brief: Brief, protocol: Protocol | undefined): Promise<Started> {
-  const earlier = await readRecord(session, id);
+async function attach(stores: Stores, id: string, brief: Brief, protocol: Protocol | undefined): Promise<Started> {
+  const earlier = await readRecord(stores, id);
   const essence = ({ sources, ...rest }: Brief): unknown =>
     JSON.parse(JSON.stringify([rest, sources.filter(({ origin }) => !origin).map(({ hash }) => hash)]));
   if (

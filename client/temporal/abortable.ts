@@ -19,3 +19,11 @@ export async function abortable<Result>(
     listening[Symbol.dispose]();
   }
 }
+
+/** Settles as `work` does, unless `signal` aborts first: then it rejects with the signal's reason. */
+export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const listening = addAbortListener(signal, () => reject(signal.reason));
+    void work.then(resolve, reject).finally(() => listening[Symbol.dispose]());
+  });
+}

@@ -38,7 +38,7 @@ export class TemporalAwayError extends MootError {
 }
 
 export function isServiceError(error: unknown): boolean {
-  return error instanceof ServiceError;
+  return error instanceof ServiceError || isGrpcServiceError(error);
 }
 
 /** Any other error is returned as it is. */

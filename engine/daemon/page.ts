@@ -1,7 +1,8 @@
 import type { Client } from '@temporalio/client';
 import type { Logger } from 'pino';
 import { openArchive } from '../../archive/archive';
-import { Session, type Link } from '../../client/session';
+import { closeStores } from '../../client/stores';
+import { Temporal } from '../../client/temporal/temporal';
 import { readJson, writeJson } from '../../disk/json';
 import type { ServerConfig } from '../../domain/config/access';
 import type { Profile, Profiles } from '../../domain/config/config';
@@ -41,24 +42,19 @@ export async function servePage(surroundings: Surroundings, asked?: Profile): Pr
 
   const config = { ...(await profiles.get(wanted.profile)).config, server: wanted.server };
   const archive = await openArchive({ home, env: process.env, config: config.archive });
-  // The usual link would attach to this very process.
-  class InnerSession extends Session {
-    override async link(): Promise<Link> {
-      return { target, profile: wanted?.profile };
-    }
-    override async temporal(): Promise<Client> {
-      return client;
-    }
-  }
+  // The usual locator would attach to this very process, which owns the client and closes it.
+  const link = { client, target, profile: async () => wanted.profile, close: async () => undefined };
+  const temporal = new Temporal({ isExternal: () => false, isUp: async () => true, connect: async () => link });
+  const stores = { archive, temporal };
+  const project = { home, cwd: home, env: process.env, config, configured: config.path !== undefined };
   const say = (text: string): void => logger.info(text);
-  const session = new InnerSession(home, process.env, home, config, config.path !== undefined, archive, say);
   try {
     const port = await freePort(saved?.port);
-    const server = await startHttpServer(session, { host: LOOPBACK, port });
+    const server = await startHttpServer(stores, project, say, { host: LOOPBACK, port });
     writeJson(file, { port, profile: wanted.profile, server: wanted.server } satisfies Saved);
-    return { url: server.url, asked, close: () => server.close().finally(() => session.close()) };
+    return { url: server.url, asked, close: () => server.close().finally(() => closeStores(stores)) };
   } catch (error) {
-    await session.close();
+    await closeStores(stores);
     throw error;
   }
 }

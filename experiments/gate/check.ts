@@ -1,5 +1,6 @@
 import { readRecord } from '../../client/debates/read';
-import type { Session } from '../../client/session';
+import { resolveId } from '../../client/debates/ids';
+import type { Stores } from '../../client/stores';
 import { fingerprintOf, fingerprintParts } from '../../workflows/protocols/catalog';
 import { changedParts, ledgerPath, readLedger, type Pass } from './ledger';
 
@@ -14,10 +15,10 @@ interface GateCheck {
 }
 
 /** Whether everything that a debate ran under has passed the gate. */
-export async function checkDebate(session: Session, given: string, dir: string): Promise<GateCheck> {
+export async function checkDebate(stores: Stores, given: string, dir: string): Promise<GateCheck> {
   const ledger = readLedger(dir);
-  const { id, fingerprint, settings, started_at } = await readRecord(session, await session.resolveId(given));
-  const earlier = (await session.archive.events(id)).flatMap((event) =>
+  const { id, fingerprint, settings, started_at } = await readRecord(stores, await resolveId(stores, given));
+  const earlier = (await stores.archive.events(id)).flatMap((event) =>
     'fingerprint' in event ? event.fingerprint : [],
   );
   const fingerprints = [...new Set([...earlier, fingerprint])].map((one) => ({

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { checkOptions, type SeatingOptions } from '../../client/debates/request';
-import { callerSettings } from '../../client/debates/seating';
-import type { Session } from '../../client/session';
+import { chooseSeating } from '../../client/debates/seating';
+import type { Project, Say } from '../../client/project';
+import type { Stores } from '../../client/stores';
 import { InputError } from '../../domain/errors';
 import { stableHash } from '../../domain/text/hash';
 import { parseInput } from '../../domain/text/problems';
@@ -48,11 +49,11 @@ const optionsSchema = z.object({
 
 const same = (a: { name: string; hash: string }) => (b: typeof a) => a.name === b.name && a.hash === b.hash;
 
-export async function runGate(session: Session, options: GateOptions): Promise<GateReport> {
+export async function runGate(stores: Stores, project: Project, say: Say, options: GateOptions): Promise<GateReport> {
   const { dir, only, rebaseline = false } = options;
   const signer = signerOf(options);
   const ledger = readLedger(dir);
-  const { near_misses, results, settings, runKey } = await runTrials(session, options, ledger);
+  const { near_misses, results, settings, runKey } = await runTrials(stores, project, say, options, ledger);
 
   const [fingerprint, parts] = [fingerprintOf(settings), fingerprintParts(settings)];
   const changed = ledger ? changedParts(ledger.parts, parts) : [];
@@ -72,8 +73,8 @@ export async function runGate(session: Session, options: GateOptions): Promise<G
   if (only) return report(null);
 
   const unsigned = signer ? undefined : whySignOff(ledger, changed, nothingCompared);
-  if (unsigned && problems.length === 0) keepUnsigned(session.home, runKey, results);
-  else dropUnsigned(session.home);
+  if (unsigned && problems.length === 0) keepUnsigned(project.home, runKey, results);
+  else dropUnsigned(project.home);
   if (unsigned) problems.push(`${unsigned} A person must sign it off: run again with --sign-off NAME.`);
   if (problems.length > 0) return report(null);
 
@@ -91,22 +92,24 @@ function signerOf({ repeats, signOff, rebaseline, models }: GateOptions): string
 
 /** `runKey` names all that the goldens' results depend on. */
 async function runTrials(
-  session: Session,
+  stores: Stores,
+  project: Project,
+  say: Say,
   options: GateOptions,
   ledger: Ledger | undefined,
 ): Promise<{ near_misses: NearMissResult[]; results: GoldenResult[]; settings: Settings; runKey: string }> {
   const { only, repeats, signOff, signal } = options;
-  const sets = only === 'goldens' ? [] : await loadNearMisses(session, options);
-  const goldens = only === 'near-misses' ? [] : await loadGoldens(session, options);
-  const trials = new Trials(session, await callerSettings(session, 'decision', options), signal);
+  const sets = only === 'goldens' ? [] : await loadNearMisses(stores.archive, project, say, options);
+  const goldens = only === 'near-misses' ? [] : await loadGoldens(stores.archive, project, say, options);
+  const trials = new Trials(stores, say, await chooseSeating(project, say, 'decision', options), signal);
 
   const near_misses = await trials.nearMisses(sets);
   const wording = trials.settings && fingerprintOf(trials.settings);
   const runKey = stableHash([trials.settings, wording, goldens.map(({ name, hash }) => [name, hash]), repeats, ledger]);
   // The goldens cost far more, and judges that cannot be trusted would be scoring them.
   const due = near_misses.every(({ ok }) => ok) ? goldens : [];
-  const read = signOff && due.length > 0 ? findUnsigned(session.home, runKey) : undefined;
-  if (read) session.say("The goldens' figures are those of the run that lacked a sign-off.");
+  const read = signOff && due.length > 0 ? findUnsigned(project.home, runKey) : undefined;
+  if (read) say("The goldens' figures are those of the run that lacked a sign-off.");
   const results = read ?? (await trials.goldens(due, repeats));
   return { near_misses, results, settings: trials.settings as Settings, runKey };
 }

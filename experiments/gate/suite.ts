@@ -2,7 +2,8 @@ import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { readRequest, type BriefRequest } from '../../client/debates/request';
-import type { Session } from '../../client/session';
+import type { Archive } from '../../archive/archive';
+import type { Project, Say } from '../../client/project';
 import { readTextFile, statOf } from '../../config/text-file';
 import { parseDocument } from '../../config/yaml';
 import { packagePath } from '../../disk/package';
@@ -58,11 +59,19 @@ function filesOf({ dir, starter }: Folders, folder: string): { name: string; pat
   });
 }
 
-async function store(session: Session, path: string, written: BriefRequest): Promise<Brief> {
-  const { brief, loaded } = await readRequest(session, { brief: written, baseDir: dirname(path) }).catch((error) => {
-    throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
-  });
-  await session.archive.putSnapshots(loaded.map(({ snapshot }) => snapshot));
+async function store(
+  archive: Archive,
+  project: Project,
+  say: Say,
+  path: string,
+  written: BriefRequest,
+): Promise<Brief> {
+  const { brief, loaded } = await readRequest(project, say, { brief: written, baseDir: dirname(path) }).catch(
+    (error) => {
+      throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
+    },
+  );
+  await archive.putSnapshots(loaded.map(({ snapshot }) => snapshot));
   return brief;
 }
 
@@ -77,7 +86,7 @@ function goldenOf(scenario: Scenario, rightOption: string | undefined): Golden {
   return { ...scenario, rightOption, hash: stableHash([{ ...brief, sources }, protocol, rightOption]) };
 }
 
-async function archivedGoldens({ archive }: Session): Promise<Golden[]> {
+async function archivedGoldens(archive: Archive): Promise<Golden[]> {
   const goldens: Golden[] = [];
   for (const { id } of await archive.list({ golden: true, limit: MAX_FILES })) {
     const record = await archive.record(id);
@@ -92,7 +101,7 @@ async function archivedGoldens({ archive }: Session): Promise<Golden[]> {
   return goldens;
 }
 
-export async function loadGoldens(session: Session, folders: Folders): Promise<Golden[]> {
+export async function loadGoldens(archive: Archive, project: Project, say: Say, folders: Folders): Promise<Golden[]> {
   const goldens: Golden[] = [];
   for (const { name, path } of filesOf(folders, 'goldens')) {
     const {
@@ -100,22 +109,27 @@ export async function loadGoldens(session: Session, folders: Folders): Promise<G
       protocol = DEFAULT_PROTOCOL,
       ...rest
     } = parseDocument(readTextFile(path, path), goldenSchema, path);
-    const brief = await store(session, path, rest);
+    const brief = await store(archive, project, say, path, rest);
     requireStance(path, 'right_option', right_option, brief);
     goldens.push(goldenOf({ name, brief, protocol }, right_option));
   }
-  goldens.push(...(await archivedGoldens(session)));
+  goldens.push(...(await archivedGoldens(archive)));
   if (goldens.some(({ protocol }) => protocol === 'decision')) return goldens;
   throw new InputError(
     `The gate needs a golden of the decision protocol, which alone has scores. Put a brief in ${join(folders.dir, 'goldens')}, or leave out --no-starter.`,
   );
 }
 
-export async function loadNearMisses(session: Session, folders: Folders): Promise<NearMissSet[]> {
+export async function loadNearMisses(
+  archive: Archive,
+  project: Project,
+  say: Say,
+  folders: Folders,
+): Promise<NearMissSet[]> {
   const sets: NearMissSet[] = [];
   for (const { name, path } of filesOf(folders, 'near-misses')) {
     const { cases, ...rest } = parseDocument(readTextFile(path, path), nearMissFileSchema, path);
-    const brief = await store(session, path, rest);
+    const brief = await store(archive, project, say, path, rest);
     if (brief.sources.length === 0 && cases.some(({ kind }) => kind === 'citation')) {
       throw new InputError(`${path}: a citation can only be checked against sources. Add some.`);
     }

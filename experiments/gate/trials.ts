@@ -1,8 +1,11 @@
 import { randomBytes } from 'node:crypto';
+import { addAbortListener } from 'node:events';
 import { followDebate } from '../../client/debates/follow';
-import type { Session } from '../../client/session';
-import { launch } from '../../client/debates/launch';
-import { MootError } from '../../domain/errors';
+import type { Say } from '../../client/project';
+import type { Stores } from '../../client/stores';
+import { launch, type Launch } from '../../client/debates/launch';
+import type { Seating } from '../../client/debates/seating';
+import { messageOf, MootError } from '../../domain/errors';
 import type { Finding, NearMiss } from '../../domain/study/near-miss';
 import type { DebateRecord } from '../../domain/debate/record';
 import type { Settings } from '../../domain/config/settings';
@@ -35,17 +38,20 @@ export class Trials {
   private started = 0;
 
   constructor(
-    private readonly session: Session,
-    private readonly given: Settings | undefined,
+    private readonly stores: Stores,
+    private readonly say: Say,
+    private readonly seating: Seating,
     private readonly signal?: AbortSignal,
   ) {}
 
   async nearMisses(sets: NearMissSet[]): Promise<NearMissResult[]> {
     const results = await this.each(sets, async (set) => {
-      this.session.say(`Checking the ${set.cases.length} near-misses and controls of ${set.name}.`);
+      this.say(`Checking the ${set.cases.length} near-misses and controls of ${set.name}.`);
       const { id, status, error } = await this.run(set, { type: NEAR_MISSES_WORKFLOW_TYPE, script: set.cases });
-      const handle = (await this.session.temporal()).workflow.getHandle(id);
-      const findings: Finding[] = status === 'completed' ? await handle.result() : [];
+      const findings: Finding[] =
+        status === 'completed'
+          ? await this.stores.temporal.request((client) => client.workflow.getHandle(id).result())
+          : [];
       return set.cases.map(({ name, kind, sound }, index): NearMissResult => {
         const finding = findings[index] ?? { verdict: 'unanswered', detail: error ?? status };
         const ok = finding.verdict === (sound ? 'accepted' : 'flagged');
@@ -59,27 +65,23 @@ export class Trials {
     const results = goldens.map((golden) => ({ golden, runs: [] as GoldenResult['runs'] }));
     const planned = results.flatMap((result) => Array.from({ length: repeats }, () => result));
     let done = 0;
-    if (planned.length > 0) this.session.say(`Debating the goldens: ${planned.length} to run.`);
+    if (planned.length > 0) this.say(`Debating the goldens: ${planned.length} to run.`);
     await this.each(planned, async ({ golden, runs }) => {
       const record = await this.run(golden);
       const error = record.status === 'completed' ? null : (record.error ?? record.status);
       runs.push({ debate: record.id, error, measures: error ? {} : measure(record, golden.rightOption) });
-      this.session.say(`${++done}/${planned.length} ${golden.name}: ${record.status} (${record.id})`);
+      this.say(`${++done}/${planned.length} ${golden.name}: ${record.status} (${record.id})`);
     });
     return results.map(({ golden: { name, hash }, runs }) => ({ name, hash, runs }));
   }
 
-  private async run(
-    { brief, protocol, parent }: Scenario,
-    staged?: Parameters<typeof launch>[3],
-  ): Promise<DebateRecord> {
-    const { session, signal } = this;
+  private async run({ brief, protocol, parent }: Scenario, staged?: Launch['staged']): Promise<DebateRecord> {
+    const { stores, say, seating, signal } = this;
+    const { settings, provider } = seating;
     const id = `${this.prefix}-${++this.started}`;
-    const input = { brief, protocol, parent, settings: this.given, review: 'flag' as const, started_by: GATE_STARTER };
-    signal?.throwIfAborted();
-    await launch(session, id, input, staged);
-    this.open.add(id);
-    const record = await followDebate(session, id, { until: 'end', signal });
+    const input = { brief, protocol, parent, settings, review: 'flag' as const, started_by: GATE_STARTER };
+    await launch(stores, say, { id, input, provider, staged, signal, onLaunch: () => this.open.add(id) });
+    const record = await followDebate(stores, say, id, { until: 'end', signal });
     this.open.delete(id);
 
     this.settings ??= record.settings;
@@ -99,11 +101,28 @@ export class Trials {
         results[next[0]] = await work(next[1]);
       }
     };
+    const stopping = this.signal && addAbortListener(this.signal, () => this.sayWhatIsOpen());
     await Promise.all(Array.from({ length: AT_ONCE }, () => lane().catch((error: unknown) => errors.push(error))));
+    stopping?.[Symbol.dispose]();
     if (errors.length === 0) return results;
-    const cancel = async (id: string): Promise<unknown> =>
-      (await this.session.temporal()).workflow.getHandle(id).cancel();
-    await Promise.allSettled([...this.open].map(cancel));
+    await this.cancelOpen();
     throw errors[0];
+  }
+
+  /** Said at once, since a second Ctrl-C ends the command before it has cancelled them. */
+  private sayWhatIsOpen(): void {
+    if (this.open.size > 0)
+      this.say(`Cancelling ${[...this.open].join(', ')}. If this is cut short, \`moot cancel ID\` ends each.`);
+  }
+
+  private async cancelOpen(): Promise<void> {
+    const { temporal } = this.stores;
+    const cancel = async (id: string): Promise<void> => {
+      if ((await temporal.describe(id))?.status.name === 'RUNNING')
+        await temporal.request((client) => client.workflow.getHandle(id).cancel());
+    };
+    const warn = (id: string, error: unknown): void =>
+      this.say(`${id} may still be running: ${messageOf(error)} \`moot cancel ${id}\` ends it.`);
+    await Promise.all([...this.open].map((id) => cancel(id).catch((error: unknown) => warn(id, error))));
   }
 }

@@ -1,4 +1,4 @@
-import type { Session } from '../../client/session';
+import type { Archive } from '../../archive/archive';
 import type { DebateRecord } from '../../domain/debate/record';
 import { callsOf, importedDebateOf, resultOf } from '../../domain/study/result';
 import { QUALITIES, WEIGHTS, type Evaluation, type Quality } from '../../domain/study/rubric';
@@ -69,7 +69,7 @@ function scoresOf(evaluation: DebateRecord | undefined): Outcome['scores'] {
   return { overall: Number(overall.toFixed(2)), ...Object.fromEntries(each) };
 }
 
-async function whyNoResult({ archive }: Session, study: Study, trial: Trial): Promise<Unscored> {
+async function whyNoResult(archive: Archive, study: Study, trial: Trial): Promise<Unscored> {
   if (trial.arm.kind === 'imported') return 'no_text';
   const head = await archive.head(debateIdOf(study, trial));
   if (head?.purged) return 'purged';
@@ -79,18 +79,18 @@ async function whyNoResult({ archive }: Session, study: Study, trial: Trial): Pr
   return matched && (matched.status === 'failed' || matched.usage.input_tokens === null) ? 'no_match' : 'not_run';
 }
 
-async function outcomeOf(session: Session, study: Study, trial: Trial): Promise<Outcome> {
+async function outcomeOf(archive: Archive, study: Study, trial: Trial): Promise<Outcome> {
   const { arm, scenario, repeat } = trial;
   const imported = importedDebateOf(trial);
-  const record = imported ? undefined : await session.archive.record(debateIdOf(study, trial));
+  const record = imported ? undefined : await archive.record(debateIdOf(study, trial));
   const result = resultOf(study, trial, record);
-  const evaluation = result && study.evaluator ? await session.archive.record(evaluationIdOf(study, trial)) : undefined;
+  const evaluation = result && study.evaluator ? await archive.record(evaluationIdOf(study, trial)) : undefined;
   const calls = record ? callsOf(trial, record) : [];
 
   const checked = scenario.answer !== null && result?.choice !== undefined;
   const scores = { ...(checked && { accuracy: Number(result.choice === scenario.answer) }), ...scoresOf(evaluation) };
   let unscored: Unscored | null = null;
-  if (!result) unscored = await whyNoResult(session, study, trial);
+  if (!result) unscored = await whyNoResult(archive, study, trial);
   else if (scenario.answer !== null && !checked) unscored = 'no_answer';
   else if (scores.overall === undefined && (study.evaluator || !checked))
     unscored = evaluation?.status === 'failed' ? 'evaluation_failed' : 'not_evaluated';
@@ -120,9 +120,9 @@ async function outcomeOf(session: Session, study: Study, trial: Trial): Promise<
 }
 
 /** Reads only the archive, so a report needs no engine. */
-export async function outcomesOf(session: Session, study: Study): Promise<Outcome[]> {
+export async function outcomesOf(archive: Archive, study: Study): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
   for (const trial of study.arms.flatMap((arm) => trialsOf(study, arm)))
-    outcomes.push(await outcomeOf(session, study, trial));
+    outcomes.push(await outcomeOf(archive, study, trial));
   return outcomes;
 }

@@ -1,7 +1,8 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { ForbiddenError } from '../../client/debates/review';
-import type { Session } from '../../client/session';
+import type { Archive } from '../../archive/archive';
+import type { Stores } from '../../client/stores';
 import type { Token } from '../../domain/config/access';
 import type { App } from '../app';
 import { sameSecret, type Caller } from '../callers';
@@ -18,9 +19,9 @@ const mayDecode = ({ rights, clients, sha256 }: Caller): boolean =>
   sha256 !== undefined && rights.includes('read') && !clients;
 
 /** Temporal's Web UI sends a token only after a single sign-on. A path with a ticket in it opens the codec alone. */
-export async function codecPathOf(session: Session, caller: Caller): Promise<string | null> {
-  if (!session.archive.encrypted || !mayDecode(caller)) return null;
-  return `/codec/${await session.archive.authenticate('codec', caller.sha256 as string)}`;
+export async function codecPathOf(archive: Archive, caller: Caller): Promise<string | null> {
+  if (!archive.encrypted || !mayDecode(caller)) return null;
+  return `/codec/${await archive.authenticate('codec', caller.sha256 as string)}`;
 }
 
 function mapValues<From, To>(map: Record<string, From> | null = {}, change: (value: From) => To): Record<string, To> {
@@ -28,9 +29,9 @@ function mapValues<From, To>(map: Record<string, From> | null = {}, change: (val
 }
 
 /** Temporal's remote codec protocol. */
-export function codecRoutes(app: App, session: Session, tokens: Token[]): void {
+export function codecRoutes(app: App, { archive, temporal }: Stores, tokens: Token[]): void {
   async function origins(): Promise<string[]> {
-    const { ui_url } = (await session.link()).target;
+    const { ui_url } = (await temporal.connect()).target;
     const origin = ui_url && URL.canParse(ui_url) ? new URL(ui_url).origin : undefined;
     return origin ? [origin, origin.replace('//127.0.0.1', '//localhost')] : [];
   }
@@ -41,7 +42,7 @@ export function codecRoutes(app: App, session: Session, tokens: Token[]): void {
 
   async function checkTicket({ params }: FastifyRequest): Promise<void> {
     const path = `/codec/${(params as { ticket: string }).ticket}`;
-    for (const token of tokens) if (sameSecret(path, (await codecPathOf(session, token)) ?? '')) return;
+    for (const token of tokens) if (sameSecret(path, (await codecPathOf(archive, token)) ?? '')) return;
     throw new HttpError(401, 'This is not the codec endpoint of any token.');
   }
 
@@ -65,7 +66,7 @@ export function codecRoutes(app: App, session: Session, tokens: Token[]): void {
           },
         },
         async ({ body }) => {
-          const { encrypted, payloadCodec: codec } = session.archive;
+          const { encrypted, payloadCodec: codec } = archive;
           if (!encrypted) return body;
           const bytes = (text = ''): Buffer => Buffer.from(text, 'base64');
           const text = (data?: Uint8Array | null): string => Buffer.from(data ?? []).toString('base64');

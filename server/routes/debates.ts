@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { cancelDebate } from '../../client/debates/cancel';
-import { listDebates, readRecord } from '../../client/debates/read';
+import { readRecord } from '../../client/debates/read';
 import { renderResult } from '../../client/render/result';
-import type { Session } from '../../client/session';
+import type { Project, Say } from '../../client/project';
+import type { Stores } from '../../client/stores';
 import { retryDebate } from '../../client/debates/start';
 import { InputError, NotFoundError } from '../../domain/errors';
 import { isOpen, recordSchema, statusSchema, type DebateRecord } from '../../domain/debate/record';
@@ -40,10 +41,10 @@ const excerptQuerySchema = z.strictObject({
 
 const standingSchema = recordSchema.pick({ id: true, status: true });
 
-export function debateRoutes(app: App, session: Session): void {
+export function debateRoutes(app: App, stores: Stores, project: Project, say: Say): void {
   async function latest(caller: Caller, id: string): Promise<DebateRecord> {
-    const archived = await findDebate(session, caller, id);
-    return isOpen(archived.status) ? readRecord(session, id) : archived;
+    const archived = await findDebate(stores, caller, id);
+    return isOpen(archived.status) ? readRecord(stores, id) : archived;
   }
 
   app.get(
@@ -59,7 +60,7 @@ export function debateRoutes(app: App, session: Session): void {
     },
     async ({ caller, query: { client, status, since, until, search, limit = 50, offset = 0 } }) => {
       const filter = { client: clientsFor(caller, client), status, since, until: endOf(until), text: search };
-      const found = await listDebates(session, { ...filter, limit: limit + 1, offset });
+      const found = await stores.archive.list({ ...filter, limit: limit + 1, offset });
       return { debates: found.slice(0, limit), next_offset: found.length > limit ? offset + limit : null };
     },
   );
@@ -98,7 +99,7 @@ export function debateRoutes(app: App, session: Session): void {
     },
     async ({ caller, params, query: { format } }, reply) => {
       const record = await latest(caller, params.id);
-      const text = format === 'html' ? await renderMemoFile(session, record) : renderResult(record);
+      const text = format === 'html' ? await renderMemoFile(stores.archive, record) : renderResult(record);
       if (format === 'html') reply.header('content-disposition', 'attachment; filename="memo.html"');
       return reply.type(`text/${format}; charset=utf-8`).send(text);
     },
@@ -117,19 +118,22 @@ export function debateRoutes(app: App, session: Session): void {
       },
     },
     async ({ caller, params: { id, index }, query: { start = 0, end = start + MAX_EXCERPT_LENGTH, context = 0 } }) => {
-      const source = (await findDebate(session, caller, id)).brief.sources[index];
+      const source = (await findDebate(stores, caller, id)).brief.sources[index];
       if (!source) throw new NotFoundError(`${id} has no source ${index}.`);
       if (end < start || end > start + MAX_EXCERPT_LENGTH)
         throw new InputError(`end must be from start to start + ${MAX_EXCERPT_LENGTH}.`);
-      return readExcerpt(session, source, { start, end, context });
+      return readExcerpt(stores.archive, source, { start, end, context });
     },
   );
 
   const actions = {
-    cancel: { summary: 'Cancel an open debate', act: async (id: string) => (await cancelDebate(session, id)).status },
+    cancel: {
+      summary: 'Cancel an open debate',
+      act: async (id: string) => (await cancelDebate(stores, say, id)).status,
+    },
     retry: {
       summary: 'Carry on a failed or cancelled debate, reusing every finished call',
-      act: (id: string) => retryDebate(session, id).then(() => 'running' as const),
+      act: (id: string) => retryDebate(stores, project, say, id).then(() => 'running' as const),
     },
   };
   for (const [name, { summary, act }] of Object.entries(actions)) {
@@ -145,7 +149,7 @@ export function debateRoutes(app: App, session: Session): void {
         },
       },
       async ({ caller, params: { id } }) => {
-        await findDebate(session, caller, id);
+        await findDebate(stores, caller, id);
         return { id, status: await act(id) };
       },
     );

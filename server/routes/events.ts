@@ -1,7 +1,8 @@
 import { PassThrough } from 'node:stream';
 import { z } from 'zod';
 import { followDebate, type Retrying } from '../../client/debates/follow';
-import type { Session } from '../../client/session';
+import type { Say } from '../../client/project';
+import type { Stores } from '../../client/stores';
 import { messageOf, MootError } from '../../domain/errors';
 import type { DebateEvent } from '../../domain/debate/events';
 import { isOpen } from '../../domain/debate/record';
@@ -22,7 +23,14 @@ function lighten(event: DebateEvent): object {
   return rest;
 }
 
-async function relay(session: Session, id: string, from: number, out: PassThrough, signal: AbortSignal): Promise<void> {
+async function relay(
+  stores: Stores,
+  say: Say,
+  id: string,
+  from: number,
+  out: PassThrough,
+  signal: AbortSignal,
+): Promise<void> {
   const write = (text: string): void => {
     if (out.writableLength > MAX_UNREAD_BYTES) out.end();
     if (out.writable) out.write(text);
@@ -39,10 +47,10 @@ async function relay(session: Session, id: string, from: number, out: PassThroug
   const keepAlive = setInterval(() => write(': open\n\n'), KEEP_ALIVE_MS);
   try {
     const onEvent = (event: DebateEvent): void => send(event.type, lighten(event), event.seq);
-    await followDebate(session, id, { from, until: 'end', signal, onEvent, onRetry });
+    await followDebate(stores, say, id, { from, until: 'end', signal, onEvent, onRetry });
   } catch (error) {
     if (signal.aborted) return;
-    session.say(`The events of ${id}: ${messageOf(error)}`);
+    say(`The events of ${id}: ${messageOf(error)}`);
     send('interrupted', {
       type: 'interrupted',
       error: error instanceof MootError ? error.message : 'Temporal is away.',
@@ -53,7 +61,7 @@ async function relay(session: Session, id: string, from: number, out: PassThroug
   }
 }
 
-export function eventRoutes(app: App, session: Session): void {
+export function eventRoutes(app: App, stores: Stores, say: Say): void {
   const streams = new Set<AbortController>();
   app.addHook('preClose', async () => streams.forEach((stream) => stream.abort()));
 
@@ -76,10 +84,10 @@ export function eventRoutes(app: App, session: Session): void {
       },
     },
     async ({ caller, params: { id }, query, headers }, reply) => {
-      await findDebate(session, caller, id);
+      await findDebate(stores, caller, id);
       const last = headers['last-event-id'];
       const from = last === undefined ? (query.from ?? 0) : last + 1;
-      const head = await session.archive.head(id);
+      const head = await stores.archive.head(id);
       // The one answer that stops a browser's EventSource from connecting again.
       if (head && !isOpen(head.status) && from >= head.next_seq) return reply.code(204).send(undefined);
       if (streams.size >= MAX_STREAMS) throw new HttpError(429, `${MAX_STREAMS} event streams are open already.`);
@@ -88,7 +96,7 @@ export function eventRoutes(app: App, session: Session): void {
       streams.add(stream);
       out.once('close', () => stream.abort());
       if (reply.raw.destroyed) stream.abort();
-      void relay(session, id, from, out, stream.signal).finally(() => streams.delete(stream));
+      void relay(stores, say, id, from, out, stream.signal).finally(() => streams.delete(stream));
       return reply.type('text/event-stream').header('x-accel-buffering', 'no').send(out);
     },
   );

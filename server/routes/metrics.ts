@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { prometheusContentType } from 'prom-client';
 import { z } from 'zod';
 import { metricsSchema, readMetrics, type Metrics, type MetricsFilter } from '../../client/metrics';
-import type { Session } from '../../client/session';
+import type { Archive } from '../../archive/archive';
 import { periodSchema } from '../../domain/metrics/schema';
 import type { App } from '../app';
 import { clientsFor } from '../callers';
@@ -20,12 +20,12 @@ const querySchema = pagingSchema.pick({ client: true }).extend({
   period: periodSchema.optional(),
 });
 
-export function metricsRoutes(app: App, session: Session): void {
+export function metricsRoutes(app: App, archive: Archive): void {
   const recent = new LRUCache<string, Metrics>({
     max: 100,
     async fetchMethod(filter, _, { options }) {
       const began = Date.now();
-      const metrics = await readMetrics(session, JSON.parse(filter) as MetricsFilter);
+      const metrics = await readMetrics(archive, JSON.parse(filter) as MetricsFilter);
       const took = Date.now() - began;
       options.ttl = took > SLOW_MS ? took * KEPT_FACTOR : 1;
       return metrics;

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
-import type { Session } from '../../client/session';
+import type { Stores } from '../../client/stores';
+import type { Config } from '../../domain/config/config';
 import { workflowUrl } from '../../client/temporal/web-ui';
 import { packagePath } from '../../disk/package';
 import { DEFAULT_PROTOCOL } from '../../domain/debate/brief';
@@ -19,7 +20,7 @@ const ASSETS = {
 const HEALTH_MS = 3000;
 
 /** The page itself, and what it and a monitor ask of the server rather than of a debate. */
-export function pageRoutes(app: App, session: Session): void {
+export function pageRoutes(app: App, { archive, temporal }: Stores, config: Config): void {
   for (const [url, [file, type]] of Object.entries(ASSETS)) {
     const body = readFileSync(packagePath('dist/server/page', file));
     app.get(url, { config: { needs: 'nothing' }, schema: { hide: true } }, (_, reply) =>
@@ -38,14 +39,14 @@ export function pageRoutes(app: App, session: Session): void {
       },
     },
     async ({ caller }) => {
-      const { target } = await session.link();
+      const { target } = await temporal.connect();
       return {
         name: caller.name ?? null,
         rights: caller.rights,
         clients: caller.clients ?? null,
-        protocol: session.config.protocol ?? DEFAULT_PROTOCOL,
+        protocol: config.protocol ?? DEFAULT_PROTOCOL,
         temporal_url: workflowUrl(target, '') ?? null,
-        codec_path: await codecPathOf(session, caller),
+        codec_path: await codecPathOf(archive, caller),
       };
     },
   );
@@ -65,10 +66,11 @@ export function pageRoutes(app: App, session: Session): void {
       const away = (what: string) => (): never => {
         throw new HttpError(503, `${what} does not answer.`);
       };
-      await session.archive.head('').catch(away('The archive'));
-      const client = await session.temporal();
-      await client
-        .withDeadline(Date.now() + HEALTH_MS, () => client.workflowService.getSystemInfo({}))
+      await archive.head('').catch(away('The archive'));
+      await temporal
+        .request((client) =>
+          client.withDeadline(Date.now() + HEALTH_MS, () => client.workflowService.getSystemInfo({})),
+        )
         .catch(away('Temporal'));
       return { status: 'ok' as const };
     },

@@ -1,6 +1,7 @@
 import { reviewQueue } from '../../client/debates/read';
 import { submitReview } from '../../client/debates/review';
-import type { Session } from '../../client/session';
+import type { Project, Say } from '../../client/project';
+import type { Stores } from '../../client/stores';
 import { InputError } from '../../domain/errors';
 import { reviewSchema } from '../../domain/review/review';
 import type { App } from '../app';
@@ -9,7 +10,7 @@ import { refusals } from '../errors';
 import { idParamsSchema, pagingSchema, reviewBodySchema, reviewPageSchema } from '../schemas';
 import { readForm } from '../uploads';
 
-export function reviewRoutes(app: App, session: Session): void {
+export function reviewRoutes(app: App, stores: Stores, project: Project, say: Say): void {
   app.get(
     '/reviews',
     {
@@ -22,7 +23,7 @@ export function reviewRoutes(app: App, session: Session): void {
       },
     },
     async ({ caller, query: { client, limit = 50, offset = 0 } }) => {
-      const queue = await reviewQueue(session, { client: clientsFor(caller, client) });
+      const queue = await reviewQueue(stores.archive, { client: clientsFor(caller, client) });
       const end = offset + limit;
       return { reviews: queue.slice(offset, end), total: queue.length, next_offset: queue.length > end ? end : null };
     },
@@ -44,9 +45,16 @@ export function reviewRoutes(app: App, session: Session): void {
     async ({ caller, params: { id }, body, uploads = [] }) => {
       const reviewer = caller.name ?? body.reviewer;
       if (reviewer === undefined) throw new InputError('reviewer: say who is reviewing');
-      await findDebate(session, caller, id);
+      await findDebate(stores, caller, id);
       const sources = [...(body.sources ?? []), ...uploads];
-      return submitReview(session, id, { ...body, reviewer, sources }, { attest: caller.name !== undefined });
+      return submitReview(
+        stores,
+        project,
+        say,
+        id,
+        { ...body, reviewer, sources },
+        { attest: caller.name !== undefined },
+      );
     },
   );
 }

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { estimateRequest } from '../../client/debates/estimate';
 import type { DebateRequest } from '../../client/debates/request';
-import type { Session } from '../../client/session';
+import type { Project } from '../../client/project';
+import type { Stores } from '../../client/stores';
 import { startDebate } from '../../client/debates/start';
 import type { App } from '../app';
 import { findDebate, requireClient, type Caller } from '../callers';
@@ -32,7 +33,7 @@ function requestOf(caller: Caller, body: StartBody, uploads: Upload[] = []): Deb
   return { brief: { ...brief, sources }, protocol, review, startedBy: caller.name ?? started_by };
 }
 
-export function startRoutes(app: App, session: Session): void {
+export function startRoutes(app: App, stores: Stores, project: Project): void {
   const route = { config: { needs: 'start' }, preValidation: readForm } as const;
 
   app.post(
@@ -53,11 +54,11 @@ export function startRoutes(app: App, session: Session): void {
     },
     async ({ caller, body, headers, uploads }, reply) => {
       const request = requestOf(caller, body, uploads);
-      const parent = body.parent === undefined ? undefined : await findDebate(session, caller, body.parent);
+      const parent = body.parent === undefined ? undefined : await findDebate(stores, caller, body.parent);
       const key = headers['idempotency-key'];
       const warnings: string[] = [];
       const id = key && idOfKey(caller, key);
-      const started = await startDebate(session.overheard(warnings), { ...request, id }, parent);
+      const started = await startDebate(stores, project, (text) => warnings.push(text), { ...request, id }, { parent });
       reply.code(started.attached ? 200 : 201).header('location', `/debates/${started.id}`);
       return { ...started, warnings };
     },
@@ -76,7 +77,8 @@ export function startRoutes(app: App, session: Session): void {
     },
     async ({ caller, body, uploads }) => {
       const warnings: string[] = [];
-      return { ...(await estimateRequest(session.overheard(warnings), requestOf(caller, body, uploads))), warnings };
+      const estimate = await estimateRequest(project, (text) => warnings.push(text), requestOf(caller, body, uploads));
+      return { ...estimate, warnings };
     },
   );
 }

@@ -24,7 +24,7 @@ test('a version 1 archive, encrypted and signed, still opens, searches and verif
   const place = new Place();
   unpack('archive.db', place.home);
   const archive = await place.open({ key });
-  expect(await verifyArchive({ archive }, { publicKey })).toMatchObject({ problems: [], debates: 1, purged: 1 });
+  expect(await verifyArchive(archive, { publicKey })).toMatchObject({ problems: [], debates: 1, purged: 1 });
   expect(await archive.list({ client: 'acme', text: 'churn' })).toMatchObject([{ id: 'northwind' }]);
   expect(recordSchema.parse(await archive.record('northwind'))).toMatchObject({
     status: 'completed',

@@ -1,11 +1,18 @@
-import { BRIEF, useHarness } from '../support/harness';
+import { BRIEF, until, useHarness } from '../support/harness';
 
 /** While it is pending, a debate is open in the archive and its workflow has not heard so, as when a worker dies. */
 let mockReport: Promise<void> | undefined;
+/** While it is pending, a workflow has started and the archive does not show it, as while its seats are checked. */
+let mockChecks: Promise<void> | undefined;
 
 jest.mock('../../activities/prepare', () => {
   const { prepare } = jest.requireActual('../../activities/prepare');
-  return { prepare: (...args: unknown[]) => prepare(...args).finally(() => mockReport) };
+  return {
+    prepare: (...args: unknown[]) =>
+      Promise.resolve(mockChecks)
+        .then(() => prepare(...args))
+        .finally(() => mockReport),
+  };
 });
 
 const h = useHarness();
@@ -37,4 +44,24 @@ test('a half-opened debate is shown and forked with its sources', async () => {
     for (const id of ['parent', 'child']) expect(await moot.show(id)).toMatchObject({ status: 'running', ...sourced });
   });
   for (const id of ['parent', 'child']) expect(await moot.watch(id)).toMatchObject({ status: 'completed', ...sourced });
+});
+
+test('a retry can be cancelled before the archive shows it', async () => {
+  const moot = await h.connect();
+  h.models.script = () => ({ fault: 'hang' });
+  await moot.start({ id: 'retried', brief, protocol: 'duel' });
+  await moot.cancel('retried');
+
+  let pass = () => {};
+  mockChecks = new Promise((resolve) => (pass = resolve));
+  const describe = () => h.client.workflow.getHandle('retried').describe();
+  const first = (await describe()).runId;
+  const retrying = moot.retry('retried');
+  await until(async () => (await describe()).runId !== first);
+  const cancelling = moot.cancel('retried');
+  const asked = until(async () => (await describe()).raw.workflowExtendedInfo?.cancelRequested);
+  await Promise.race([asked, cancelling]).finally(pass);
+
+  await Promise.all([retrying, cancelling]);
+  await until(async () => (await describe()).status.name === 'CANCELLED');
 });

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
 import pino from 'pino';
 import { Moot } from '../../client';
-import { openSession, type Session } from '../../client/session';
+import { openProject, quiet, type Opened } from '../support/stores';
 import { startDebate } from '../../client/debates/start';
 import { hasWorker } from '../../client/temporal/connection';
 import { stopProcess } from '../../engine/processes';
@@ -23,7 +23,7 @@ let project: Project;
 let temporal: Server;
 let worker: ReturnType<Project['background']>;
 let moot: Moot;
-let session: Session;
+let stores: Opened;
 let client: Client;
 /** Requests about these subjects get no reply until the subject is deleted. */
 const held = new Set<string | undefined>();
@@ -56,15 +56,15 @@ beforeAll(async () => {
   temporal = await startTemporal();
   const { cwd, env } = project;
   env.TEMPORAL_ADDRESS = temporal.address;
-  [session, moot] = [await openSession({ cwd, env }), await Moot.connect({ cwd, env })];
-  client = await session.temporal();
+  [stores, moot] = [await openProject({ cwd, env }), await Moot.connect({ cwd, env })];
+  client = (await stores.temporal.connect()).client;
   await startWorker();
 });
 
 afterEach(() => held.clear());
 
 afterAll(async () => {
-  await Promise.all([moot.close(), session.close()]);
+  await Promise.all([moot.close(), stores.close()]);
   await Promise.all([temporal.stop(), project.close(), models.close()]);
 });
 
@@ -79,7 +79,7 @@ test('calls outlast a long outage of Temporal and are paid for once, unless thei
   // Or a heartbeat might reach the new server before it has seen that they are overdue.
   worker.child.kill('SIGSTOP');
   temporal = await startTemporal();
-  const pending = async () => (await session.describe('after'))!.raw.pendingActivities!;
+  const pending = async () => (await stores.temporal.describe('after'))!.raw.pendingActivities!;
   await until(async () => (await pending()).every(({ attempt }) => attempt! > 1), 'Temporal to give up on the calls');
   worker.child.kill('SIGCONT');
   await until(async () => (await pending()).every(({ state }) => state === STARTED), 'the calls to run again');
@@ -97,15 +97,18 @@ test('calls outlast a long outage of Temporal and are paid for once, unless thei
 });
 
 test('closing a connection while a request waits to be retried fails that request, and not the process', async () => {
-  const other = await openSession({ cwd: project.cwd, env: project.env });
-  const { workflow } = await other.temporal();
+  const other = await openProject({ cwd: project.cwd, env: project.env });
+  const { workflow } = (await other.temporal.connect()).client;
   await stopProcess(temporal.process, 0);
   const asked = workflow.getHandle('after').describe();
   await sleep(150);
   await other.close();
   await expect(asked).rejects.toMatchObject({ cause: { details: 'Channel has been shut down' } });
   temporal = await startTemporal();
-  await until(() => session.ask('after', (handle) => handle.query('record')).catch(() => undefined), 'the worker');
+  await until(
+    () => stores.temporal.ask('after', (handle) => handle.query('record')).catch(() => undefined),
+    'the worker',
+  );
   await until(() => hasWorker(client));
 });
 
@@ -130,7 +133,7 @@ test('a terminated debate that cannot be archived holds up no other', async () =
   }
   const tried = new Set<string>();
   const head = (id: string) => Promise.reject(new Error(`${tried.add(id).size} failed`));
-  const sweep = sweepTerminated(client, { ...session.archive, head }, pino({ enabled: false }));
+  const sweep = sweepTerminated(client, { ...stores.archive, head }, pino({ enabled: false }));
   await until(() => tried.has('one') && tried.has('two')).finally(() => sweep.close());
 });
 
@@ -162,7 +165,7 @@ test('a review that was not confirmed says so, and counts once when it is sent a
 test('a start that Temporal did not confirm names the ID under which to try again', async () => {
   const { workflow } = client;
   const lost = jest.spyOn(workflow, 'start').mockRejectedValueOnce(new Error('The connection dropped.'));
-  await expect(startDebate(session, { brief: { question: 'Lost?' } })).rejects.toThrow(
+  await expect(startDebate(stores, stores.project, quiet, { brief: { question: 'Lost?' } })).rejects.toThrow(
     /may have started.* --id \d{8}-\w{8}/,
   );
   lost.mockRestore();

@@ -1,34 +1,34 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { openSession, type Session } from '../../client/session';
+import { openProject, quiet, type Opened } from '../support/stores';
 import { InputError } from '../../domain/errors';
 import { optionsOf } from '../../domain/models/seats';
 import { planStudy } from '../../experiments/plan';
 
 let cwd: string;
-let session: Session;
+let stores: Opened;
 const arms = { once: { baseline: 'single' } };
 const scenarios = [{ question: 'Is it?', answer: 'yes' }];
 
 function plan(definition: object, files: Record<string, string | Buffer> = {}) {
   for (const [name, content] of Object.entries({ ...files, 'study.json': JSON.stringify(definition) }))
     writeFileSync(join(cwd, name), content);
-  return planStudy(session, 'study.json');
+  return planStudy(stores.archive, stores.project, quiet, 'study.json');
 }
 
 beforeAll(async () => {
   cwd = mkdtempSync(join(tmpdir(), 'moot-'));
   const config = { seats: { default: 'ollama/house' }, models: { 'ollama/mistral:7b': { temperature: 1 } } };
-  session = await openSession({ config, env: {}, cwd });
+  stores = await openProject({ config, env: {}, cwd });
 });
 afterAll(async () => {
-  await session.close();
+  await stores.close();
   rmSync(cwd, { recursive: true });
 });
 
 test("the preset is the paper's design", async () => {
-  const study = await planStudy(session, 'ensemble-debates');
+  const study = await planStudy(stores.archive, stores.project, quiet, 'ensemble-debates');
   const seated = study.arms.map(({ name, control, models }) => [
     name,
     control,
@@ -109,7 +109,7 @@ test("a scenario's sources are archived", async () => {
     { 'lease.txt': 'It ends in March.' },
   );
 
-  expect((await session.archive.snapshot(study.scenarios[0]!.brief.sources[0]!.hash))!.text).toContain('March');
+  expect((await stores.archive.snapshot(study.scenarios[0]!.brief.sources[0]!.hash))!.text).toContain('March');
 });
 
 const duel = { protocol: 'duel' };

@@ -26,7 +26,7 @@ const grades = (score: number) =>
 
 test('a debate is held against one answer and a vote of equal budget, and each trial is in the archive', async () => {
   h.models.script = debateIsRight;
-  const { session, end } = await start({ name: 'fair', scenarios: questions(8), arms: { vote, once, duel } });
+  const { stores, end } = await start({ name: 'fair', scenarios: questions(8), arms: { vote, once, duel } });
   const report = await end();
 
   expect(report.headline).toMatch(/^In this experiment "duel" did better than "vote": \+100.0 points of accuracy/);
@@ -36,7 +36,7 @@ test('a debate is held against one answer and a vote of equal budget, and each t
     ['duel', 400, 1],
   ]);
   expect(new Set(h.requests('ruling').map((request) => sideHolding('yes', request))).size).toBe(2);
-  expect(await session.archive.record(report.trials[0]!.debate!)).toMatchObject({
+  expect(await stores.archive.record(report.trials[0]!.debate!)).toMatchObject({
     status: 'completed',
     started_by: 'moot experiment',
     answer: expect.stringContaining('Answer: no (4 of 4)'),
@@ -211,12 +211,12 @@ test('every missing model is named before anything is spent', async () => {
 test('a running experiment is attached to, refuses another version, and carries on after a cancel', async () => {
   h.models.script = (request) => (kindOf(request) === 'ruling' ? { fault: 'hang' } : undefined);
   const study = { name: 'halted', scenarios: questions(2), concurrency: 1, arms: { duel } };
-  const { session, report } = await start(study);
+  const { stores, report } = await start(study);
   await until(() => h.requests('ruling').length === 2);
 
   expect((await start(study)).attached).toBe(true);
   await expect(start({ ...study, repeats: 2 })).rejects.toThrow('Another version of halted is running');
-  await cancelStudy(session, 'halted');
+  await cancelStudy(stores.temporal, 'halted');
   expect((await report()).arms[0]!.unscored).toEqual({ cancelled: 1, not_run: 1 });
 
   h.models.script = undefined;
@@ -239,12 +239,12 @@ test('a vote that is carried on still spends its whole budget', async () => {
   h.models.script = ({ model }) =>
     model !== 'voter' ? debater : h.requests('sample').length > 8 ? { fault: 'hang' } : { usage };
   const study = { name: 'resumed-vote', scenarios: questions(1), arms: { duel, vote } };
-  const { session } = await start(study);
+  const { stores } = await start(study);
   await until(() => h.requests('sample').length > 8);
-  await cancelStudy(session, 'resumed-vote');
+  await cancelStudy(stores.temporal, 'resumed-vote');
 
   h.models.script = () => ({ usage });
   await run(study);
-  const [{ id }] = (await session.archive.list({ limit: 1 })) as [Awaited<ReturnType<typeof session.archive.list>>[0]];
-  expect((await session.archive.record(id))!.answer).toMatch(/\((8|9|10) of (8|9|10)\)$/);
+  const [{ id }] = (await stores.archive.list({ limit: 1 })) as [Awaited<ReturnType<typeof stores.archive.list>>[0]];
+  expect((await stores.archive.record(id))!.answer).toMatch(/\((8|9|10) of (8|9|10)\)$/);
 });

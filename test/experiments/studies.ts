@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openSession, type Session } from '../../client/session';
+import { openProject, quiet, type Opened } from '../support/stores';
 import { planStudy } from '../../experiments/plan';
 import { outcomesOf } from '../../experiments/report/outcomes';
 import { buildReport } from '../../experiments/report/report';
@@ -13,15 +13,15 @@ export const questions = (count: number) =>
 /** The harness, with ways to run an experiment on it. */
 export function useStudies() {
   const h = useHarness();
-  const sessions: Session[] = [];
+  const allStores: Opened[] = [];
   afterEach(async () => {
-    for (const session of sessions.splice(0)) await session.close();
+    for (const stores of allStores.splice(0)) await stores.close();
   });
 
   async function open(config: object = {}) {
-    const session = await openSession({ config: { providers: h.providers(), ...config }, env: h.env, cwd: h.home });
-    sessions.push(session);
-    return session;
+    const stores = await openProject({ config: { providers: h.providers(), ...config }, env: h.env, cwd: h.home });
+    allStores.push(stores);
+    return stores;
   }
 
   async function start(
@@ -29,10 +29,15 @@ export function useStudies() {
     { config = {}, retryFailed = false } = {},
   ) {
     writeFileSync(join(h.home, 'study.json'), JSON.stringify(definition));
-    const session = await open(config);
-    const { study, attached } = await startStudy(session, await planStudy(session, 'study.json'), { retryFailed });
-    const report = async () => buildReport(study, await outcomesOf(session, study));
-    return { session, study, attached, report, end: () => followStudy(session, study.name).then(report) };
+    const stores = await open(config);
+    const { study, attached } = await startStudy(
+      stores,
+      stores.project.home,
+      await planStudy(stores.archive, stores.project, quiet, 'study.json'),
+      { retryFailed },
+    );
+    const report = async () => buildReport(study, await outcomesOf(stores.archive, study));
+    return { stores, study, attached, report, end: () => followStudy(stores.temporal, quiet, study.name).then(report) };
   }
 
   const run = async (...given: Parameters<typeof start>) => (await start(...given)).end();

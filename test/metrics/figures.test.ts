@@ -44,7 +44,7 @@ async function store(
   return id;
 }
 
-const read = async (filter?: MetricsFilter) => metricsSchema.parse(await readMetrics({ archive }, filter));
+const read = async (filter?: MetricsFilter) => metricsSchema.parse(await readMetrics(archive, filter));
 
 /** Each argument is its author's model, and the point that each judge gave on every dimension. */
 function judged(...argued: [author: string, a: number, b: number][]): EventBody[] {

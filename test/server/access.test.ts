@@ -35,8 +35,8 @@ test('every route in the OpenAPI document but /healthz needs a token, and its ri
 
 test("a scoped token sees nothing of another client's, on any route", async () => {
   h.models.script = disputing;
-  const { call, run, session } = await serve({ seats: { default: 'c/judge_a', judge_b: 'c/judge_b' } });
-  await setFact(session, 'globex', 'reserve', 'SECRET-RESERVE');
+  const { call, run, stores } = await serve({ seats: { default: 'c/judge_a', judge_b: 'c/judge_b' } });
+  await setFact(stores.archive, 'globex', 'reserve', 'SECRET-RESERVE');
   const headers = { 'idempotency-key': 'shared' };
   const other = await run({ brief: { ...BRIEF, client: 'globex' } });
   const keyed = (await call('/debates', { body: duelFor(), headers })).json;
@@ -95,11 +95,11 @@ test('of two signed-in reviewers who answer at once, one counts and the other ge
 
 test('a signal cannot pass for a token, even with the attestation of another answer or debate', async () => {
   h.models.script = disputing;
-  const { call, run, ended, session } = await serve();
+  const { call, run, ended, stores } = await serve();
   const { id } = await run();
   const answer = { reviewer: 'Head of Risk', decision: 'approve' } as const;
   const attest = (debate: string, what: typeof answer | { reviewer: string; decision: 'reject' }) =>
-    session.archive.authenticate('attestation', attestedText(debate, what));
+    stores.archive.authenticate('attestation', attestedText(debate, what));
   const handle = h.client.workflow.getHandle(id);
 
   for (const attestation of [

@@ -27,7 +27,7 @@ test('a reviewer signs in, starts a debate with uploads, watches it, overrides a
   const seats = { operator: ['b/retired', 'a/operator'] };
   const seated = [...Object.values(h.config({ seats }).seats)].flat();
   const models = Object.fromEntries(seated.map((model) => [model, { price: { input: 3, output: 15 } }]));
-  const { url, session } = await serve(
+  const { url, stores } = await serve(
     { server: NAMED, seats, models },
     { ...TOKENS, MOOT_TEMPORAL_UI_URL: h.temporalUrls.ui },
   );
@@ -80,7 +80,7 @@ test('a reviewer signs in, starts a debate with uploads, watches it, overrides a
   await see(page, 'Head of Risk (signed in)');
   await inspect(page, 'memo');
   if (process.env.MOOT_SCREENSHOTS) await page.screenshot({ path: join(process.env.MOOT_SCREENSHOTS, 'memo.png') });
-  const [{ id }] = (await session.archive.list()) as [never];
+  const [{ id }] = (await stores.archive.list()) as [never];
   expect(await page.getByRole('link', { name: 'Open in Temporal' }).getAttribute('href')).toBe(
     `${h.temporalUrls.ui}/namespaces/default/workflows/${id}`,
   );
@@ -115,7 +115,7 @@ test('a reviewer signs in, starts a debate with uploads, watches it, overrides a
 
 test('revise, approve, conclude and reject each take a click or two', async () => {
   h.models.script = disputing;
-  const { url, run, ended, session } = await serve();
+  const { url, run, ended, stores } = await serve();
   const decide = async (id: string, ...buttons: RegExp[]) => {
     const page = await open(`${url}/#/debates/${id}/review`);
     await page.getByLabel('Reviewer').fill('Counsel');
@@ -124,7 +124,7 @@ test('revise, approve, conclude and reject each take a click or two', async () =
   };
   const [first, second, third] = [await run(), await run(), await run()];
   await decide(first.id, /^Revise/, /^Ask for another round/);
-  await until(async () => (await session.archive.record(first.id))!.reviews.length === 2);
+  await until(async () => (await stores.archive.record(first.id))!.reviews.length === 2);
   await decide(first.id, /^Approve/);
   await decide(second.id, /^Conclude/);
   await decide(third.id, /^Reject/, /^Reject the debate/);

@@ -1,4 +1,4 @@
-import { openSession } from '../../client/session';
+import { openProject, quiet } from '../support/stores';
 import { startHttpServer } from '../../server/http';
 import { BRIEF, kindOf, until, type useHarness } from '../support/harness';
 import type { Script } from '../support/model-server';
@@ -32,9 +32,9 @@ export function useServers(h: ReturnType<typeof useHarness>) {
   });
 
   return async function serve(config: Record<string, object> = {}, env: NodeJS.ProcessEnv = {}, host = '127.0.0.1') {
-    const session = await openSession({ config: h.config(config), env: { ...h.env, ...env }, cwd: h.home });
-    stops.push(() => session.close());
-    const { url, close } = await startHttpServer(session, { host, port: 0 });
+    const stores = await openProject({ config: h.config(config), env: { ...h.env, ...env }, cwd: h.home });
+    stops.push(() => stores.close());
+    const { url, close } = await startHttpServer(stores, stores.project, quiet, { host, port: 0 });
     stops.push(close);
 
     async function call(path: string, { token = env.MOOT_API_TOKEN, body, method, headers }: Call = {}) {
@@ -55,8 +55,8 @@ export function useServers(h: ReturnType<typeof useHarness>) {
 
     /** Resolves to the record once the debate has ended or waits, and the archive says so too. */
     async function settled(id: string) {
-      await until(async () => ((await session.archive.head(id))?.status ?? 'running') !== 'running', id);
-      return (await session.archive.record(id))!;
+      await until(async () => ((await stores.archive.head(id))?.status ?? 'running') !== 'running', id);
+      return (await stores.archive.record(id))!;
     }
 
     async function run(body: object = { brief: BRIEF }, token?: string) {
@@ -66,10 +66,10 @@ export function useServers(h: ReturnType<typeof useHarness>) {
     }
 
     async function ended(id: string) {
-      await until(async () => (await session.archive.record(id))?.ended_at, `the end of ${id}`);
+      await until(async () => (await stores.archive.record(id))?.ended_at, `the end of ${id}`);
       return settled(id);
     }
 
-    return { url, session, close, call, settled, ended, run };
+    return { url, stores, close, call, settled, ended, run };
   };
 }

@@ -1,6 +1,6 @@
 import type { DebateRecord } from '../../client';
 import { setFact } from '../../client/audit/context';
-import { openSession } from '../../client/session';
+import { openProject } from '../support/stores';
 import { spentOn } from '../../domain/models/budget';
 import { BRIEF, kindOf, until, useHarness } from '../support/harness';
 import type { Reply, Script } from '../support/model-server';
@@ -83,9 +83,9 @@ test('no hedge starts that the budget has no room for, and the debate goes on', 
 });
 
 test('a confidential debate is hedged only to a trusted provider', async () => {
-  const session = await openSession({ config: h.config(), env: h.env, cwd: h.home });
-  await setFact(session, 'acme', 'ceiling', '$9M');
-  await session.close();
+  const stores = await openProject({ config: h.config(), env: h.env, cwd: h.home });
+  await setFact(stores.archive, 'acme', 'ceiling', '$9M');
+  await stores.close();
   const { record } = await h.run({
     brief: { ...BRIEF, client: 'acme' },
     config: { seats: { default: 'c/main', synthesizer: hedged('c/slow', 'a/outsider', 'c/spare') } },

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { Connection } from '@temporalio/client';
 import { Moot } from '../../client';
-import { openSession } from '../../client/session';
+import { openProject } from '../support/stores';
 import { freePort } from '../../engine/ports';
 import { startModelServer, type ModelServer } from '../support/model-server';
 import { newProject, type Project } from '../support/project';
@@ -40,12 +41,15 @@ test("a command that only reads the archive loads neither Temporal's client nor 
   expect(loaded).not.toMatch(/node_modules\/(@temporalio|zod|kysely|yaml)\//);
 });
 
-test('a session looks for the engine again after a failed connection, but not once it is closed', async () => {
-  const session = await openSession({ cwd: project.cwd, env: project.env });
-  (await session.link()).target.address = `127.0.0.1:${await freePort()}`;
+test('a client looks for the engine again after a failed connection, but not once it is closed', async () => {
+  const { temporal, close } = await openProject({ cwd: project.cwd, env: project.env });
+  const { address } = (await project.json('status')) as { address: string };
+  const closed = `127.0.0.1:${await freePort()}`;
+  const connect = Connection.connect.bind(Connection);
+  jest.spyOn(Connection, 'connect').mockImplementationOnce((options) => connect({ ...options, address: closed }));
 
-  await expect(session.temporal()).rejects.toThrow('Cannot reach Temporal');
-  expect(await session.describe('absent')).toBeUndefined();
-  await session.close();
-  await expect(session.temporal()).rejects.toThrow('has been closed');
+  await expect(temporal.connect()).rejects.toThrow(`Cannot reach Temporal at ${address}`);
+  expect(await temporal.describe('absent')).toBeUndefined();
+  await close();
+  await expect(temporal.connect()).rejects.toThrow('has been closed');
 });

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openSession, type Session } from '../../client/session';
+import { openProject, type Opened } from '../support/stores';
 import { Moot } from '../../client';
 import type { DebateEvent } from '../../domain/debate/events';
 import { isOpen } from '../../domain/debate/record';
@@ -16,7 +16,7 @@ describe.each(releases())("on the engine's state that %s left", (release) => {
   let models: ModelServer;
   let project: Project;
   let temporal: Server;
-  let session: Session;
+  let stores: Opened;
   let moot: Moot;
 
   beforeAll(async () => {
@@ -28,13 +28,13 @@ describe.each(releases())("on the engine's state that %s left", (release) => {
       writeFileSync(join(cwd, '.moot', name), readRecorded(release, name));
     temporal = await startServer({ binary: env.MOOT_TEMPORAL_BIN!, dbFile: join(cwd, '.moot/temporal.db') });
     env.TEMPORAL_ADDRESS = temporal.address;
-    [session, moot] = [await openSession({ cwd, env }), await Moot.connect({ cwd, env })];
+    [stores, moot] = [await openProject({ cwd, env }), await Moot.connect({ cwd, env })];
     const worker = project.background('worker');
     await until(() => worker.seen.err.includes('worker started'), 'the worker');
   });
 
   afterAll(async () => {
-    await Promise.all([session.close(), moot.close()]);
+    await Promise.all([stores.close(), moot.close()]);
     await Promise.all([temporal.stop(), project.close(), models.close()]);
   });
 
@@ -42,9 +42,9 @@ describe.each(releases())("on the engine's state that %s left", (release) => {
   test('replay gives each debate the events that the archive has, in the same places', async () => {
     const outline = (events: DebateEvent[]) => events.map(({ seq, type }) => `${seq} ${type}`);
     for (const { id } of await moot.list()) {
-      const archived = await session.archive.events(id);
+      const archived = await stores.archive.events(id);
       const from = archived.findLast(({ type }) => type === 'started' || type === 'resumed')!.seq + 1;
-      const { events } = await session.ask(id, (handle) => handle.query(eventsQuery, from));
+      const { events } = await stores.temporal.ask(id, (handle) => handle.query(eventsQuery, from));
       expect([id, outline(events.slice(0, archived.length - from))]).toEqual([id, outline(archived.slice(from))]);
     }
   });
@@ -55,7 +55,7 @@ describe.each(releases())("on the engine's state that %s left", (release) => {
     expect(new Set(waiting.map(({ protocol }) => protocol)).size).toBe(4);
 
     for (const { id } of open) {
-      const before = (await session.archive.record(id))!;
+      const before = (await stores.archive.record(id))!;
       let record = await moot.watch(id);
       // A further round where the review allows one, so that this build's prompts meet the old build's turns.
       for (let first = true; record.status === 'waiting_for_review'; first = false) {
