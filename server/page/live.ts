@@ -16,13 +16,13 @@ interface Live {
   record?: DebateRecord;
   speaking: Speaking[];
   /** Why what is shown may be out of date. */
-  trouble?: string;
+  problem?: string;
 }
 
 function hear({ record, speaking }: Live, message: Message): Live {
   switch (message.type) {
     case 'interrupted':
-      return { record, speaking, trouble: message.error };
+      return { record, speaking, problem: message.error };
     case 'retrying':
       return {
         record,
@@ -49,7 +49,7 @@ async function follow(id: string, signal: AbortSignal, show: (live: Live) => voi
     const { record } = folded;
     const lengths = ['turns', 'calls', 'reviews'] as const;
     const level = record && first && lengths.every((list) => record[list].length >= (first?.[list].length ?? 0));
-    return level ? folded : { record: first, speaking: [], trouble: folded.trouble };
+    return level ? folded : { record: first, speaking: [], problem: folded.problem };
   };
 
   while (!signal.aborted) {
@@ -58,7 +58,7 @@ async function follow(id: string, signal: AbortSignal, show: (live: Live) => voi
       if (!isOpen(first.status)) return show({ record: first, speaking: [] });
       show(view());
       const response = await send(`${debatePath(id)}/events?from=${next}`, { signal });
-      folded = { ...folded, trouble: undefined };
+      folded = { ...folded, problem: undefined };
       const parser = createParser({
         onEvent({ id: seq, data }) {
           folded = hear(folded, JSON.parse(data) as Message);
@@ -74,7 +74,7 @@ async function follow(id: string, signal: AbortSignal, show: (live: Live) => voi
     } catch (error) {
       const final = error instanceof ApiError && [400, 401, 403, 404].includes(error.status);
       const why = error instanceof ApiError ? messageOf(error) : 'The connection was lost.';
-      folded = { ...folded, trouble: final ? why : `${why} Trying again.` };
+      folded = { ...folded, problem: final ? why : `${why} Trying again.` };
       show(view());
       if (final) return;
     }

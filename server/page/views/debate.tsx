@@ -75,9 +75,9 @@ function Tools({ record, tab, onRetried }: { record: DebateRecord; tab: string; 
 export function Debate({ id, tab: asked }: { id: string; tab: string | undefined }): VNode {
   const [epoch, setEpoch] = useState(0);
   const [span, setSpan] = useState<Span>();
-  const { record, speaking, trouble } = useLive(id, epoch);
+  const { record, speaking, problem } = useLive(id, epoch);
   useTitle(oneLine(record?.brief.question ?? 'Debate', 80));
-  if (!record) return trouble ? <Problem error={trouble} /> : <p class="empty">Loading…</p>;
+  if (!record) return problem ? <Problem error={problem} /> : <p class="empty">Loading…</p>;
 
   const review = record.reviews.find(({ state }) => state === 'open');
   const tabs = ['memo', ...(review ? ['review'] : []), 'panel', 'transcript'];
@@ -102,7 +102,7 @@ export function Debate({ id, tab: asked }: { id: string; tab: string | undefined
         <p class="unseen" role="status">
           {label(record.status)}
         </p>
-        <Problem error={trouble} />
+        <Problem error={problem} />
         {asked === 'review' && !review && <p class="notice">No review is open: it has been answered or closed.</p>}
         {tab === 'memo' && <Memo record={record} />}
         {tab === 'review' && review && <ReviewForm key={review.id} record={record} review={review} />}
