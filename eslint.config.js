@@ -25,7 +25,7 @@ const layers = {
   ],
   client: [
     ...['domain', 'disk', 'prompts', 'providers', 'sources', 'archive', 'config', 'engine'],
-    ...['workflows/definitions', PROTOCOLS],
+    ...['activities/archive-events', 'workflows/definitions', PROTOCOLS],
   ],
   server: ['domain', 'disk', 'archive/archive', 'client', PROTOCOLS],
   experiments: [

@@ -6,9 +6,11 @@ import { findProvider } from '../domain/models/find-provider';
 import type { PromptMessage } from '../domain/models/prompt';
 import type { SeatOptions } from '../domain/models/seats';
 import type { Span } from '../domain/evidence/source';
-import type { Attempt } from '../domain/models/usage';
+import { shortHash } from '../domain/text/hash';
+import type { Attempt, Call } from '../domain/models/usage';
 import type { ReplySpec } from '../prompts/task';
 import type { ModelResult } from '../providers/model';
+import { PASSAGES_VERSION } from '../sources/prompt';
 import type { CorpusKey } from './corpora';
 import type { Services } from './dependencies';
 import { whileHeartbeating } from './heartbeat';
@@ -19,6 +21,8 @@ export interface CallRequest {
   debate: CorpusKey & { profile: string; confidential: boolean };
   model: string;
   messages: PromptMessage[];
+  /** The version of the messages' wording. Release 0.1.0 sent none. */
+  version?: string;
   /** Absent for free text. */
   reply?: ReplySpec;
   unconstrained?: boolean;
@@ -34,6 +38,9 @@ export interface CallLog {
   attempts: Attempt[];
   replies: Called['replies'];
   passages: Span[][];
+  versions?: Call['versions'];
+  /** A hash of the messages that the activity was given. */
+  template?: string;
 }
 
 /** What came of one request. */
@@ -49,7 +56,7 @@ const MAX_CHARACTERS = 150_000;
 const MAX_CHARACTERS_OF_A_BROKEN_STREAM = 4000;
 const MAX_BACKOFF_MS = 20_000;
 
-/** One request to one model. It fails as retryable while the fault is a passing one and attempts remain. */
+/** One request to one model. It fails as retryable while the fault is transient and attempts remain. */
 export async function callModel(
   services: Services,
   request: CallRequest,
@@ -72,6 +79,8 @@ export async function callModel(
   const kept = fault && isTransient(fault) ? MAX_CHARACTERS_OF_A_BROKEN_STREAM : MAX_CHARACTERS;
   const { tokens, adjustments, queuedMs: queued_ms } = result;
   log.passages = made.passages;
+  log.template = shortHash(request.messages);
+  if (request.version) log.versions = { prompt: request.version, passages: PASSAGES_VERSION };
   log.attempts.push({ at: new Date(made.began).toISOString(), ms: made.ms, queued_ms, fault, tokens, adjustments });
   log.replies.push({ text: clipped(result.text, kept), reasoning: clipped(result.reasoning, kept) });
   context.log.info('model call', { model: request.model, ms: made.ms, fault: fault?.kind, tokens });

@@ -1,3 +1,4 @@
+import type { Client } from '@temporalio/client';
 import type { Archive } from '../archive/archive';
 import type { Profiles } from '../domain/config/config';
 import type { Models } from '../providers/model';
@@ -8,6 +9,7 @@ import type { ModelChecks } from './model-checks';
 
 export interface Dependencies {
   archive: Archive;
+  client: Client;
   models: Models;
   profiles: Profiles;
   /** Whether the Temporal server has moot's search attributes. */

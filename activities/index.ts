@@ -1,4 +1,4 @@
-import { ApplicationFailure } from '@temporalio/activity';
+import { activityInfo, ApplicationFailure } from '@temporalio/activity';
 import { DamageError } from '../archive/vault';
 import type { Evidence } from '../domain/evidence/citation';
 import { InputError } from '../domain/errors';
@@ -7,8 +7,8 @@ import { BAD_INPUT, failureText } from '../domain/failure';
 import { attestedText, type ReviewAnswer } from '../domain/review/review';
 import type { SourceInput } from '../domain/evidence/source';
 import type { Delivery } from '../domain/debate/webhook';
-import { withPromptsAsSent } from '../sources/prompt';
 import { checkQuote } from '../sources/quotes';
+import { archiveEvents, type Run } from './archive-events';
 import { callModel, type CallRequest } from './call-model';
 import { Corpora, type CorpusKey } from './corpora';
 import { deliverWebhook } from './deliver-webhook';
@@ -67,9 +67,10 @@ export function createActivities(dependencies: Dependencies) {
     deliverWebhook: (delivery: Delivery) => deliverWebhook(dependencies, delivery),
 
     // Never given up: whatever is wrong with the archive, the events wait in history until it is mended.
-    archiveEvents: ({ id, events }: { id: string; events: DebateEvent[] }) =>
-      whileHeartbeating(async () =>
-        archive.append(id, await withPromptsAsSent(events, (hash) => archive.snapshot(hash))),
-      ),
+    archiveEvents: (batch: { id: string; events: DebateEvent[] }): Promise<{ count: number } | undefined> =>
+      whileHeartbeating(async () => {
+        await archiveEvents(dependencies, activityInfo().workflowExecution as Run, batch);
+        return { count: batch.events.length };
+      }),
   };
 }

@@ -4,7 +4,7 @@ import { InputError } from '../domain/errors';
 import { findProvider } from '../domain/models/find-provider';
 import type { Provider } from '../domain/models/provider';
 import { lineupOf } from '../domain/models/routing';
-import { seatsOf } from '../domain/models/seats';
+import { optionalSeatsOf, seatsOf } from '../workflows/protocols/seats';
 import { splitModelId, type Settings } from '../domain/config/settings';
 import type { ModelChecks } from './model-checks';
 
@@ -40,9 +40,8 @@ export async function preflight(checks: ModelChecks, plan: Plan): Promise<Prefli
   });
   const describe = (id: string): string => describeWithMend(id, unavailable[id] as Fault);
 
-  // A council goes on without its ranker, and any debate without its router.
   const empty = lineups.find(
-    ({ seat, models }) => !['ranker', 'router'].includes(seat) && models.every((id) => unavailable[id]),
+    ({ seat, models }) => !optionalSeatsOf(plan.protocol).includes(seat) && models.every((id) => unavailable[id]),
   );
   if (empty) throw new InputError(`No model can fill the seat ${empty.seat}. ${empty.models.map(describe).join(' ')}`);
 

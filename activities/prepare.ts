@@ -2,14 +2,15 @@ import type { Archive } from '../archive/archive';
 import { DEFAULT_PROTOCOL } from '../domain/debate/brief';
 import type { Config } from '../domain/config/config';
 import { InputError } from '../domain/errors';
+import { earlierRunsOf, type EarlierRuns } from '../domain/debate/earlier-runs';
 import type { DebateEvent, Started } from '../domain/debate/events';
 import { applyEvent, openRecord } from '../domain/debate/fold';
-import type { ParsedInput } from '../domain/debate/input';
+import type { ParsedInput } from '../workflows/protocols/schemas';
 import { nearest } from '../domain/text/nearest';
 import type { DebateRecord } from '../domain/debate/record';
-import { hasModels, withCouncil } from '../domain/models/seats';
+import { hasModels } from '../domain/models/seats';
+import { resolveSettings } from '../workflows/protocols/seats';
 import type { Settings } from '../domain/config/settings';
-import { isTrial } from '../domain/study/trials';
 import type { Webhook } from '../domain/debate/webhook';
 import { fingerprintOf, WORDINGS } from '../workflows/protocols/catalog';
 import type { Services } from './dependencies';
@@ -31,6 +32,8 @@ export interface Prepared extends Preflight {
   record: DebateRecord;
   /** The `seq` of the workflow's first event. */
   next: number;
+  /** Only for a retry. */
+  earlier?: EarlierRuns;
   profile: string;
   /** The providers that may see confidential context. */
   trusted: string[];
@@ -64,12 +67,13 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
   await archive.append(request.id, [opening]);
 
   const trusted = Object.keys(providers).filter((name) => providers[name]?.trusted);
-  const webhooks = isTrial(record) ? [] : config.webhooks.map(({ name, events }) => ({ name, events }));
+  const webhooks = record.trial ? [] : config.webhooks.map(({ name, events }) => ({ name, events }));
   return {
     ...checked,
     webhooks,
     record,
     next: opening.seq + 1,
+    earlier: request.input.resume ? earlierRunsOf(await archive.events(request.id)) : undefined,
     profile,
     trusted,
     searchable,
@@ -107,6 +111,7 @@ async function open(archive: Archive, { id, runId, at, input }: PrepareRequest, 
     protocol,
     brief: { ...input.brief, sources },
     started_by: input.started_by ?? null,
+    trial: input.trial ?? null,
     parent: input.parent ?? null,
     confidential: context.length > 0 || memory.confidential || Boolean(parent?.confidential),
     settings,
@@ -151,12 +156,7 @@ function settleSettings(input: ParsedInput, protocol: DebateRecord['protocol'], 
     );
   }
   checkPromptNames(settings);
-  if (protocol !== 'council') return settings;
-  const seated = withCouncil(settings);
-  if (seated.council.roles.length > 0) return seated;
-  throw new InputError(
-    'The council has no members. List them under roles, or name their models with -m or seats.default.',
-  );
+  return resolveSettings(protocol, settings);
 }
 
 function checkPromptNames({ prompts }: Settings): void {

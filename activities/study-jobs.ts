@@ -1,11 +1,11 @@
 import type { Archive } from '../archive/archive';
-import type { DebateInput } from '../domain/debate/input';
+import type { DebateInput } from '../workflows/protocols/schemas';
 import type { Settings } from '../domain/config/settings';
 import type { Step } from '../domain/study/order';
 import { resultOf } from '../domain/study/result';
 import type { Study } from '../domain/study/study';
 import { briefOf, debateIdOf, evaluationIdOf, matchOf } from '../domain/study/trial';
-import { EXPERIMENT_STARTER } from '../domain/study/trials';
+import { asTrial } from '../domain/study/trials';
 
 /** A child workflow to run. */
 export type Job = { id: string; input: DebateInput } & (
@@ -28,8 +28,8 @@ export async function jobOf(
   if (head && (head.purged || !resume)) return undefined;
 
   const { arm, scenario } = step;
-  const shared = { review: 'flag', started_by: EXPERIMENT_STARTER, resume } as const;
-  // The archive knows four protocols. One model on its own is kept as a council of one.
+  const shared = { review: 'flag', ...asTrial('experiment'), resume } as const;
+  // One model on its own is kept as a council of one.
   const alone = (settings: Settings): DebateInput => ({
     ...shared,
     protocol: 'council',

@@ -1,6 +1,5 @@
 import { InputError } from '../domain/errors';
 import type { DebateRecord, DebateSummary, Status } from '../domain/debate/record';
-import { isTrial } from '../domain/study/trials';
 import { isStorable, summaryPlace } from './debate-row';
 import { readRecord } from './reading';
 import type { Reader } from './scope';
@@ -134,7 +133,7 @@ export async function findRelated(
     if (records.length >= count(limit, 'limit')) break;
     const record = await readRecord(reader, id);
     // The trail has the last word on whose debate it is.
-    if (record?.brief.client === client && !isTrial(record)) records.push(record);
+    if (record?.brief.client === client && !record.trial) records.push(record);
   }
   return records;
 }

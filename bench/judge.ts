@@ -7,7 +7,7 @@ import { z } from 'zod';
 import { formatOf } from '../activities/reply-format';
 import { loadConfig } from '../config/load';
 import { draw } from '../domain/text/hash';
-import { SIDES, type Side } from '../domain/models/seats';
+import { SIDES, type Side } from '../workflows/protocols/adversarial/seats';
 import { splitModelId } from '../domain/config/settings';
 import { clusteredMean } from '../experiments/statistics';
 import { rule, type Heard, type Verdict } from '../workflows/protocols/adversarial/prompts/ruling';

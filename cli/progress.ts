@@ -3,7 +3,8 @@ import { describeFault } from '../domain/models/call';
 import type { Called, DebateEvent } from '../domain/debate/events';
 import { oneLine } from '../domain/text/printable';
 import { seatName } from '../domain/models/seats';
-import { settingsSchema, type Settings } from '../domain/config/settings';
+import { type Settings } from '../domain/config/settings';
+import { settingsSchema } from '../workflows/protocols/schemas';
 import { say } from './output';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';

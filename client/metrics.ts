@@ -6,7 +6,6 @@ import { playbookFor } from '../domain/metrics/playbook';
 import { periodSchema, TARGETS, type Metrics, type Period } from '../domain/metrics/schema';
 import { Tally } from '../domain/metrics/tally';
 import { parseInput } from '../domain/text/problems';
-import { isTrial } from '../domain/study/trials';
 
 export { metricsSchema, type Figures, type Metrics } from '../domain/metrics/schema';
 
@@ -46,7 +45,7 @@ export async function readMetrics(archive: Archive, filter: MetricsFilter = {}):
   for await (const id of idsOf(archive, filter)) {
     const record = await archive.record(id);
     if (!record) continue;
-    if (isTrial(record) && !filter.trials) {
+    if (record.trial && !filter.trials) {
       trials_left_out += 1;
       continue;
     }

@@ -3,7 +3,7 @@ import type { ListFilter } from '../archive/archive';
 import type { Exported } from '../archive/export';
 import type { Verification } from '../archive/verify/report';
 import { compareDebates, type Comparison } from '../domain/debate/comparison';
-import type { Estimate } from '../domain/debate/estimate';
+import type { Estimate } from '../workflows/protocols/estimate';
 import type { DebateRecord, DebateSummary, Outcome } from '../domain/debate/record';
 import type { Review } from '../domain/review/review';
 import { exportTrail } from './audit/custody';

@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { briefFileSchema, type BriefFile } from '../domain/debate/brief';
+import { briefFileSchema, type BriefFile } from '../workflows/protocols/schemas';
 import { decodeText } from '../sources/decode';
 import { spelledAs } from './shape';
 import { MAX_FILE_BYTES, readTextFile, resolvePath, tooLarge } from './text-file';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { configFileSchema } from '../domain/config/config';
-import { seatIdSchema, settingsSchema, type CallOptions, type SeatSettings } from '../domain/config/settings';
+import { configFileSchema } from '../workflows/protocols/schemas';
+import { seatIdSchema, type CallOptions, type SeatSettings } from '../domain/config/settings';
+import { settingsSchema } from '../workflows/protocols/schemas';
 import type { Report } from './yaml-problems';
 
 const member = z.strictObject({

@@ -1,6 +1,8 @@
 import type { z } from 'zod';
-import { BUILT_IN_ROLES, JUDGES, SIDES } from '../domain/models/seats';
+import { BUILT_IN_ROLES } from '../workflows/protocols/decision/seats';
 import type { SeatSettings } from '../domain/config/settings';
+import { PROTOCOLS, protocolOf } from '../workflows/protocols';
+import { requiredSeatsOf, SHARED_SEATS } from '../workflows/protocols/seats';
 import type { anyConfigSchema } from './council-format';
 import { spelledAs } from './shape';
 import { unknownName, type Path, type Report } from './yaml-problems';
@@ -8,9 +10,14 @@ import { unknownName, type Path, type Report } from './yaml-problems';
 type Written = z.infer<typeof anyConfigSchema>;
 
 const PANEL: string[] = [...BUILT_IN_ROLES];
-const DECISION_STAFF = ['default', ...JUDGES, 'synthesizer', 'router', 'grounder'];
-const COUNCIL_STAFF = ['default', 'ranker', 'chairman'];
-const BUILT_IN = [...new Set([...DECISION_STAFF, ...PANEL, ...COUNCIL_STAFF, ...SIDES, 'judge', 'evaluator'])];
+const staffOf = (protocol: string): string[] => [
+  'default',
+  ...requiredSeatsOf(protocol),
+  ...(protocolOf(protocol).optionalSeats ?? []),
+];
+const DECISION_STAFF = [...staffOf('decision'), ...SHARED_SEATS].filter((seat) => !PANEL.includes(seat));
+const COUNCIL_STAFF = staffOf('council');
+const BUILT_IN = [...new Set([...PROTOCOLS.flatMap(({ name }) => staffOf(name)), ...SHARED_SEATS, 'evaluator'])];
 
 /** Checks every name of a seat, and gives each its usual spelling. A misspelt seat would silently get the default. */
 export function withCheckedSeats(file: Written, report: Report): Written {

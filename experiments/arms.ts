@@ -1,7 +1,8 @@
 import { InputError } from '../domain/errors';
 import { stableHash } from '../domain/text/hash';
 import { lineupOf } from '../domain/models/routing';
-import { seatsOf, withCouncil } from '../domain/models/seats';
+import { resolveSettings } from '../workflows/protocols/seats';
+import { seatsOf } from '../workflows/protocols/seats';
 import type { Settings } from '../domain/config/settings';
 import type { Arm, Evaluator, Scenario } from '../domain/study/study';
 import { BASELINE } from '../prompts/baseline';
@@ -92,7 +93,7 @@ export function armsOf({ arms = {}, defaults, file }: Definition, config: Settin
 
     const own = settingsOf(config, { ...entry, defaults: { ...defaults, ...entry.defaults } });
     if (protocol) {
-      const settings = protocol === 'council' ? withCouncil(own) : own;
+      const settings = resolveSettings(protocol, own);
       const method = { kind: 'debate', protocol, max_rounds, settings } as const;
       const seats = seatsOf(protocol, settings, hasSources);
       const models = modelsIn(settings, seats, where);

@@ -4,10 +4,11 @@ import { z } from 'zod';
 import { readTextFile } from '../config/text-file';
 import { parseDocument } from '../config/yaml';
 import { packagePath } from '../disk/package';
-import { protocolSchema } from '../domain/debate/brief';
+import { protocolSchema } from '../workflows/protocols/schemas';
 import { InputError } from '../domain/errors';
 import { parseInput } from '../domain/text/problems';
-import { modelIdSchema, settingsSchema } from '../domain/config/settings';
+import { modelIdSchema } from '../domain/config/settings';
+import { settingsSchema } from '../workflows/protocols/schemas';
 import { MAX_SCENARIOS, scenarioFileSchema, scenarioSchema } from './scenarios';
 
 const PRESETS = packagePath('examples/experiments');

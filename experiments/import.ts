@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { Archive } from '../archive/archive';
 import type { Project } from '../client/project';
-import { briefFileSchema } from '../domain/debate/brief';
+import { briefFileSchema } from '../workflows/protocols/schemas';
 import { InputError } from '../domain/errors';
 import { shortHash } from '../domain/text/hash';
 import { oneLine } from '../domain/text/printable';

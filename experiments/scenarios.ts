@@ -4,7 +4,7 @@ import { readSources } from '../client/debates/request';
 import type { Archive } from '../archive/archive';
 import type { Project, Say } from '../client/project';
 import { resolvePath } from '../config/text-file';
-import { briefFileSchema } from '../domain/debate/brief';
+import { briefFileSchema } from '../workflows/protocols/schemas';
 import { InputError } from '../domain/errors';
 import { draw, shortHash } from '../domain/text/hash';
 import { oneLine } from '../domain/text/printable';

@@ -7,9 +7,6 @@ const { build } = require('esbuild');
 const root = join(__dirname, '..');
 const dist = join(root, 'dist');
 
-/** Built-ins that the sandbox neither replaces nor swaps between workflows. It changes `Math.random` in place. */
-const BUILT_INS = 'Array, Boolean, JSON, Map, Math, Number, Object, Reflect, Set, String, Symbol, Uint8Array, WeakMap';
-
 /** The SDK needs a source map, but not the sources in it, nor the paths of the machine that built it. */
 function portable(config) {
   const devtoolModuleFilenameTemplate = ({ absoluteResourcePath: path }) =>
@@ -25,24 +22,16 @@ function portable(config) {
 }
 
 /**
- * A module that loads what the workflows use of domain/ and prompts/. These are pure, so one copy serves every debate.
+ * A module that loads what the workflows use of domain/, prompts/ and the protocols. These are pure, so one copy serves every debate.
  * The SDK freezes a shared module to any depth unless it is frozen already, and zod cannot work with a frozen schema.
  */
 async function writeSharedModule() {
   const entry = { absWorkingDir: dist, entryPoints: ['workflows/index.js'], packages: 'external' };
   const { metafile } = await build({ ...entry, bundle: true, write: false, metafile: true });
-  const pure = Object.keys(metafile.inputs).filter((file) => /^(domain|prompts)\//.test(file));
+  const pure = Object.keys(metafile.inputs).filter((file) => /^(domain|prompts|workflows\/protocols)\//.test(file));
   const path = join(dist, 'shared.js');
   writeFileSync(path, pure.map((file) => `Object.freeze(require('./${file}'));\n`).join(''));
   return path;
-}
-
-/** No line is added, so the source map still fits. */
-function quickened(code) {
-  const start = '(() => { // webpackBootstrap';
-  if (!code.includes(start)) throw new Error("The workflow bundle does not begin as webpack's did.");
-  // The SDK takes a stack trace of every promise, and in its sandbox each use of a global is a call out of V8.
-  return code.replace(start, `(() => { Error.stackTraceLimit = 0; const { ${BUILT_INS} } = globalThis;`);
 }
 
 async function bundleWorkflows() {
@@ -56,7 +45,8 @@ async function bundleWorkflows() {
     logger: new DefaultLogger('WARN'),
   });
   rmSync(shared);
-  writeFileSync(join(dist, 'workflow-bundle.js'), quickened(code));
+  const { patchBundle } = require(join(dist, 'workflows/sdk-workarounds/bundle-patch'));
+  writeFileSync(join(dist, 'workflow-bundle.js'), patchBundle(code));
 }
 
 module.exports = { bundleWorkflows };

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { anyConfigSchema } from '../config/council-format';
 import { HOSTED_PROVIDERS, knownProviders } from '../config/known-providers';
-import { briefFileSchema } from '../domain/debate/brief';
-import { settingsSchema } from '../domain/config/settings';
+import { briefFileSchema } from '../workflows/protocols/schemas';
+import { settingsSchema } from '../workflows/protocols/schemas';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 

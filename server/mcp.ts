@@ -12,9 +12,10 @@ import type { Project, Say } from '../client/project';
 import type { Stores } from '../client/stores';
 import { startDebate } from '../client/debates/start';
 import { VERSION } from '../disk/package';
-import { protocolSchema } from '../domain/debate/brief';
+import { protocolSchema } from '../workflows/protocols/schemas';
 import type { DebateEvent } from '../domain/debate/events';
-import { debateIdSchema, statusSchema, summarySchema, type DebateRecord } from '../domain/debate/record';
+import { debateIdSchema, statusSchema, type DebateRecord } from '../domain/debate/record';
+import { summarySchema } from '../workflows/protocols/schemas';
 import { readProjectFile } from './project-files';
 import { briefBodySchema } from './schemas';
 

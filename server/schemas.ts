@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { rightSchema } from '../domain/config/access';
 import { briefInputSchema, clientNameSchema } from '../domain/debate/brief';
-import { debateInputSchema } from '../domain/debate/input';
-import { summarySchema } from '../domain/debate/record';
+import { debateInputSchema } from '../workflows/protocols/schemas';
+import { summarySchema } from '../workflows/protocols/schemas';
 import { reviewAnswerSchema, reviewSchema } from '../domain/review/review';
 import { inlineSourceSchema, MAX_SOURCES } from '../domain/evidence/source';
 

@@ -66,6 +66,7 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
     const webUrl = (): string | null => engineStatus(home).http_url;
     const activities = createActivities({
       archive,
+      client,
       models,
       profiles,
       kept,

@@ -1,92 +1,12 @@
-import {
-  ActivityFailure,
-  allHandlersFinished,
-  ApplicationFailure,
-  CancellationScope,
-  CancelledFailure,
-  condition,
-  isCancellation,
-  workflowInfo,
-} from '@temporalio/workflow';
-import type { Prepared } from '../activities/prepare';
-import type { Protocol } from '../domain/debate/brief';
-import { describeDowngrade, describeHedging } from '../domain/models/budget';
-import { BAD_INPUT, failureText, rootMessage } from '../domain/failure';
-import { debateInputSchema, type ParsedInput } from '../domain/debate/input';
-import { describeProblems } from '../domain/text/problems';
-import type { DebateRecord, FinalStatus } from '../domain/debate/record';
-import { adversarial } from './protocols/adversarial';
-import { council } from './protocols/council';
-import { decision } from './protocols/decision';
-import { duel } from './protocols/duel';
-import { activities } from './runtime/activities';
-import { Debate } from './turns/debate';
-import { Rejected } from './turns/endings';
-import { Journal, PAYLOAD_CHARACTERS } from './runtime/journal';
-import { Reviews } from './runtime/reviews';
+import type { DebateRecord } from '../domain/debate/record';
+import { protocolOf } from './protocols';
+import { conduct } from './runtime/conduct';
 
-const PROTOCOLS: Record<Protocol, (debate: Debate) => Promise<void>> = { decision, council, adversarial, duel };
-
-export async function debate(rawInput: unknown): Promise<DebateRecord> {
-  return conduct(rawInput, (running) => PROTOCOLS[running.record.protocol](running));
-}
-
-/** Opens a debate, lets `argue` run it, and closes it in the archive however that ends. */
-export async function conduct(rawInput: unknown, argue: (running: Debate) => Promise<void>): Promise<DebateRecord> {
-  const input = debateInputSchema.safeParse(rawInput);
-  if (!input.success) {
-    throw ApplicationFailure.nonRetryable(`The debate's input is wrong: ${describeProblems(input.error)}`, BAD_INPUT);
-  }
-  const journal = new Journal(input.data);
-  const reviews = new Reviews(journal);
-  const prepared = await prepare(input.data, journal);
-  const running = new Debate(prepared, journal, reviews);
-
-  let ending: { status: FinalStatus; error: string | null } = { status: 'completed', error: null };
-  try {
-    await argue(running);
-  } catch (error) {
-    ending = endingOf(error);
-  }
-
-  await CancellationScope.nonCancellable(async () => {
-    await running.windDown();
-    journal.warn(describeDowngrade(journal.record));
-    journal.warn(describeHedging(journal.record));
-    await journal.finish(ending);
-    // An answer whose attestation is still being checked is owed its refusal.
-    await condition(allHandlersFinished);
+export async function debate(input: unknown): Promise<DebateRecord> {
+  return conduct(input, async (running) => {
+    const result = await protocolOf(running.record.protocol).run(running);
+    if ('memo' in result) running.note({ type: 'memo', memo: result.memo });
+    else if ('ruling' in result) running.note({ type: 'ruling', ruling: result.ruling });
+    else running.note({ type: 'answer', answer: result.answer });
   });
-  if (ending.status === 'cancelled') throw new CancelledFailure('The debate was cancelled.');
-  if (ending.error)
-    throw ApplicationFailure.create({ type: 'DebateFailed', ...failureText(ending.error, prepared.encrypted) });
-  return resultOf(journal.record);
-}
-
-async function prepare(input: ParsedInput, journal: Journal): Promise<Prepared> {
-  const { workflowId, runId, startTime } = workflowInfo();
-  try {
-    // It opens the debate in the archive, so a cancellation must wait for it or the debate would stay open there.
-    const prepared = await CancellationScope.nonCancellable(() =>
-      activities.prepare({ id: workflowId, runId, at: startTime.toISOString(), input }),
-    );
-    journal.begin(prepared);
-    return prepared;
-  } catch (error) {
-    journal.abandon(rootMessage(error));
-    throw error instanceof ActivityFailure ? error.cause : error;
-  }
-}
-
-/** Even a bug ends the debate as failed: left to Temporal it would hang, and `retry` loses none of its turns. */
-function endingOf(error: unknown): { status: FinalStatus; error: string | null } {
-  if (error instanceof Rejected) return { status: 'rejected', error: null };
-  if (isCancellation(error)) return { status: 'cancelled', error: null };
-  return { status: 'failed', error: rootMessage(error) };
-}
-
-function resultOf(record: DebateRecord): DebateRecord {
-  if (JSON.stringify(record).length <= 2 * PAYLOAD_CHARACTERS) return record;
-  const warning = 'The turns and calls are too large for a workflow result. Read them with `moot show`.';
-  return { ...record, turns: [], calls: [], warnings: [...record.warnings, warning] };
 }

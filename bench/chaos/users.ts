@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
-import { protocolSchema } from '../../domain/debate/brief';
+import { protocolSchema } from '../../workflows/protocols/schemas';
 import type { DebateRecord } from '../../domain/debate/record';
 import type { Decision, Review } from '../../domain/review/review';
 import { questionOn, SOURCE } from '../../test/support/panel';

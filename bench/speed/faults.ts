@@ -1,5 +1,5 @@
 import { draw } from '../../domain/text/hash';
-import { BUILT_IN_ROLES } from '../../domain/models/seats';
+import { BUILT_IN_ROLES } from '../../workflows/protocols/decision/seats';
 import { FAULTS, type FaultName, type Script } from '../../test/support/model-server';
 import { atLeast, atMost, figure, percent, sum, type Scenario } from './figures';
 import { briefFor, debateOf, inLanes, withRig } from './rig';

@@ -1,5 +1,5 @@
 import { draw } from '../../domain/text/hash';
-import { BUILT_IN_ROLES } from '../../domain/models/seats';
+import { BUILT_IN_ROLES } from '../../workflows/protocols/decision/seats';
 import type { SeenRequest } from '../../test/support/model-server';
 import { atMost, figure, mean, percent, percentile, seconds, times, type Scenario } from './figures';
 import { briefFor, complete, debateOf, inLanes, spanOf, withRig, type Rig } from './rig';

@@ -1,7 +1,7 @@
 import { count, dollars } from '../../domain/render/words';
 import { startDebate } from '../../client/debates/start';
 import { InputError } from '../../domain/errors';
-import type { Amounts, Estimate } from '../../domain/debate/estimate';
+import type { Amounts, Estimate } from '../../workflows/protocols/estimate';
 import { briefOf, type BriefFlags } from '../flags';
 import { columns, printResult, say } from '../output';
 import { checkOutput, startAndFollow } from '../result';

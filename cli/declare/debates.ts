@@ -31,14 +31,7 @@ function seating(command: Command): Command {
 
 function briefing(command: Command): Command {
   return seating(command)
-    .addOption(
-      new Option('-p, --protocol <name>', 'the rules of the debate').choices([
-        'decision',
-        'council',
-        'adversarial',
-        'duel',
-      ]),
-    )
+    .option('-p, --protocol <name>', 'the rules of the debate, such as decision, council, adversarial or duel')
     .option('--option <text>', 'one of the choices; repeat it', repeated)
     .option('--constraint <name=value>', 'a constraint; repeat it', repeated)
     .option('--source <path>', 'a file, folder, glob or allowed URL to debate over; repeat it', repeated)

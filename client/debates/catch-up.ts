@@ -1,7 +1,7 @@
 import type { Client } from '@temporalio/client';
+import { archiveEvents } from '../../activities/archive-events';
 import type { Archive } from '../../archive/archive';
 import { isOpen } from '../../domain/debate/record';
-import { withPromptsAsSent } from '../../sources/prompt';
 import { eventsQuery } from '../../workflows/definitions';
 import { askWorker } from '../temporal/connection';
 
@@ -16,7 +16,7 @@ export async function catchUp(client: Client, archive: Archive, id: string): Pro
     const { events, status: last } = await askWorker({ client, patient: true }, id, (handle) =>
       handle.query(eventsQuery, seq),
     );
-    await archive.append(id, await withPromptsAsSent(events, (hash) => archive.snapshot(hash)));
+    await archiveEvents({ archive, client }, { workflowId: id, runId }, { id, events });
     seq += events.length;
     if (events.length > 0) continue;
     if (!isOpen(last)) return;

@@ -1,7 +1,8 @@
 import { DEFAULT_PROTOCOL } from '../../domain/debate/brief';
 import { InputError } from '../../domain/errors';
-import { estimateDebate, type Estimate } from '../../domain/debate/estimate';
-import { hasModels, withCouncil } from '../../domain/models/seats';
+import { estimateDebate, type Estimate } from '../../workflows/protocols/estimate';
+import { hasModels } from '../../domain/models/seats';
+import { resolveSettings } from '../../workflows/protocols/seats';
 import { readRequest, type DebateRequest } from './request';
 import { chooseSeating } from './seating';
 import type { Project, Say } from '../project';
@@ -17,5 +18,5 @@ export async function estimateRequest(project: Project, say: Say, request: Debat
   );
   if (!settings || !hasModels(settings))
     throw new InputError("An estimate needs the seats: give the worker's config with -c, or models with -m.");
-  return estimateDebate(protocol, brief, protocol === 'council' ? withCouncil(settings) : settings);
+  return estimateDebate(protocol, brief, resolveSettings(protocol, settings));
 }

@@ -1,6 +1,6 @@
 import { InputError, messageOf, MootError } from '../../domain/errors';
 import { BAD_INPUT, rootMessage } from '../../domain/failure';
-import type { DebateInput } from '../../domain/debate/input';
+import type { DebateInput } from '../../workflows/protocols/schemas';
 import type { Provider } from '../../domain/models/provider';
 import { TASK_QUEUE, WORKFLOW_TYPE } from '../../workflows/definitions';
 import type { Say } from '../project';

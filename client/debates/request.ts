@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { briefFileSchema, protocolSchema, type Brief, type Protocol } from '../../domain/debate/brief';
+import { type Brief, type Protocol } from '../../domain/debate/brief';
+import { briefFileSchema, protocolSchema } from '../../workflows/protocols/schemas';
 import { InputError } from '../../domain/errors';
 import { parseInput } from '../../domain/text/problems';
 import { debateIdSchema } from '../../domain/debate/record';

@@ -1,7 +1,8 @@
 import { discoverModels, NO_MODEL_HELP, withDiscovered } from '../../config/discover';
 import type { Protocol } from '../../domain/debate/brief';
 import { InputError } from '../../domain/errors';
-import { hasModels, spreadModels } from '../../domain/models/seats';
+import { hasModels } from '../../domain/models/seats';
+import { spreadModels } from '../../workflows/protocols/seats';
 import type { Settings } from '../../domain/config/settings';
 import { externalTemporal } from '../../engine/target';
 import type { SeatingOptions } from './request';

@@ -3,7 +3,6 @@ import { isDeepStrictEqual } from 'node:util';
 import { DEFAULT_PROTOCOL, type Brief, type Protocol } from '../../domain/debate/brief';
 import { ConflictError, InputError } from '../../domain/errors';
 import type { DebateRecord } from '../../domain/debate/record';
-import { EXPERIMENT_STARTER, GATE_STARTER } from '../../domain/study/trials';
 import { launch, type OnLaunch, type Started } from './launch';
 import { readRecord } from './read';
 import { checkOptions, readRequest, type DebateRequest, type SeatingOptions } from './request';
@@ -59,11 +58,11 @@ export async function retryDebate(
   onLaunch?: OnLaunch,
 ): Promise<Started> {
   checkOptions(options);
-  const { status, brief, protocol, settings: earlier, started_by } = await readRecord(stores, id);
+  const { status, brief, protocol, settings: earlier, trial } = await readRecord(stores, id);
   // The config's seats would take the place of the arm's, and change what was measured.
-  if (started_by === EXPERIMENT_STARTER)
+  if (trial === 'experiment')
     throw new ConflictError(`${id} is part of an experiment. Run that again with --retry-failed.`);
-  if (started_by === GATE_STARTER) throw new ConflictError(`${id} is a test of the gate's. Run the gate again.`);
+  if (trial === 'gate') throw new ConflictError(`${id} is a test of the gate's. Run the gate again.`);
   if (status !== 'failed' && status !== 'cancelled') {
     throw new ConflictError(
       `${id} is ${status.replaceAll('_', ' ')}. Only a failed or cancelled debate can be retried.`,

@@ -5,6 +5,7 @@ import {
   bullets,
   code,
   inline,
+  modelMarkdown,
   paragraph,
   rule,
   section,
@@ -15,9 +16,7 @@ import {
 } from '../../domain/render/document';
 import { usageText } from '../../domain/render/words';
 import type { Review } from '../../domain/review/review';
-import { render as adversarial } from '../../workflows/protocols/adversarial/render';
-import { render as council } from '../../workflows/protocols/council/render';
-import { render as decision } from '../../workflows/protocols/decision/render';
+import { protocolOf } from '../../workflows/protocols';
 import { toMarkdown } from './markdown';
 import { notices } from './notices';
 import { title } from './title';
@@ -31,11 +30,15 @@ export function resultDocument(record: DebateRecord): Block[] {
   return blocks(
     title(record),
     notices(record),
-    { decision, council, adversarial, duel: adversarial }[record.protocol](record),
+    resultBody(record),
     section('Reviews', bullets(record.reviews.map(reviewLine))),
     section('Who sat where', seats(record)),
     footer(record),
   );
+}
+
+function resultBody(record: DebateRecord): Block[] {
+  return protocolOf(record.protocol).render?.(record) ?? section('Answer', modelMarkdown(record.answer ?? ''));
 }
 
 function reviewLine({ question, resolution }: Review): Inline {

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { serverConfigSchema, type ServerConfig } from './access';
-import { protocolSchema, type Protocol } from '../debate/brief';
+import type { Protocol } from '../debate/brief';
+import type { Webhook } from '../debate/webhook';
+import type { Provider } from '../models/provider';
+import type { ServerConfig } from './access';
 import { durationSchema } from './duration';
-import { providerEntrySchema, type Provider } from '../models/provider';
-import { settingsSchema, type Settings } from './settings';
-import { webhookEntrySchema, type Webhook } from '../debate/webhook';
+import type { Settings } from './settings';
 
 export const archiveConfigSchema = z.strictObject({
   retention: durationSchema.default('7y').describe('How long a finished debate is kept.'),
@@ -18,24 +18,6 @@ export const archiveConfigSchema = z.strictObject({
   signing_key: z.string().optional().describe('Path of an Ed25519 private key (PEM) that signs each seal.'),
 });
 export type ArchiveConfig = z.infer<typeof archiveConfigSchema>;
-
-/** moot.yaml: the settings of a debate, and what belongs to the machine that runs it. */
-export const configFileSchema = settingsSchema.omit({ prompts: true }).extend({
-  protocol: protocolSchema
-    .optional()
-    .describe('The protocol when neither -p nor the brief names one. Default decision.'),
-  providers: z
-    .record(z.string().regex(/^[\w.-]{1,64}$/), providerEntrySchema)
-    .default({})
-    .describe('Where models are served. A well-known provider needs no entry.'),
-  prompts_dir: z.string().optional().describe('A folder of NAME.md files that replace the wording of prompts.'),
-  archive: archiveConfigSchema.prefault({}),
-  server: serverConfigSchema.prefault({}),
-  webhooks: z
-    .record(z.string().regex(/^[\w.-]{1,64}$/), webhookEntrySchema)
-    .default({})
-    .describe('Services to tell when a review opens or a debate ends.'),
-});
 
 export interface Config {
   /** Absent when no file was found. */

@@ -84,11 +84,11 @@ const seatSchema = z.preprocess(
 );
 export type SeatSettings = z.infer<typeof seatSchema>;
 
-const instructions = z.string().min(1).max(20_000);
-const roleName = z.string().trim().min(1).max(100);
+export const instructionsSchema = z.string().min(1).max(20_000);
+export const roleNameSchema = z.string().trim().min(1).max(100);
 
-/** What shapes a debate. It is fixed at the start, and names no URL, key or path. */
-export const settingsSchema = z.strictObject({
+/** The settings that every protocol has. */
+export const sharedSettingsSchema = z.strictObject({
   models: z
     .record(modelIdSchema, modelSchema)
     .default({})
@@ -143,47 +143,13 @@ export const settingsSchema = z.strictObject({
       passage_tokens: z.int().min(200).max(200_000).default(6000).describe('Source text shown to a seat in one turn.'),
     })
     .prefault({}),
-  decision: z
-    .strictObject({
-      roles: z
-        .array(
-          z.strictObject({
-            id: seatIdSchema.describe("The role's seat."),
-            name: roleName.optional().describe('Shown in place of the ID.'),
-            instructions: instructions.describe('What the role looks for, and how it argues.'),
-            replaces: seatIdSchema.optional().describe('A built-in role that leaves the panel.'),
-          }),
-        )
-        .max(10)
-        .default([])
-        .describe('Roles that join the panel.'),
-      stagger: z
-        .boolean()
-        .optional()
-        .describe('Round 2 begins without one role that is far behind the others. Default true.'),
-    })
-    .prefault({}),
-  council: z
-    .strictObject({
-      roles: z
-        .array(
-          z.strictObject({
-            id: seatIdSchema.describe("The member's seat."),
-            name: roleName.optional().describe('Shown in place of the ID.'),
-            system_prompt: instructions.optional().describe('Sent exactly as written.'),
-          }),
-        )
-        .max(20)
-        .default([])
-        .describe('The members. With none, each model given with -m is one.'),
-      peer_ranking: z.boolean().default(false).describe("Members rank each other's anonymous answers."),
-      ranker_prompt: instructions.optional().describe("The ranker's system prompt."),
-      chairman_prompt: instructions.optional().describe("The chairman's system prompt."),
-      include_role_responses: z.boolean().default(true).describe("Print each member's answer."),
-      include_ranking: z.boolean().default(true).describe('Print the ranking.'),
-    })
-    .prefault({}),
   /** Replacement wording, by prompt name. A config fills this from `prompts_dir`. */
-  prompts: z.record(z.string().max(100), instructions).default({}),
+  prompts: z.record(z.string().max(100), instructionsSchema).default({}),
 });
-export type Settings = z.infer<typeof settingsSchema>;
+
+/** Each protocol that has a section of its own adds it here, from its folder. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface ProtocolSettings {}
+
+/** What shapes a debate. It is fixed at the start, and names no URL, key or path. */
+export type Settings = z.infer<typeof sharedSettingsSchema> & ProtocolSettings;

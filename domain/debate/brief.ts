@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { durationSchema } from '../config/duration';
 import { MAX_SOURCES, sourceInputSchema, sourceRefSchema } from '../evidence/source';
 
-export const protocolSchema = z.enum(['decision', 'council', 'adversarial', 'duel']);
-export type Protocol = z.infer<typeof protocolSchema>;
+/** The name of a protocol in the registry. */
+export type Protocol = string;
 export const DEFAULT_PROTOCOL: Protocol = 'decision';
 
 const NO_QUESTION = 'the question is empty: say what is to be decided';
@@ -16,7 +16,7 @@ const phrase = z
 
 export const clientNameSchema = phrase.pipe(z.string().max(100));
 
-const briefFields = z.strictObject({
+export const briefFields = z.strictObject({
   question: z
     .string(NO_QUESTION)
     .trim()
@@ -48,17 +48,6 @@ const briefFields = z.strictObject({
   max_rounds: z.int().min(1).max(10).optional().describe('Adversarial: the most rounds. Duel: their number.'),
   time_limit: durationSchema.optional().describe('Adversarial: the time allowed for argument.'),
 });
-
-/** A brief as a person writes it: sources are paths, folders, globs and URLs. */
-export const briefFileSchema = briefFields.extend({
-  sources: z
-    .array(z.string().min(1))
-    .max(MAX_SOURCES)
-    .default([])
-    .describe('Files, folders, globs and URLs. Paths are relative to the brief.'),
-  protocol: protocolSchema.optional().describe('The rules of the debate.'),
-});
-export type BriefFile = z.infer<typeof briefFileSchema>;
 
 /** A brief as a workflow is given it. */
 export const briefInputSchema = briefFields.extend({

@@ -9,10 +9,20 @@ import type { CallOptions, Settings } from '../config/settings';
 import type { SourceRef, Span } from '../evidence/source';
 import type { Call } from '../models/usage';
 
-export type Started = { type: 'started'; run_id: string } & Pick<
+export type Started = { type: 'started'; run_id: string; trial?: DebateRecord['trial'] } & Pick<
   DebateRecord,
   'id' | 'protocol' | 'brief' | 'started_by' | 'parent' | 'confidential' | 'settings' | 'fingerprint'
 >;
+
+export interface PromptByReference {
+  template: PromptMessage[];
+  passages: Span[][];
+  /**
+   * The call did not confirm this template. A workflow composes its prompts anew on every replay, so after an upgrade
+   * they may differ from what was sent. The archive then takes the template from the activity's input in history.
+   */
+  unconfirmed?: true;
+}
 
 export interface Called {
   type: 'call';
@@ -21,7 +31,7 @@ export interface Called {
   /** What each attempt said, rejected replies included, in the order of `call.attempts`. */
   replies: { text: string; reasoning: string }[];
   /** In the workflow, passages are references. In the archive, these are the messages exactly as sent. */
-  prompt: { template: PromptMessage[]; passages: Span[][] } | { messages: Message[] };
+  prompt: PromptByReference | { messages: Message[] };
 }
 
 /** Everything that can happen in a debate. The record is a fold over these, and the archive stores them. */

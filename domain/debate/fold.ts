@@ -1,5 +1,6 @@
 import type { DebateEvent, OutcomeEvent, Started } from './events';
 import type { DebateRecord } from './record';
+import { trialByStarter } from '../study/trials';
 import { usageOf } from '../models/usage';
 
 export function foldRecord(events: Iterable<DebateEvent | OutcomeEvent>): DebateRecord | undefined {
@@ -12,6 +13,7 @@ export function foldRecord(events: Iterable<DebateEvent | OutcomeEvent>): Debate
 
 export function openRecord(started: Started, at: string): DebateRecord {
   const { id, protocol, brief, started_by, parent, confidential, settings, fingerprint } = started;
+  const { trial = trialByStarter(started_by) } = started;
   return {
     id,
     protocol,
@@ -20,6 +22,7 @@ export function openRecord(started: Started, at: string): DebateRecord {
     started_at: at,
     ended_at: null,
     started_by,
+    trial,
     parent,
     confidential,
     settings,
@@ -42,6 +45,11 @@ export function openRecord(started: Started, at: string): DebateRecord {
     warnings: [],
     error: null,
   };
+}
+
+/** A record that an earlier release put in a workflow's history, with the fields that have been added since. */
+export function upgradeRecord(record: DebateRecord): DebateRecord {
+  return { ...openRecord({ type: 'started', run_id: '', ...record }, record.started_at), ...record };
 }
 
 export function applyEvent(record: DebateRecord, event: DebateEvent | OutcomeEvent): DebateRecord {

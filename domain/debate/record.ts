@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { briefSchema, protocolSchema } from './brief';
+import { briefSchema } from './brief';
 import { citationSchema } from '../evidence/citation';
 import { memoSchema, rankingSchema, rulingSchema } from './memo';
 import { reviewSchema } from '../review/review';
 import { scoreSchema } from '../review/score';
-import { settingsSchema } from '../config/settings';
+import type { Settings } from '../config/settings';
 import { callSchema, usageSchema } from '../models/usage';
 
 export const statusSchema = z.enum(['running', 'waiting_for_review', 'completed', 'rejected', 'cancelled', 'failed']);
@@ -19,6 +19,8 @@ export const debateIdSchema = z
   .string()
   .regex(/^\w[\w.:-]{0,127}$/, 'an ID is up to 128 letters, digits, "_", "-", "." or ":"')
   .refine((id) => id !== 'last', '"last" stands for the newest debate: choose another ID');
+
+export const trialSchema = z.enum(['gate', 'experiment']);
 
 const turnSchema = z.object({
   /** Unique within the debate. A retried debate finds its finished turns by it. */
@@ -67,19 +69,22 @@ export const outcomeSchema = z.strictObject({
 });
 export type Outcome = z.infer<typeof outcomeSchema>;
 
-export const recordSchema = z.object({
+/** The registry narrows `protocol` and `settings` to the protocols that there are. */
+export const anyRecordSchema = z.object({
   id: z.string(),
-  protocol: protocolSchema,
+  protocol: z.string(),
   brief: briefSchema,
   status: statusSchema,
   started_at: z.string(),
   ended_at: z.string().nullable(),
   started_by: z.string().nullable(),
+  /** Set when the release gate or an experiment ran the debate, which then decided nothing for anyone. */
+  trial: trialSchema.nullable(),
   /** The debate that this one was forked from. */
   parent: z.string().nullable(),
   /** The debate holds a client's confidential context, so only trusted providers sit in it. */
   confidential: z.boolean(),
-  settings: settingsSchema,
+  settings: z.custom<Settings>(),
   /** A hash of the prompts' wording, the routing and the seated models. The release gate records the same. */
   fingerprint: z.string(),
   turns: z.array(turnSchema),
@@ -101,10 +106,10 @@ export const recordSchema = z.object({
   warnings: z.array(z.string()),
   error: z.string().nullable(),
 });
-export type DebateRecord = z.infer<typeof recordSchema>;
+export type DebateRecord = z.infer<typeof anyRecordSchema>;
 
 /** A row of `moot list`. */
-export const summarySchema = recordSchema
-  .pick({ id: true, protocol: true, status: true, started_at: true, ended_at: true })
-  .extend({ client: z.string().nullable(), question: z.string() });
-export type DebateSummary = z.infer<typeof summarySchema>;
+export type DebateSummary = Pick<DebateRecord, 'id' | 'protocol' | 'status' | 'started_at' | 'ended_at'> & {
+  client: string | null;
+  question: string;
+};

@@ -30,14 +30,6 @@ export function spentOn(calls: Call[]): Spend {
   );
 }
 
-/** Whether enough has been said to write a result from: an opening answer, or a whole round between two sides. */
-export function hasArgument({ protocol, turns }: DebateRecord): boolean {
-  return turns.some(({ seat, round, content }) => {
-    if (protocol === 'duel') return seat === 'opponent';
-    return protocol === 'adversarial' ? content.personal_attack_by === 'nobody' : round === 1;
-  });
-}
-
 /** What the calls that lost a race may have cost. A provider gives no count for a request that is cancelled. */
 export function describeHedging({ calls, turns }: DebateRecord): string | undefined {
   const losers = calls.flatMap((call) => {

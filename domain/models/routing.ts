@@ -7,20 +7,6 @@ export interface Classification {
   reason: string;
 }
 
-/** Seats whose work is the same whatever the question. */
-const FIXED_WORK: Record<string, Work> = {
-  operator: 'structured',
-  judge_a: 'structured',
-  judge_b: 'structured',
-  ranker: 'structured',
-  router: 'structured',
-  grounder: 'structured',
-  challenger: 'open_ended',
-  proposer: 'creative',
-  opponent: 'critical',
-  judge: 'evaluative',
-};
-
 /** A model that lists only the three broad kinds of work still fits the matching strength. */
 const BROADER: Partial<Record<Work, Work>> = {
   creative: 'open_ended',
@@ -30,11 +16,6 @@ const BROADER: Partial<Record<Work, Work>> = {
 
 const FACTS = /\b(regulat|complian|legal|law|tax|audit|financ|revenue|valuation|forecast|contract|statut|evidence)/gi;
 const PLANS = /\b(schedul|timeline|plan|checklist|rollout|roll out|migrat|allocat|staffing|sequenc|deadline|upgrad)/gi;
-
-export function fixedWorkOf(seat: string): Classification | undefined {
-  const work = FIXED_WORK[seat];
-  return work && { work, reason: `this seat's work is ${work}` };
-}
 
 /** The free classifier, used unless the config seats a model as `router`. */
 export function classifyBrief({ question, options, sources }: Brief): Classification {

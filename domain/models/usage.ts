@@ -26,6 +26,8 @@ export const callSchema = z.object({
   attempts: z.array(attemptSchema),
   /** The passages of the sources that the prompt held. */
   shown: z.array(spanSchema),
+  /** What shaped the prompt: the version of its wording, and of the way that passages are written out. */
+  versions: z.object({ prompt: z.string(), passages: z.int() }).optional(),
   price: z.object({ input: z.number(), output: z.number() }).nullable(),
   /** What a budget charges for a request whose tokens the provider did not count. */
   ceiling: z.object({ input: z.int(), output: z.int() }),

@@ -7,10 +7,11 @@ import type { Project, Say } from '../../client/project';
 import { readTextFile, statOf } from '../../config/text-file';
 import { parseDocument } from '../../config/yaml';
 import { packagePath } from '../../disk/package';
-import { DEFAULT_PROTOCOL, briefFileSchema, stancesOf, type Brief, type Protocol } from '../../domain/debate/brief';
+import { DEFAULT_PROTOCOL, stancesOf, type Brief, type Protocol } from '../../domain/debate/brief';
+import { briefFileSchema } from '../../workflows/protocols/schemas';
 import { InputError } from '../../domain/errors';
 import { stableHash } from '../../domain/text/hash';
-import { nearMissesSchema, type NearMiss } from '../../domain/study/near-miss';
+import { nearMissesSchema, type NearMiss } from '../../workflows/protocols/decision/near-miss';
 import { inlineSourceSchema, MAX_SOURCES } from '../../domain/evidence/source';
 
 /** A brief whose sources are in the archive. */

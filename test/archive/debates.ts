@@ -5,7 +5,7 @@ import type { DebateEvent, EventBody } from '../../domain/debate/events';
 import type { Outcome } from '../../domain/debate/record';
 import type { Decision } from '../../domain/review/review';
 import { findDisputes } from '../../domain/review/score';
-import { settingsSchema } from '../../domain/config/settings';
+import { settingsSchema } from '../../workflows/protocols/schemas';
 import type { LoadedSource } from '../../domain/evidence/source';
 import { checkQuote } from '../../sources/quotes';
 

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { verifyArchive, verifyTrail } from '../../client/audit/verify';
-import { recordSchema } from '../../domain/debate/record';
+import { recordSchema } from '../../workflows/protocols/schemas';
 import { newFolder, Place } from './places';
 
 const FIXTURES = join(__dirname, '../fixtures/archive-v1');

@@ -8,7 +8,7 @@ import { withPassages } from '../../activities/passages';
 import { prepare } from '../../activities/prepare';
 import { openArchive, type Archive } from '../../archive/archive';
 import { configFromObject } from '../../config/load';
-import { debateInputSchema } from '../../domain/debate/input';
+import { debateInputSchema } from '../../workflows/protocols/schemas';
 import { singleProfile } from '../../engine/own-profile';
 import { signal } from '../../engine/processes';
 import { readRecord } from '../../engine/state';

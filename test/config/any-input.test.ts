@@ -5,7 +5,7 @@ import { anyConfigSchema } from '../../config/council-format';
 import { withDotEnv } from '../../config/dotenv';
 import { EXAMPLE_BRIEF, EXAMPLE_COUNCIL } from '../../config/templates';
 import { parseDocument } from '../../config/yaml';
-import { briefFileSchema } from '../../domain/debate/brief';
+import { briefFileSchema } from '../../workflows/protocols/schemas';
 import { folderWith, refusal } from './folder';
 
 const RUNS = { seed: 7, numRuns: 300 };

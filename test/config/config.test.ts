@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { configFromObject, loadConfig } from '../../config/load';
 import { nearest } from '../../domain/text/nearest';
-import { settingsSchema } from '../../domain/config/settings';
+import { settingsSchema } from '../../workflows/protocols/schemas';
 import { configOf, folderWith, refusal, SAVED_AS } from './folder';
 
 const seating = (model: string) => `seats: { default: a/${model} }`;

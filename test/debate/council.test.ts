@@ -130,7 +130,7 @@ test("a chairman's Markdown keeps its form but holds no HTML or image", async ()
   const text = '**Yes** <script>x</script> ![a](http://x/y)\n```html\n<b>code</b>\n```';
   const { record } = await h.run({ brief, script: () => ({ text }), config: file() });
   expect(renderResult(record)).toContain(
-    '**Yes** \\<script>x\\</script> !\\[a]\\(http://x/y)\n```html\n<b>code</b>\n```',
+    '**Yes** \\<script>x\\</script> !\\[a]\\(http://x/y)\n\n```html\n<b>code</b>\n```',
   );
 });
 

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
-import { spreadModels, withCouncil } from '../../domain/models/seats';
-import { settingsSchema } from '../../domain/config/settings';
+import { withCouncil } from '../../workflows/protocols/council/settings';
+import { spreadModels } from '../../workflows/protocols/seats';
+import { settingsSchema } from '../../workflows/protocols/schemas';
 import { affectsJudging, changedParts } from '../../experiments/gate/ledger';
 import { compare } from '../../experiments/gate/regression';
 import { fingerprintOf, fingerprintParts, WORDINGS } from '../../workflows/protocols/catalog';

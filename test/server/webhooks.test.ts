@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
 import { configFromObject } from '../../config/load';
-import { EXPERIMENT_STARTER } from '../../domain/study/trials';
+import { asTrial } from '../../domain/study/trials';
 import { BRIEF, until, useHarness } from '../support/harness';
 import { disputing } from './serving';
 
@@ -92,8 +92,10 @@ test('with no webhook, nothing is started for one', async () => {
 
 test("the gate's and experiments' debates are not announced", async () => {
   listen(204);
-  const { record } = await h.run({ protocol: 'duel', startedBy: EXPERIMENT_STARTER });
-  expect((await historyOf(record.id)).children).toEqual([]);
+  h.workerConfig = { ...h.workerConfig, ...h.config() };
+  const args = [{ brief: { question: 'Is it so?' }, protocol: 'duel', ...asTrial('experiment') }];
+  await h.client.workflow.execute('debate', { workflowId: 'trial', taskQueue: 'moot', args });
+  expect((await historyOf('trial')).children).toEqual([]);
 });
 
 test('a weak secret is an error in the config that does not repeat it', () => {

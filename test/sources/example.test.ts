@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { briefFileSchema } from '../../domain/debate/brief';
+import { briefFileSchema } from '../../workflows/protocols/schemas';
 import { loadSources } from '../../sources/load';
 import { checkQuote } from '../../sources/quotes';
 

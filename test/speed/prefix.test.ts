@@ -1,5 +1,5 @@
 import { estimateTokens } from '../../domain/models/call';
-import { BUILT_IN_ROLES } from '../../domain/models/seats';
+import { BUILT_IN_ROLES } from '../../workflows/protocols/decision/seats';
 import { BRIEF, useHarness } from '../support/harness';
 
 const h = useHarness();

@@ -1,4 +1,4 @@
-import { BUILT_IN_ROLES } from '../../domain/models/seats';
+import { BUILT_IN_ROLES } from '../../workflows/protocols/decision/seats';
 import { kindOf, until, useHarness } from '../support/harness';
 import type { Reply, Script } from '../support/model-server';
 

@@ -1,7 +1,7 @@
 import { spentOn } from '../../domain/models/budget';
 import { winningSample } from '../../domain/study/vote';
 import { answerAlone, type Sample } from '../../prompts/baseline';
-import { conduct } from '../debate';
+import { conduct } from '../runtime/conduct';
 import type { Debate } from '../turns/debate';
 import { together } from '../turns/endings';
 

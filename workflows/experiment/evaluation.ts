@@ -1,6 +1,6 @@
 import { QUALITIES } from '../../domain/study/rubric';
 import { evaluate } from '../../prompts/evaluation';
-import { conduct } from '../debate';
+import { conduct } from '../runtime/conduct';
 
 /** Scores one trial's work on the rubric. */
 export async function evaluation(input: unknown, { work }: { work: string }): Promise<void> {

@@ -1,12 +1,12 @@
 import { ApplicationFailure } from '@temporalio/workflow';
 import { BAD_INPUT } from '../../domain/failure';
-import { MIN_SOUND_GROUNDING, nearMissesSchema, type Finding, type NearMiss } from '../../domain/study/near-miss';
+import { MIN_SOUND_GROUNDING, nearMissesSchema, type Finding, type NearMiss } from '../protocols/decision/near-miss';
 import { describeProblems } from '../../domain/text/problems';
 import type { Turn } from '../../domain/debate/record';
-import { JUDGES } from '../../domain/models/seats';
-import { conduct } from '../debate';
+import { JUDGES } from '../protocols/decision/seats';
+import { conduct } from '../runtime/conduct';
 import type { Debate } from '../turns/debate';
-import { measureDiversity } from '../protocols/decision/measure-diversity';
+import { measureDiversity } from '../protocols/decision/diversity';
 import { together } from '../turns/endings';
 import { judgeArguments, scoresQuestion } from '../protocols/decision/scoring';
 

@@ -1,35 +1,25 @@
 import type { z } from 'zod';
-import { shortHash, stableHash } from '../../domain/text/hash';
+import { PROTOCOLS } from '.';
 import type { Settings } from '../../domain/config/settings';
-import { setupOf } from '../../domain/config/setup';
+import { shortHash, stableHash } from '../../domain/text/hash';
 import { BASELINE, sampleReply } from '../../prompts/baseline';
 import { EVIDENCE_RULES } from '../../prompts/blocks';
-import { CHAIRMAN, RANKER, rankingReply } from './council/prompts';
-import { CHALLENGE, CRITIQUE, critiqueReply, PRESS_HARDER } from './decision/prompts/critique';
 import { EVALUATOR, evaluationReply } from '../../prompts/evaluation';
 import { GROUNDING, groundingReply } from '../../prompts/grounding';
-import { MEMO, memoReply } from './decision/prompts/memo';
-import { PANEL, POSITION, positionReply } from './decision/prompts/position';
 import { RECAP } from '../../prompts/recap';
-import { CHARGES } from './decision/prompts/roles';
 import { ROUTING, routingReply } from '../../prompts/routing';
-import { ASSESSMENT, assessmentReply, JUDGE, RULING, rulingReply } from './adversarial/prompts/ruling';
-import { RUBRIC, scoreReply } from './decision/prompts/score';
-import { caseReply, FRESH_CHALLENGE, NO_ATTACKS, OPPONENT, PROPOSER } from './adversarial/prompts/sides';
 import type { ReplySpec, ReplyType, Wording } from '../../prompts/task';
+import { setupOf } from './setup';
 
 /** Everything that `prompts_dir` can replace. */
 export const WORDINGS: Wording[] = [
-  ...[PANEL, EVIDENCE_RULES, ...CHARGES, POSITION, CRITIQUE, CHALLENGE, PRESS_HARDER, RUBRIC, MEMO],
-  ...[RANKER, CHAIRMAN],
-  ...[PROPOSER, OPPONENT, FRESH_CHALLENGE, NO_ATTACKS, JUDGE, ASSESSMENT, RULING],
-  ...[GROUNDING, ROUTING, RECAP],
+  ...new Set(PROTOCOLS.flatMap(({ wordings = [] }) => wordings)),
+  ...[EVIDENCE_RULES, GROUNDING, ROUTING, RECAP],
   ...[BASELINE, EVALUATOR],
 ];
 
 const REPLY_TYPES: ReplyType<unknown, unknown>[] = [
-  ...[positionReply, critiqueReply, scoreReply, memoReply],
-  ...[rankingReply, caseReply, assessmentReply, rulingReply],
+  ...PROTOCOLS.flatMap(({ replies = [] }) => replies),
   ...[groundingReply, routingReply],
   ...[sampleReply, evaluationReply],
 ];

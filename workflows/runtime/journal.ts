@@ -9,10 +9,10 @@ import {
 import type { Prepared } from '../../activities/prepare';
 import { DEFAULT_PROTOCOL } from '../../domain/debate/brief';
 import type { DebateEvent, EventBody } from '../../domain/debate/events';
-import { applyEvent, openRecord } from '../../domain/debate/fold';
-import type { ParsedInput } from '../../domain/debate/input';
+import { applyEvent, openRecord, upgradeRecord } from '../../domain/debate/fold';
+import type { ParsedInput } from '../protocols/schemas';
 import type { DebateRecord, FinalStatus } from '../../domain/debate/record';
-import { settingsSchema } from '../../domain/config/settings';
+import { settingsSchema } from '../protocols/schemas';
 import { eventsQuery, recordQuery, SEARCH_ATTRIBUTES } from '../definitions';
 import { archiveEvents } from './activities';
 import { announce } from './announce';
@@ -61,7 +61,7 @@ export class Journal {
 
   begin(prepared: Prepared): void {
     this.prepared = prepared;
-    this.record = prepared.record;
+    this.record = upgradeRecord(prepared.record);
     this.next = this.archived = this.wanted = prepared.next;
     for (const warning of [...prepared.warnings, ...this.earlyWarnings]) this.warn(warning);
     this.show();
@@ -106,8 +106,10 @@ export class Journal {
     this.archiving = true;
     void CancellationScope.nonCancellable(async () => {
       while (this.archived < this.wanted) {
-        const events = this.page(this.archived);
-        await archiveEvents({ id: this.record.id, events });
+        const page = this.page(this.archived);
+        const { count = page.length } = (await archiveEvents({ id: this.record.id, events: page })) ?? {};
+        // On a replay after an upgrade the page may be of another size, so the activity says how many it was given.
+        const events = this.events.filter(({ seq }) => seq >= this.archived).slice(0, count);
         const deliveries = announce(this.prepared as Prepared, events);
         if (deliveries.length > 0) await Promise.all(deliveries);
         this.archived += events.length;

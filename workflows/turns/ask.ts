@@ -17,7 +17,7 @@ export interface AskOptions {
   secondOpinionFrom?(model: string): boolean;
 }
 
-type Prompt = Pick<Request, 'messages' | 'reply'>;
+type Prompt = Pick<Request, 'messages' | 'reply'> & { version: string };
 type Answer = Pick<Turn, 'model' | 'call' | 'content'>;
 
 /** Gets one valid turn from a seat: regenerates a broken reply, hedges a stalled one, falls back, and escalates once. */
@@ -56,23 +56,25 @@ export class Asker {
       wording.push(this.journal.record.settings.prompts[name] ?? text);
       return wording.at(-1) as string;
     });
-    const prompt = { messages, reply: task.reply };
-    const prompt_version = `${task.kind}@${shortHash(wording).slice(0, 8)}`;
+    const prompt = { messages, reply: task.reply, version: `${task.kind}@${shortHash(wording).slice(0, 8)}` };
 
     this.inFlight += 1;
     let answer: Answer | undefined;
     try {
       answer = await this.firstAnswer(slot, prompt, options);
       answer = (await this.escalate(slot, prompt, options, answer)) ?? answer;
-      return this.turnOf(slot, prompt_version, answer);
+      return this.turnOf(slot, prompt, answer);
     } finally {
       // Also when the debate ends during the escalation: the first answer is paid for.
-      if (answer) this.journal.add({ type: 'turn', turn: this.turnOf(slot, prompt_version, answer) });
+      if (answer) this.journal.add({ type: 'turn', turn: this.turnOf(slot, prompt, answer) });
       this.inFlight -= 1;
     }
   }
 
-  private turnOf({ turn: key, seat, round, kind }: Slot, prompt_version: string, answer: Answer): Turn {
+  private turnOf({ turn: key, seat, round, kind }: Slot, prompt: Prompt, answer: Answer): Turn {
+    // On a replay after an upgrade, only the call knows which wording was sent.
+    const prompt_version =
+      this.journal.record.calls.find(({ id }) => id === answer.call)?.versions?.prompt ?? prompt.version;
     return { key, seat, round, kind, prompt_version, ...answer };
   }
 

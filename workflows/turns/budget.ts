@@ -1,6 +1,7 @@
 import { condition } from '@temporalio/workflow';
-import { addSpend, hasArgument, spentOn, type Spend } from '../../domain/models/budget';
+import { addSpend, spentOn, type Spend } from '../../domain/models/budget';
 import type { Review } from '../../domain/review/review';
+import { protocolOf } from '../protocols';
 import { Concluded } from './endings';
 import type { Journal } from '../runtime/journal';
 import type { Reviews } from '../runtime/reviews';
@@ -19,6 +20,8 @@ export class Budget {
     private readonly journal: Journal,
     private readonly reviews: Reviews,
     private readonly seating: Seating,
+    /** How many of the approvals on record were for a budget that a retry has since replaced. */
+    private readonly lapsedApprovals = 0,
   ) {}
 
   /** False when the seats were downgraded meanwhile, so the caller must choose its model again. */
@@ -77,7 +80,7 @@ export class Budget {
     const { max_tokens, max_cost } = this.journal.record.settings.budget;
     const spent = spentOn(this.journal.record.calls);
     const { tokens, usd } = addSpend([spent, ...this.held, most]);
-    const budgets = 1 + this.answers.length;
+    const budgets = 1 + this.answers.length - this.lapsedApprovals;
     if (max_cost !== undefined && usd > budgets * max_cost * (this.mayDowngrade ? DOWNGRADE_AT : 1)) {
       const dollars = (amount: number): string => `$${Number(amount.toPrecision(3))}`;
       return `${dollars(spent.usd)} is spent, the next call may cost ${dollars(most.usd)}, and budget.max_cost is ${dollars(max_cost)}`;
@@ -97,7 +100,9 @@ export class Budget {
     );
     if (settings.budget.on_exceed !== 'review') throw stop;
 
-    const mayConclude = hasArgument(this.journal.record);
+    const { record } = this.journal;
+    const mayConclude =
+      protocolOf(record.protocol).canConclude?.(record) ?? record.turns.some(({ round }) => round === 1);
     // After a refusal this stays set, so that every other waiting call meets the same end and no second review opens.
     this.asking = (async () => {
       const answer = await this.reviews.ask({

@@ -7,6 +7,7 @@ import { toMillis } from '../../domain/config/duration';
 import { rootMessage } from '../../domain/failure';
 import type { PromptMessage } from '../../domain/models/prompt';
 import { seatName } from '../../domain/models/seats';
+import { shortHash } from '../../domain/text/hash';
 import type { Call } from '../../domain/models/usage';
 import { modelActivity } from '../runtime/activities';
 import type { Budget } from './budget';
@@ -56,7 +57,7 @@ export class ModelCalls {
     private readonly budget: Budget,
     private readonly prepared: Prepared,
   ) {
-    this.made = journal.record.calls.length;
+    this.made = prepared.earlier?.calls ?? journal.record.calls.length;
   }
 
   /** No call is in flight, not even one that lost a race and is being cancelled. */
@@ -105,9 +106,14 @@ export class ModelCalls {
     const { model, options, messages } = request;
     const { id: debateId, brief, confidential, settings } = this.journal.record;
     const debate = { id: debateId, profile: this.prepared.profile, confidential, sources: brief.sources.length };
-    const file = ({ attempts, replies, passages }: CallLog): void => {
-      const call = { id, turn, seat, round, model, attempts, shown: passages.flat(), ...terms };
-      this.journal.add({ type: 'call', call, options, replies, prompt: { template: messages, passages } });
+    const file = ({ attempts, replies, passages, versions, template }: CallLog): void => {
+      const call = { id, turn, seat, round, model, attempts, shown: passages.flat(), versions, ...terms };
+      const prompt = {
+        template: messages,
+        passages,
+        ...(template !== shortHash(messages) && { unconfirmed: true as const }),
+      };
+      this.journal.add({ type: 'call', call, options, replies, prompt });
     };
 
     this.inFlight += 1;

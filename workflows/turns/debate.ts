@@ -1,3 +1,4 @@
+import { condition } from '@temporalio/workflow';
 import type { Prepared } from '../../activities/prepare';
 import type { Brief } from '../../domain/debate/brief';
 import { estimateTokens } from '../../domain/models/call';
@@ -5,10 +6,11 @@ import type { EventBody } from '../../domain/debate/events';
 import { draw } from '../../domain/text/hash';
 import type { DebateRecord, Turn } from '../../domain/debate/record';
 import type { Resolution } from '../../domain/review/review';
-import { fixedWorkOf } from '../../domain/models/routing';
+import { fixedWorkOf } from '../protocols/seats';
 import type { Settings } from '../../domain/config/settings';
 import { summarizeRounds } from '../../prompts/recap';
 import { classifyWork } from '../../prompts/routing';
+import { sayTask } from '../../prompts/say';
 import type { Task } from '../../prompts/task';
 import { Asker, type AskOptions } from './ask';
 import { Budget } from './budget';
@@ -33,7 +35,7 @@ export class Debate {
     private readonly reviews: Reviews,
   ) {
     this.seating = new Seating(journal, prepared);
-    this.budget = new Budget(journal, reviews, this.seating);
+    this.budget = new Budget(journal, reviews, this.seating, prepared.earlier?.approvals);
     this.asker = new Asker(journal, this.seating, new ModelCalls(journal, this.budget, prepared));
     this.citations = new Citations(journal, this);
   }
@@ -58,6 +60,11 @@ export class Debate {
   /** Drawn for a person's spot check, even if the judges agree. */
   get sampled(): boolean {
     return draw(this.record.id, 'sample') < this.settings.review.sample;
+  }
+
+  /** A seat's answer in free text. The same words to the same seat in the same round are one turn. */
+  async say(seat: string, prompt: string, round = 1): Promise<string> {
+    return (await this.ask(seat, round, sayTask(prompt))).content.text;
   }
 
   /** For a seat that the debate cannot do without. */
@@ -128,6 +135,11 @@ export class Debate {
   /** Undefined when there is no question, or nobody answered it. */
   async review(question: Question | undefined): Promise<Resolution | undefined> {
     return question && this.reviews.ask(question);
+  }
+
+  /** Resolves once `done` holds, or to false after `timeoutMs`. */
+  async waitUntil(done: () => boolean, timeoutMs?: number): Promise<boolean> {
+    return timeoutMs === undefined ? condition(done).then(() => true) : condition(done, timeoutMs);
   }
 
   note(event: EventBody): void {

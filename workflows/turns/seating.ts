@@ -5,14 +5,15 @@ import {
   cheapestFirst,
   classifyBrief,
   fits,
-  fixedWorkOf,
   lineupOf,
   priceOf,
   seatApart,
   tierOf,
   type Classification,
 } from '../../domain/models/routing';
-import { groupOf, modelsOf, providerOf, seatsOf } from '../../domain/models/seats';
+import { fixedWorkOf } from '../protocols/seats';
+import { modelsOf, providerOf } from '../../domain/models/seats';
+import { groupOf, seatsOf } from '../protocols/seats';
 import { AUTO, type Settings } from '../../domain/config/settings';
 import type { Journal } from '../runtime/journal';
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { render as councilBody } from '../../../workflows/protocols/council/render';
+import { protocolOf } from '../../../workflows/protocols';
 import { notices } from '../../../client/render/notices';
 import { usageText } from '../../../domain/render/words';
 import { constraintsOf } from '../../../domain/debate/brief';
@@ -79,7 +79,7 @@ export function Memo({ record }: { record: DebateRecord }): VNode {
       <Notices record={record} />
       {memo && <DecisionBody record={record} memo={memo} />}
       {ruling && <RulingBody record={record} ruling={ruling} />}
-      {protocol === 'council' && <Blocks content={councilBody(record)} />}
+      {!memo && !ruling && <Blocks content={protocolOf(protocol).render?.(record)} />}
       {answers.length > 0 && (
         <Section title="Reviews">
           <Table

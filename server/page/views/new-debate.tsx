@@ -1,19 +1,13 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { dollars } from '../../../domain/render/words';
-import type { Protocol } from '../../../domain/debate/brief';
+import { capital } from '../../../domain/render/words';
+import { PROTOCOLS } from '../../../workflows/protocols';
 import type { EstimateBody, StartedBody } from '../../schemas';
 import { debateLink, post } from '../api';
 import { useAction, useCaller, useLoad, useTitle } from '../hooks';
 import { Field, Problem } from '../parts/basics';
 import { FileDrop } from '../parts/file-drop';
-
-const PROTOCOLS: Record<Protocol, string> = {
-  decision: 'Decision: a panel argues, two judges score, a memo follows',
-  council: 'Council: members answer, a chairman sums up',
-  adversarial: 'Adversarial: two sides argue in rounds, a judge rules',
-  duel: 'Duel: two sides argue for two rounds, a judge rules',
-};
 
 const lines = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || []);
 
@@ -103,8 +97,8 @@ export function NewDebate(): VNode {
           <div class="pair">
             <Field name="Protocol">
               <select {...bind('protocol')}>
-                {Object.entries(PROTOCOLS).map(([name, words]) => (
-                  <option value={name}>{words}</option>
+                {PROTOCOLS.map(({ name, description }) => (
+                  <option value={name}>{[capital(name), description].filter(Boolean).join(': ')}</option>
                 ))}
               </select>
             </Field>

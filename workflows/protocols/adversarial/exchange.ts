@@ -1,5 +1,6 @@
 import type { RedFlag, Turn } from '../../../domain/debate/record';
-import { seatName, SIDES } from '../../../domain/models/seats';
+import { seatName } from '../../../domain/models/seats';
+import { SEATS } from './seats';
 import { similarity } from '../../../domain/text/similarity';
 import { roundText } from '../../../prompts/blocks';
 import { weigh, type Assessment, type Heard } from './prompts/ruling';
@@ -85,10 +86,9 @@ export function isCircular(round: Round, earlier: Round[]): boolean {
 }
 
 export function warnOfSharedModels(debate: Debate): void {
-  const seats: string[] = [...SIDES, 'judge'];
-  const turns = debate.record.turns.filter(({ seat }) => seats.includes(seat));
+  const turns = debate.record.turns.filter(({ seat }) => SEATS.includes(seat));
   for (const model of new Set(turns.map((turn) => turn.model))) {
-    const held = seats.filter((seat) => turns.some((turn) => turn.seat === seat && turn.model === model));
+    const held = SEATS.filter((seat) => turns.some((turn) => turn.seat === seat && turn.model === model));
     if (held.length > 1)
       debate.warn(`The same model, ${model}, sat as ${held.join(' and ')}. Separate models make a harder test.`);
   }

@@ -1,6 +1,6 @@
 import { toMillis } from '../../../domain/config/duration';
+import type { Brief } from '../../../domain/debate/brief';
 import type { Resolution } from '../../../domain/review/review';
-import { roundsOf } from '../../../domain/models/seats';
 import type { Debate } from '../../turns/debate';
 import type { Round } from './exchange';
 import { decisionsAfter } from '../../turns/review-questions';
@@ -9,6 +9,8 @@ const BEYOND_MODELS = {
   novel_domain: 'The judge finds that this needs expertise that the models lack.',
   ethical_question: 'The judge finds that this turns on an ethical question, which is for a person to weigh.',
 };
+
+export const maxRoundsOf = ({ max_rounds = 3 }: Brief): number => max_rounds;
 
 /** The bounds of an adversarial debate: its rounds, its time, and what models may decide alone. */
 export class Frame {
@@ -19,7 +21,7 @@ export class Frame {
 
   hasRoomAfter(round: number): boolean {
     const { debate } = this;
-    if (round >= roundsOf('adversarial', debate.brief)) return false;
+    if (round >= maxRoundsOf(debate.brief)) return false;
     const { time_limit } = debate.brief;
     const overtime = time_limit !== undefined && Date.now() - this.began - this.waited >= toMillis(time_limit);
     if (overtime) debate.warn(`The time limit ended the debate after round ${round}.`);

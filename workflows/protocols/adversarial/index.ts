@@ -1,15 +1,19 @@
-import { FRESH_CHALLENGE, type Floor } from './prompts/sides';
 import type { Debate } from '../../turns/debate';
+import { defineProtocol, type Result } from '../definition';
 import { holdRound, isCircular, raiseFlag, warnOfSharedModels, type Round } from './exchange';
-import { Frame } from './frame';
+import { Frame, maxRoundsOf } from './frame';
+import { ASSESSMENT, assessmentReply, JUDGE, RULING, rulingReply } from './prompts/ruling';
+import { caseReply, FRESH_CHALLENGE, NO_ATTACKS, OPPONENT, PROPOSER, type Floor } from './prompts/sides';
+import { render } from './render';
+import { reviewRuling, type Close } from './review';
 import { finalRuling, ruleInBothOrders } from './ruling';
-import { reviewRuling, type Close } from '../../turns/review-questions';
+import { estimateRounds, SEATS } from './seats';
 
 /** How a round ends: the argument closes, or goes on with a new focus. */
 type Next = Close | { focus: Floor['focus'] };
 
 /** The proposer and the opponent argue; the judge sets each next question, then rules. A person breaks a deadlock. */
-export async function adversarial(debate: Debate): Promise<void> {
+async function run(debate: Debate): Promise<Result> {
   const frame = new Frame(debate);
   const rounds: Round[] = [];
 
@@ -49,7 +53,24 @@ export async function adversarial(debate: Debate): Promise<void> {
     const ruling = await ruleInBothOrders(debate, { cases, consensus: close.why === 'agreed', strict: true });
     warnOfSharedModels(debate);
     const answer = await reviewRuling(debate, ruling, cases, close);
-    if (answer?.decision !== 'revise') return finalRuling(debate, ruling, cases, answer);
+    if (answer?.decision !== 'revise') return { ruling: finalRuling(debate, ruling, cases, answer) };
     focus = answer.comment;
   }
 }
+
+export default defineProtocol({
+  name: 'adversarial',
+  description: 'two sides argue in rounds, a judge rules',
+  seats: SEATS,
+  apart: { seats: SEATS, by: 'model' },
+  work: { proposer: 'creative', opponent: 'critical', judge: 'evaluative' },
+  cites: true,
+  wordings: [PROPOSER, OPPONENT, FRESH_CHALLENGE, NO_ATTACKS, JUDGE, ASSESSMENT, RULING],
+  replies: [caseReply, assessmentReply, rulingReply],
+  estimate: (brief) =>
+    estimateRounds(maxRoundsOf(brief), (reads) => [{ seat: 'judge', calls: 1, reads, writes: 'verdict' }]),
+  // A round counts once the judge has found no personal attack in it.
+  canConclude: ({ turns }) => turns.some(({ content }) => content.personal_attack_by === 'nobody'),
+  run,
+  render,
+});

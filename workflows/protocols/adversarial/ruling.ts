@@ -2,7 +2,7 @@ import type { Ruling } from '../../../domain/debate/memo';
 import type { Turn } from '../../../domain/debate/record';
 import { removedClaims, withoutClaims } from '../../../domain/evidence/removal';
 import type { Resolution, Winner } from '../../../domain/review/review';
-import { SIDES } from '../../../domain/models/seats';
+import { SIDES } from './seats';
 import { rule, type Heard, type Verdict } from './prompts/ruling';
 import type { Case } from './prompts/sides';
 import type { Task } from '../../../prompts/task';
@@ -107,7 +107,7 @@ function minorityReport(cases: Turn<Case>[], winner: Winner): string {
     .join('\n\n');
 }
 
-export function finalRuling(debate: Debate, ruling: Ruling, cases: Turn<Case>[], answer?: Resolution): void {
+export function finalRuling(debate: Debate, ruling: Ruling, cases: Turn<Case>[], answer?: Resolution): Ruling {
   const { winner, reviewer, comment } = answer ?? {};
   const kept = withoutClaims(cases, removedClaims(debate.record.citations));
   const overruled = winner && {
@@ -121,5 +121,5 @@ export function finalRuling(debate: Debate, ruling: Ruling, cases: Turn<Case>[],
     minority_report: minorityReport(kept, winner),
     decided_by: `reviewer ${reviewer}`,
   };
-  debate.note({ type: 'ruling', ruling: { ...ruling, ...overruled, provisional: false } });
+  return { ...ruling, ...overruled, provisional: false };
 }

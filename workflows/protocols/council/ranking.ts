@@ -2,7 +2,7 @@ import { bordaCount } from './borda';
 import { draw } from '../../../domain/text/hash';
 import type { Ranking } from '../../../domain/debate/memo';
 import type { Turn } from '../../../domain/debate/record';
-import { MIN_COUNCIL_SIZE } from '../../../domain/models/seats';
+import { MIN_COUNCIL_SIZE } from './settings';
 import { rank, type LabelledAnswer } from './prompts';
 import type { Text } from '../../../prompts/task';
 import type { Debate } from '../../turns/debate';

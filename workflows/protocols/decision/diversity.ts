@@ -1,3 +1,5 @@
+import { stancesOf } from '../../../domain/debate/brief';
+import type { Debate } from '../../turns/debate';
 import { mean } from '../../../domain/review/score';
 import { similarity } from '../../../domain/text/similarity';
 
@@ -32,4 +34,17 @@ export function leadingStance(stances: string[]): string | undefined {
   const count = (stance: string | undefined): number => stances.filter((other) => other === stance).length;
   const [first, second] = [...new Set(stances)].sort((a, b) => count(b) - count(a));
   return count(first) > count(second) ? first : undefined;
+}
+
+/** Records how far the opening positions differ, and warns when they are much alike. */
+export function measureDiversity(debate: Debate, positions: { content: View }[]): { diversity: number; low: boolean } {
+  const diversity = diversityOf(
+    positions.map(({ content }) => content),
+    stancesOf(debate.brief).length,
+  );
+  const low = diversity < LOW_DIVERSITY;
+  debate.note({ type: 'diversity', diversity });
+  if (low)
+    debate.warn(`Low diversity (${diversity}): the opening positions were much alike, and may share a blind spot.`);
+  return { diversity, low };
 }

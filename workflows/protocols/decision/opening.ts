@@ -1,4 +1,3 @@
-import { condition } from '@temporalio/workflow';
 import type { Turn } from '../../../domain/debate/record';
 import { seatName } from '../../../domain/models/seats';
 import type { Position } from './prompts/position';
@@ -6,7 +5,7 @@ import type { Role } from './prompts/roles';
 import type { Argument } from './prompts/score';
 import type { Task } from '../../../prompts/task';
 import type { Debate } from '../../turns/debate';
-import { measureDiversity } from './measure-diversity';
+import { measureDiversity } from './diversity';
 import { together } from '../../turns/endings';
 
 const QUORUM = 3;
@@ -74,7 +73,7 @@ export class Opening {
     const { debate, roles } = this;
     if (debate.settings.decision.stagger === false) return undefined;
     const began = Date.now();
-    await condition(() => this.over || this.ended.size >= roles.length - 1);
+    await debate.waitUntil(() => this.over || this.ended.size >= roles.length - 1);
     if (this.over || this.positions.length < QUORUM) return undefined;
 
     const elapsed = Date.now() - began;
@@ -82,7 +81,7 @@ export class Opening {
     const usual = Math.max(elapsed, ...this.positions.map((position) => this.msOf(position)));
     const patience = Math.max(STRAGGLES.behindMs, STRAGGLES.times * usual - elapsed);
     // A role that waits for a person's word on the budget is no straggler.
-    if ((await condition(() => this.over, patience)) || debate.record.status !== 'running') return undefined;
+    if ((await debate.waitUntil(() => this.over, patience)) || debate.record.status !== 'running') return undefined;
 
     // One role stays to critique the late position: the Challenger, if it is there to do so.
     const ready = roles.filter(({ id }) => this.ended.get(id));

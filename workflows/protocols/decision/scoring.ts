@@ -1,7 +1,8 @@
 import { shortHash } from '../../../domain/text/hash';
 import type { Turn } from '../../../domain/debate/record';
 import { findDisputes, type Dispute, type Score } from '../../../domain/review/score';
-import { JUDGES, providerOf, seatName } from '../../../domain/models/seats';
+import { providerOf, seatName } from '../../../domain/models/seats';
+import { JUDGES } from './seats';
 import { hasFailed } from '../../../domain/models/usage';
 import type { Critique } from './prompts/critique';
 import type { Position } from './prompts/position';

@@ -1,11 +1,16 @@
-import { roundsOf } from '../../../domain/models/seats';
+import type { Brief } from '../../../domain/debate/brief';
 import type { Debate } from '../../turns/debate';
+import adversarial from '../adversarial';
 import { exchange, recapExchanges, type Exchange } from '../adversarial/exchange';
+import { reviewRuling } from '../adversarial/review';
 import { finalRuling, ruleInBothOrders } from '../adversarial/ruling';
-import { reviewRuling } from '../../turns/review-questions';
+import { estimateRounds } from '../adversarial/seats';
+import { defineProtocol, type Result } from '../definition';
+
+const roundsOf = ({ max_rounds = 2 }: Brief): number => max_rounds;
 
 /** The proposer and the opponent argue a proposition for two rounds, and the judge names a winner. */
-export async function duel(debate: Debate): Promise<void> {
+async function run(debate: Debate): Promise<Result> {
   const exchanges: Exchange[] = [];
 
   async function argue(rounds: number, focus?: string): Promise<void> {
@@ -15,12 +20,23 @@ export async function duel(debate: Debate): Promise<void> {
     }
   }
 
-  await debate.untilConcluded(() => argue(roundsOf('duel', debate.brief)));
+  await debate.untilConcluded(() => argue(roundsOf(debate.brief)));
   for (;;) {
     const cases = exchanges.flat();
     const ruling = await ruleInBothOrders(debate, { cases, consensus: false, strict: false });
     const answer = await reviewRuling(debate, ruling, cases);
-    if (answer?.decision !== 'revise') return finalRuling(debate, ruling, cases, answer);
+    if (answer?.decision !== 'revise') return { ruling: finalRuling(debate, ruling, cases, answer) };
     await debate.untilConcluded(() => argue(1, answer.comment));
   }
 }
+
+export default defineProtocol({
+  // A duel has the seats, prompts and rendering of an adversarial debate.
+  ...adversarial,
+  name: 'duel',
+  description: 'two sides argue for two rounds, a judge rules',
+  apart: undefined,
+  estimate: (brief) => estimateRounds(roundsOf(brief)),
+  canConclude: ({ turns }) => turns.some(({ seat }) => seat === 'opponent'),
+  run,
+});

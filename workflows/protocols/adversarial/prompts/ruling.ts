@@ -3,7 +3,7 @@ import type { Brief } from '../../../../domain/debate/brief';
 import type { Citation } from '../../../../domain/evidence/citation';
 import type { Turn } from '../../../../domain/debate/record';
 import { winnerSchema } from '../../../../domain/review/review';
-import { SIDES, type Side } from '../../../../domain/models/seats';
+import { SIDES, type Side } from '../seats';
 import { block, briefBlock, linesOf, quoteChecksBlock } from '../../../../prompts/blocks';
 import { confidence, list, words } from '../../../../prompts/fields';
 import type { Case } from './sides';

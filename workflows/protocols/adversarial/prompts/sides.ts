@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Brief } from '../../../../domain/debate/brief';
 import type { Evidence } from '../../../../domain/evidence/citation';
 import type { Turn } from '../../../../domain/debate/record';
-import type { Side } from '../../../../domain/models/seats';
+import type { Side } from '../seats';
 import { block, briefBlock, EVIDENCE_RULES, linesOf, passages } from '../../../../prompts/blocks';
 import { confidence, evidenceFrom, list, sourceNames, words } from '../../../../prompts/fields';
 import { structuredTask, type ReplyType, type Task, type Wording } from '../../../../prompts/task';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { levelSchema } from '../../../../domain/debate/memo';
-import { panelOf, seatName, type BuiltInRole } from '../../../../domain/models/seats';
+import { seatName } from '../../../../domain/models/seats';
+import { panelOf, type BuiltInRole } from '../seats';
 import type { Settings } from '../../../../domain/config/settings';
 import { list, words } from '../../../../prompts/fields';
 import type { Wording } from '../../../../prompts/task';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { BUILT_IN_ROLES } from '../models/seats';
+import { BUILT_IN_ROLES } from './seats';
 
 const text = z.string().trim().min(1).max(2000);
 const evidence = { claim: text, source: text, quote: z.string().max(2000) };

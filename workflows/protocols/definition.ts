@@ -1,0 +1,66 @@
+import type { z } from 'zod';
+import type { Settings, Work } from '../../domain/config/settings';
+import type { Brief } from '../../domain/debate/brief';
+import type { Memo, Ruling } from '../../domain/debate/memo';
+import type { DebateRecord } from '../../domain/debate/record';
+import type { Block } from '../../domain/render/document';
+import type { ReplyType, Wording } from '../../prompts/task';
+import type { Debate } from '../turns/debate';
+
+/** What a debate comes to: free text in Markdown, a decision memo, or a ruling between two sides. */
+export type Result = { answer: string } | { memo: Memo } | { ruling: Ruling };
+
+/** Some calls of one seat, for the estimate. */
+export interface Step {
+  seat: string;
+  calls: number;
+  /** How many earlier speeches each call is shown. */
+  reads: number;
+  /** The usual length of its reply. */
+  writes: 'remark' | 'verdict' | 'speech' | 'report';
+  seesSources?: boolean;
+  /** Its replies cite the sources, which takes calls of the grounder. */
+  cites?: boolean;
+}
+
+/** All that moot knows of a protocol. Only `name`, `seats` and `run` are needed. */
+export interface ProtocolDefinition {
+  /** What `-p` takes, and the config key of its settings. */
+  name: string;
+  /** One line, for people who choose a protocol. */
+  description?: string;
+  /** The seats that a debate cannot start without. */
+  seats: readonly string[] | ((settings: Settings) => string[]);
+  /** Seats that sit only when the config gives them a model. */
+  optionalSeats?: readonly string[];
+  /** Seats that should not share a model, or a provider, where their fallbacks allow it. */
+  apart?: { seats: readonly string[]; by: 'model' | 'provider' };
+  /** For the router: seats whose work is the same whatever the question. */
+  work?: Record<string, Work>;
+  /** Its seats cite the sources, so a debate with sources needs a grounder. */
+  cites?: boolean;
+
+  /** Its section of the config. A list `roles` of `{ id, name }` in it gives seats their display names. */
+  settings?: z.ZodType;
+  /** Completes the settings before a debate starts. It may throw an InputError. */
+  resolveSettings?(settings: Settings): Settings;
+  /** The part of its section that the release gate guards. Default: all of it. */
+  guardedSettings?(settings: Settings): Record<string, unknown>;
+  /** The instructions that `prompts_dir` can replace. */
+  wordings?: Wording[];
+  /** The schemas of its structured turns, which the worker checks replies against. */
+  replies?: ReplyType<unknown, unknown>[];
+
+  /** The calls that it usually makes. Default: one speech from each seat. */
+  estimate?(brief: Brief, settings: Settings): Step[];
+  /** Whether there is enough to write a result from, if the budget runs out now. Default: any turn of round 1. */
+  canConclude?(record: DebateRecord): boolean;
+  /** Runs in Temporal's sandbox, and again on every replay: it may use nothing but `debate` and pure code. */
+  run(debate: Debate): Promise<Result>;
+  /** The body of the result, from which every format is made. Default: the answer. */
+  render?(record: DebateRecord): Block[];
+}
+
+export function defineProtocol(definition: ProtocolDefinition): ProtocolDefinition {
+  return definition;
+}

@@ -1,0 +1,77 @@
+// The schemas that depend on which protocols there are.
+import { z } from 'zod';
+import { PROTOCOLS } from '.';
+import { serverConfigSchema } from '../../domain/config/access';
+import { archiveConfigSchema } from '../../domain/config/config';
+import { sharedSettingsSchema, type ProtocolSettings } from '../../domain/config/settings';
+import { briefFields, briefInputSchema } from '../../domain/debate/brief';
+import { anyRecordSchema, debateIdSchema, trialSchema } from '../../domain/debate/record';
+import { webhookEntrySchema } from '../../domain/debate/webhook';
+import { MAX_SOURCES } from '../../domain/evidence/source';
+import { providerEntrySchema } from '../../domain/models/provider';
+
+export const protocolSchema = z.enum(PROTOCOLS.map(({ name }) => name));
+
+type Sections = {
+  [Name in keyof ProtocolSettings]: z.ZodPrefault<z.ZodType<ProtocolSettings[Name], Partial<ProtocolSettings[Name]>>>;
+};
+const sections = PROTOCOLS.flatMap(({ name, settings }) => (settings ? [[name, settings]] : []));
+
+export const settingsSchema = sharedSettingsSchema.extend(Object.fromEntries(sections) as Sections);
+
+/** moot.yaml: the settings of a debate, and what belongs to the machine that runs it. */
+export const configFileSchema = settingsSchema.omit({ prompts: true }).extend({
+  protocol: protocolSchema
+    .optional()
+    .describe('The protocol when neither -p nor the brief names one. Default decision.'),
+  providers: z
+    .record(z.string().regex(/^[\w.-]{1,64}$/), providerEntrySchema)
+    .default({})
+    .describe('Where models are served. A well-known provider needs no entry.'),
+  prompts_dir: z.string().optional().describe('A folder of NAME.md files that replace the wording of prompts.'),
+  archive: archiveConfigSchema.prefault({}),
+  server: serverConfigSchema.prefault({}),
+  webhooks: z
+    .record(z.string().regex(/^[\w.-]{1,64}$/), webhookEntrySchema)
+    .default({})
+    .describe('Services to tell when a review opens or a debate ends.'),
+});
+
+/** A brief as a person writes it: sources are paths, folders, globs and URLs. */
+export const briefFileSchema = briefFields.extend({
+  sources: z
+    .array(z.string().min(1))
+    .max(MAX_SOURCES)
+    .default([])
+    .describe('Files, folders, globs and URLs. Paths are relative to the brief.'),
+  protocol: protocolSchema.optional().describe('The rules of the debate.'),
+});
+export type BriefFile = z.infer<typeof briefFileSchema>;
+
+/** The input of the `debate` workflow. It can name no URL, key or path for the worker to use. */
+export const debateInputSchema = z.strictObject({
+  brief: briefInputSchema,
+  protocol: protocolSchema.optional(),
+  /** Absent: the worker's. Without any models: the worker's seats and models under the caller's other settings. */
+  settings: settingsSchema.optional(),
+  /** Overrides `review.mode`, whoever's settings apply. */
+  review: z.enum(['wait', 'flag']).optional(),
+  /** Which of the embedded worker's registered configs holds the providers. */
+  profile: z.string().max(100).optional(),
+  started_by: z.string().max(200).optional(),
+  /** Set by the release gate and by experiments. No command or route takes it. */
+  trial: trialSchema.optional(),
+  parent: debateIdSchema.optional(),
+  /** Carry on the failed or cancelled debate of this ID from its archived turns. */
+  resume: z.boolean().optional(),
+});
+export type DebateInput = z.input<typeof debateInputSchema>;
+/** What another Temporal client sends. */
+export type WorkflowInput = Omit<DebateInput, 'profile' | 'resume' | 'trial'>;
+export type ParsedInput = z.output<typeof debateInputSchema>;
+
+export const recordSchema = anyRecordSchema.extend({ protocol: protocolSchema, settings: settingsSchema });
+
+export const summarySchema = recordSchema
+  .pick({ id: true, protocol: true, status: true, started_at: true, ended_at: true })
+  .extend({ client: z.string().nullable(), question: z.string() });

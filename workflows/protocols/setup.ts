@@ -1,0 +1,42 @@
+import { PROTOCOLS } from '.';
+import type { Settings } from '../../domain/config/settings';
+import { lineupOf } from '../../domain/models/routing';
+import { optionsOf, rolesIn } from '../../domain/models/seats';
+import type { ProtocolDefinition } from './definition';
+import { fixedWorkOf, optionalSeatsOf, requiredSeatsOf } from './seats';
+
+/** Who would answer in a seat, and how. How long moot waits for them makes no difference to what they say. */
+function seatingOf(seat: string, settings: Settings): unknown {
+  return lineupOf(seat, fixedWorkOf(seat)?.work ?? 'open_ended', settings).map((model) => {
+    const { timeout, attempts, keep_alive, ...options } = optionsOf(seat, model, settings);
+    return [model, options];
+  });
+}
+
+function partsOf({ name, guardedSettings }: ProtocolDefinition, settings: Settings): [string, unknown][] {
+  const section = guardedSettings?.(settings) ?? settings[name as keyof Settings] ?? {};
+  const seats = [
+    ...requiredSeatsOf(name),
+    ...optionalSeatsOf(name).filter((seat) => settings.seats[seat]?.model),
+    ...rolesIn(section).map(({ id }) => id),
+  ];
+  return [
+    ...seats.map((seat): [string, unknown] => [`seats.${seat}`, seatingOf(seat, settings)]),
+    ...Object.entries(section).map(([key, value]): [string, unknown] => [`${name}.${key}`, value]),
+  ];
+}
+
+/** The settings that shape what a debate says, by name. Two ways to write the same seating come out alike. */
+export function setupOf(settings: Settings): Record<string, unknown> {
+  const { models, routing, review, grounding } = settings;
+  const routed = Object.entries(models).map(([id, { tier, good_at, price }]) => [id, { tier, good_at, price }]);
+  return {
+    ...Object.fromEntries(['default', 'grounder'].map((seat) => [`seats.${seat}`, seatingOf(seat, settings)])),
+    ...Object.fromEntries(PROTOCOLS.flatMap((protocol) => partsOf(protocol, settings))),
+    models: Object.fromEntries(routed),
+    routing,
+    'review.gap': review.gap,
+    'grounding.unverified': grounding.unverified,
+    'grounding.passage_tokens': grounding.passage_tokens,
+  };
+}

@@ -1,0 +1,81 @@
+import {
+  ActivityFailure,
+  allHandlersFinished,
+  ApplicationFailure,
+  CancellationScope,
+  CancelledFailure,
+  condition,
+  isCancellation,
+  workflowInfo,
+} from '@temporalio/workflow';
+import type { Prepared } from '../../activities/prepare';
+import { describeDowngrade, describeHedging } from '../../domain/models/budget';
+import { BAD_INPUT, failureText, rootMessage } from '../../domain/failure';
+import { debateInputSchema, type ParsedInput } from '../protocols/schemas';
+import { describeProblems } from '../../domain/text/problems';
+import type { DebateRecord, FinalStatus } from '../../domain/debate/record';
+import { activities } from './activities';
+import { Debate } from '../turns/debate';
+import { Rejected } from '../turns/endings';
+import { Journal, PAYLOAD_CHARACTERS } from './journal';
+import { Reviews } from './reviews';
+
+/** Opens a debate, lets `argue` run it, and closes it in the archive however that ends. */
+export async function conduct(rawInput: unknown, argue: (running: Debate) => Promise<void>): Promise<DebateRecord> {
+  const input = debateInputSchema.safeParse(rawInput);
+  if (!input.success) {
+    throw ApplicationFailure.nonRetryable(`The debate's input is wrong: ${describeProblems(input.error)}`, BAD_INPUT);
+  }
+  const journal = new Journal(input.data);
+  const reviews = new Reviews(journal);
+  const prepared = await prepare(input.data, journal);
+  const running = new Debate(prepared, journal, reviews);
+
+  let ending: { status: FinalStatus; error: string | null } = { status: 'completed', error: null };
+  try {
+    await argue(running);
+  } catch (error) {
+    ending = endingOf(error);
+  }
+
+  await CancellationScope.nonCancellable(async () => {
+    await running.windDown();
+    journal.warn(describeDowngrade(journal.record));
+    journal.warn(describeHedging(journal.record));
+    await journal.finish(ending);
+    // An answer whose attestation is still being checked is owed its refusal.
+    await condition(allHandlersFinished);
+  });
+  if (ending.status === 'cancelled') throw new CancelledFailure('The debate was cancelled.');
+  if (ending.error)
+    throw ApplicationFailure.create({ type: 'DebateFailed', ...failureText(ending.error, prepared.encrypted) });
+  return resultOf(journal.record);
+}
+
+async function prepare(input: ParsedInput, journal: Journal): Promise<Prepared> {
+  const { workflowId, runId, startTime } = workflowInfo();
+  try {
+    // It opens the debate in the archive, so a cancellation must wait for it or the debate would stay open there.
+    const prepared = await CancellationScope.nonCancellable(() =>
+      activities.prepare({ id: workflowId, runId, at: startTime.toISOString(), input }),
+    );
+    journal.begin(prepared);
+    return prepared;
+  } catch (error) {
+    journal.abandon(rootMessage(error));
+    throw error instanceof ActivityFailure ? error.cause : error;
+  }
+}
+
+/** Even a bug ends the debate as failed: left to Temporal it would hang, and `retry` loses none of its turns. */
+function endingOf(error: unknown): { status: FinalStatus; error: string | null } {
+  if (error instanceof Rejected) return { status: 'rejected', error: null };
+  if (isCancellation(error)) return { status: 'cancelled', error: null };
+  return { status: 'failed', error: rootMessage(error) };
+}
+
+function resultOf(record: DebateRecord): DebateRecord {
+  if (JSON.stringify(record).length <= 2 * PAYLOAD_CHARACTERS) return record;
+  const warning = 'The turns and calls are too large for a workflow result. Read them with `moot show`.';
+  return { ...record, turns: [], calls: [], warnings: [...record.warnings, warning] };
+}
