@@ -1,6 +1,7 @@
 // The packages imported here are ES modules, so the build bundles them into this file. Import them nowhere else.
 import type { Nodes, Parents } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
+import { gfmFootnoteToMarkdown } from 'mdast-util-gfm-footnote';
 import { gfmStrikethroughFromMarkdown, gfmStrikethroughToMarkdown } from 'mdast-util-gfm-strikethrough';
 import { gfmTableFromMarkdown, gfmTableToMarkdown } from 'mdast-util-gfm-table';
 import { defaultHandlers, toMarkdown as serialize, type Options } from 'mdast-util-to-markdown';
@@ -14,6 +15,8 @@ import {
   type ModelMarkdown,
   type ReceiptMark,
 } from '../../domain/render/document';
+import { numberFootnotes } from '../../domain/render/footnotes';
+import { rewrite } from '../../domain/render/tree';
 import { printable } from '../../domain/text/printable';
 
 /** Lists, quotes and emphasis nested deeper than this are shown as typed, since every format walks them recursively. */
@@ -23,8 +26,8 @@ const MAX_MARKERS = 4000;
 const MARKER = /[*_~`|[\n]/g;
 const TOO_DEEP = new RegExp(`^(?:[ \\t]*(?:>|(?:[-+*]|\\d+[.)])[ \\t])){${MAX_DEPTH}}`, 'm');
 const SAFE_URL = /^(https?:\/\/|mailto:)/i;
-/** Every tag, link, image, link definition and code fence has one of these in it. */
-const MAY_BE_ACTIVE = /<|\][(:]|```|~~~/;
+/** Every tag, link, image, link definition, footnote mark and code fence has one of these in it. */
+const MAY_BE_ACTIVE = /<|\][(:]|\[\^|```|~~~/;
 
 /**
  * A model's Markdown as an inert tree. HTML, images and link definitions become the text that was typed, and so do
@@ -86,8 +89,13 @@ const handlers: Options['handlers'] = {
 
 /** GitHub Flavored Markdown, with no line feed at the end. */
 export function toMarkdown(...content: Content[]): string {
+  const { before, heading, notes, after } = numberFootnotes(blocks(content));
+  const children = rewrite([...before, ...heading, ...notes, ...after], (node) => {
+    if (node.type === 'sourceLink') return [{ type: 'text', value: node.value }];
+    return node.type === 'pageBreak' ? [] : undefined;
+  });
   return serialize(
-    { type: 'root', children: blocks(content) },
+    { type: 'root', children },
     {
       bullet: '-',
       rule: '-',
@@ -95,7 +103,11 @@ export function toMarkdown(...content: Content[]): string {
       // The default misses a mail autolink that starts with no letter, such as <1@example.com>.
       unsafe: [{ character: '<', after: '[^\\s<>@]+@', inConstruct: 'phrasing' }],
       // With every cell counted as 3 wide, none is padded and the delimiter row is `---`.
-      extensions: [gfmTableToMarkdown({ stringLength: () => 3 }), gfmStrikethroughToMarkdown()],
+      extensions: [
+        gfmTableToMarkdown({ stringLength: () => 3 }),
+        gfmStrikethroughToMarkdown(),
+        gfmFootnoteToMarkdown(),
+      ],
     },
   ).trimEnd();
 }

@@ -2,6 +2,7 @@
 // A string is always plain text, never Markdown. An empty or false part is left out, and a builder that is left with
 // nothing returns nothing, so `condition && paragraph(…)` and `bullets(…) ?? 'None.'` both work.
 import type * as mdast from 'mdast';
+import type { Span } from '../evidence/source';
 import { oneLine, printable } from '../text/printable';
 
 /** Markdown that a model wrote. Each format parses it with `parseMarkdown`, which makes it inert. */
@@ -15,16 +16,41 @@ export interface ReceiptMark extends mdast.Node {
   number: number;
 }
 
+/** Names a stretch of a source, as in "lease.pdf, p. 2". The web page opens it, and the HTML file carries an excerpt. */
+export interface SourceLink extends mdast.Literal {
+  type: 'sourceLink';
+  span: Span;
+}
+
+/** What follows starts on a new page, in the formats that have pages. */
+export interface PageBreak extends mdast.Node {
+  type: 'pageBreak';
+}
+
+export type RiskLevels = Record<'likelihood' | 'impact', 'low' | 'medium' | 'high'>;
+
 declare module 'mdast' {
   interface BlockContentMap {
+    footnoteDefinition: mdast.FootnoteDefinition;
     modelMarkdown: ModelMarkdown;
+    pageBreak: PageBreak;
   }
   interface PhrasingContentMap {
     receiptMark: ReceiptMark;
+    sourceLink: SourceLink;
   }
   interface RootContentMap {
     modelMarkdown: ModelMarkdown;
+    pageBreak: PageBreak;
     receiptMark: ReceiptMark;
+    sourceLink: SourceLink;
+  }
+  interface BlockquoteData {
+    callout?: true;
+  }
+  interface TableData {
+    /** One for each row below the head. */
+    risks?: RiskLevels[];
   }
 }
 
@@ -82,9 +108,34 @@ export const emphasis = (text: Inline): mdast.Emphasis | undefined => parent('em
 export const code = (text: string): mdast.InlineCode => ({ type: 'inlineCode', value: oneLine(text) });
 export const receiptMark = (number: number): ReceiptMark => ({ type: 'receiptMark', number });
 
+export function sourceLink(span: Span): SourceLink {
+  return { type: 'sourceLink', span, value: oneLine([span.source, span.location].filter(Boolean).join(', ')) };
+}
+
+/** The mark of a footnote. `identifier` is any string: readers see numbers, in the order of first mention. */
+export function footnoteReference(identifier: string): mdast.FootnoteReference {
+  return { type: 'footnoteReference', identifier };
+}
+
+/**
+ * Word and PDF print it at the foot of the page that first mentions it. Markdown and HTML list all footnotes where the
+ * first is defined, so they can be a `section` of their own. One that is never mentioned, or defined again, is left out.
+ */
+export function footnoteDefinition(identifier: string, ...content: Content[]): mdast.FootnoteDefinition {
+  return { type: 'footnoteDefinition', identifier, children: blocks(content) };
+}
+
 export const paragraph = (text: Inline): mdast.Paragraph | undefined => parent('paragraph', line(text));
 export const quote = (...content: Content[]): mdast.Blockquote | undefined => parent('blockquote', blocks(content));
 export const rule = (): mdast.ThematicBreak => ({ type: 'thematicBreak' });
+
+export const pageBreak = (): PageBreak => ({ type: 'pageBreak' });
+
+/** A shaded box, for what the reader must not miss. In Markdown it is a quote. */
+export function callout(...content: Content[]): mdast.Blockquote | undefined {
+  const box = quote(content);
+  return box && { ...box, data: { callout: true } };
+}
 
 export function blocks(...content: Content[]): Block[] {
   return content.flatMap((part) =>
@@ -139,4 +190,14 @@ export function table(head: Inline[], rows: Inline[][]): mdast.Table | undefined
     children: cells.map((cell) => ({ type: 'tableCell', children: line(cell) })),
   });
   return rows.length > 0 ? { type: 'table', children: [head, ...rows].map(row) } : undefined;
+}
+
+/** A table with a row for each risk, whose first cell names it. HTML draws a matrix of the risks beside it. */
+export function riskTable<Risk extends RiskLevels>(
+  head: Inline[],
+  risks: Risk[],
+  cells: (risk: Risk) => Inline[],
+): mdast.Table | undefined {
+  const rows = table(head, risks.map(cells));
+  return rows && { ...rows, data: { risks: risks.map(({ likelihood, impact }) => ({ likelihood, impact })) } };
 }

@@ -41,17 +41,17 @@ test('a follower leaves the archive alone while nothing happens, and then hears 
 
 test("an open debate's record is the archive's, with the workflow's later events folded on", async () => {
   const release = await heldAtScoring('open');
-  await (await h.connect()).outcome('open', { result: 'good' });
-  const record = await readRecord(stores, 'open');
   const archived = (await stores.archive.record('open'))!;
+  jest.spyOn(stores.archive, 'record').mockResolvedValueOnce({ ...archived, started_by: 'the archive' });
+  const record = await readRecord(stores, 'open');
   const queried: object = await h.client.workflow.getHandle('open').query('record');
   release();
 
-  expect(record.turns.length).toBeGreaterThan(0);
-  // Only the archive knows of an outcome.
-  expect(record).toEqual({ ...queried, outcome: archived.outcome });
-  expect(record.outcome).toMatchObject({ result: 'good' });
-  await followDebate(stores, quiet, 'open');
+  expect(record.turns.length).toBeGreaterThan(archived.turns.length);
+  expect(record).toEqual({ ...queried, started_by: 'the archive' });
+  const finished = await followDebate(stores, quiet, 'open');
+  await stores.temporal.close();
+  expect(await readRecord(stores, 'open')).toEqual(finished);
 });
 
 test('every wait rejects with the reason once the engine is lost', async () => {

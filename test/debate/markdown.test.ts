@@ -12,16 +12,20 @@ import {
   bullets,
   code,
   emphasis,
+  footnoteDefinition,
+  footnoteReference,
   heading,
   inline,
   listItem,
   modelMarkdown,
   numbered,
+  pageBreak,
   paragraph,
   paragraphs,
   quote,
   receiptMark,
   section,
+  sourceLink,
   strong,
   table,
 } from '../../domain/render/document';
@@ -149,4 +153,27 @@ test('an image is shown as typed, and does not become a link', () => {
   expect(parse(markdown).children.map(shape)).toEqual([
     { paragraph: [{ text: 'See ![a](http://example.com/a.png).' }] },
   ]);
+});
+
+test('footnotes are numbered by first mention, and listed where the first is defined', () => {
+  const span = { source: '*lease*.pdf', location: 'p. 2', hash: 'a', start: 0, end: 1 };
+  const notes = section(
+    'Receipts',
+    footnoteDefinition('unused', 'Never.'),
+    footnoteDefinition('later', 'Second.', 'More.'),
+    footnoteDefinition('a b]', paragraph(inline`${sourceLink(span)}: “May”`)),
+    footnoteDefinition('later', 'Again.'),
+  );
+  const marks = ['a b]', 'later', 'a b]'].map(footnoteReference);
+  expect(toMarkdown(paragraph(['Ends in May.', marks]), pageBreak(), notes, section('End', 'Done.'))).toBe(
+    'Ends in May.[^1][^2][^1]\n\n## Receipts\n\n[^1]: \\*lease\\*.pdf, p. 2: “May”\n\n[^2]: Second.\n\n    More.\n\n## End\n\nDone.',
+  );
+  expect(toMarkdown('Nothing cited.', notes)).toBe('Nothing cited.');
+  expect(() => toMarkdown(paragraph(marks))).toThrow('never defined');
+});
+
+test('no text can pass for the mark of a footnote', () => {
+  expect(toMarkdown('Sales doubled.[^1]', modelMarkdown('Sales doubled.[^1]'))).toBe(
+    'Sales doubled.\\[^1]\n\nSales doubled.\\[^1]',
+  );
 });
