@@ -1,5 +1,5 @@
 import { InputError } from '../domain/errors';
-import { hashedTextOf, type Snapshot } from '../domain/evidence/source';
+import { hashedTextOf, type Snapshot, tableSchema } from '../domain/evidence/source';
 import { sha256 } from './chain';
 import { inBatches, type Reader, type Writer } from './scope';
 import { DamageError } from './vault';
@@ -10,11 +10,12 @@ export function hashOfSnapshot(snapshot: Omit<Snapshot, 'hash'>): string {
 
 export async function putSnapshots(writer: Writer, snapshots: Snapshot[]): Promise<void> {
   const { db, vault } = writer;
-  for (const { hash, text, marks } of snapshots) {
-    if (hashOfSnapshot({ text, marks }) !== hash) throw new InputError(`snapshot ${hash} does not match its hash`);
+  for (const { hash, text, marks, tables } of snapshots) {
+    if (hashOfSnapshot({ text, marks, tables }) !== hash)
+      throw new InputError(`snapshot ${hash} does not match its hash`);
     const id = vault.tag('snapshot', hash);
     if (await db.selectFrom('snapshots').select('id').where('id', '=', id).executeTakeFirst()) continue;
-    const body = vault.hide(JSON.stringify({ text, marks }), `snapshot ${id}`);
+    const body = vault.hide(JSON.stringify({ text, marks, tables }), `snapshot ${id}`);
     // Two writers that insert the same snapshots in different orders would otherwise deadlock.
     await writer.lock('archive');
     await db
@@ -29,8 +30,10 @@ export async function readSnapshot({ db, vault }: Reader, hash: string): Promise
   const ids = vault.tags('snapshot', hash);
   const row = await db.selectFrom('snapshots').select(['id', 'body']).where('id', 'in', ids).executeTakeFirst();
   if (!row) return undefined;
-  const { text, marks } = vault.parse<Snapshot>(row.body, `snapshot ${row.id}`);
-  if (Array.isArray(marks) && hashOfSnapshot({ text, marks }) === hash) return { hash, text, marks };
+  const { text, marks, tables } = vault.parse<Snapshot>(row.body, `snapshot ${row.id}`);
+  const content = { text, marks, ...(tables && { tables }) };
+  const isWhole = Array.isArray(marks) && tableSchema.array().optional().safeParse(tables).success;
+  if (isWhole && hashOfSnapshot(content) === hash) return { hash, ...content };
   throw new DamageError(`the archive's snapshot ${hash} has been changed`);
 }
 

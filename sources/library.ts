@@ -7,8 +7,10 @@ import { type Embedding, SearchIndex, textOf } from './library/search';
 import { renderedPieces, renderRuns, tokensFollowing } from './numbered';
 import { cuttingOf } from './sentences';
 import { Stepwise } from './stepwise';
+import { describe, type NamedTable, nameTables } from './tables/catalogue';
+import type { QueryResult } from './tables/query';
 
-export type { Embedding, Quote };
+export type { Embedding, QueryResult, Quote };
 
 /** On each side of the sentence that `around` is given. */
 const AROUND_TOKENS = 500;
@@ -22,6 +24,8 @@ export class Library {
   private readonly unpinned: Document[];
   private readonly index: Stepwise<SearchIndex>;
   private readonly size: Stepwise<number>;
+  private readonly tables: NamedTable[];
+  private description?: string;
 
   constructor(sources: LoadedSource[]) {
     this.documents = new Documents(sources);
@@ -29,6 +33,7 @@ export class Library {
     this.unpinned = this.documents.all.filter(({ ref }) => !ref.pinned);
     this.index = new Stepwise(SearchIndex.build(this.unpinned));
     this.size = new Stepwise(this.measure());
+    this.tables = nameTables(sources);
   }
 
   /**
@@ -126,6 +131,16 @@ export class Library {
 
   outline(maxTokens: number): string {
     return outlineOf(this.documents.all, maxTokens);
+  }
+
+  /** The tables that `query` can use, for a prompt, in at most 12,000 characters. Empty when there are none. */
+  async describeTables(): Promise<string> {
+    return (this.description ??= describe(this.tables));
+  }
+
+  /** One read-only SQLite SELECT. An `error` says how to mend the query. Cells are the documents' own text. */
+  async query(sql: string): Promise<QueryResult> {
+    return (await import('./tables/query')).runQuery(this.tables, sql);
   }
 
   /**

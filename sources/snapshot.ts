@@ -1,27 +1,63 @@
 import { createHash } from 'node:crypto';
-import { hashedTextOf, type LoadedSource, type Mark, type Snapshot, type SourceRef } from '../domain/evidence/source';
+import { InputError } from '../domain/errors';
+import {
+  hashedTextOf,
+  type LoadedSource,
+  type Mark,
+  MAX_UNREAD_TEXT,
+  type Snapshot,
+  type SourceRef,
+} from '../domain/evidence/source';
+import { oneLine } from '../domain/text/printable';
 import { ownDate } from './dates';
+import { readCsv } from './formats/csv';
+import { readMarkdown } from './formats/text';
 import { PAGE_CHARACTERS } from './limits';
 
-export type MarkedText = Pick<Snapshot, 'text' | 'marks'>;
+export type MarkedText = Omit<Snapshot, 'hash'>;
 
 export function sha256(data: string | Uint8Array): string {
   return createHash('sha256').update(data).digest('hex');
 }
 
-export function sourceFromText(name: string, text: string): LoadedSource {
-  return sourceOf(name, { text: text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'), marks: [] });
+/** The text is kept as it was sent. Where the name says CSV or Markdown, its tables are found too. */
+export function sourceFromText(name: string, sent: string): LoadedSource {
+  const text = sent.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+  const read = /\.[ct]sv$/i.test(name) ? readCsv : /\.(md|markdown)$/i.test(name) ? readMarkdown : undefined;
+  try {
+    return sourceOf(name, { text, marks: [], tables: read?.(text, name).tables });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const reason = oneLine(error.message.replace(name, 'the text'), MAX_UNREAD_TEXT);
+    return sourceOf(name, { text, marks: [] }, { unread: [{ part: 'its table, for queries', reason }] });
+  }
 }
 
-export function sourceOf(name: string, { text, marks }: MarkedText, known: Partial<SourceRef> = {}): LoadedSource {
+export function sourceOf(
+  name: string,
+  { text, marks, tables = [] }: MarkedText,
+  known: Partial<SourceRef> = {},
+): LoadedSource {
   // A database would refuse or change a NUL or half a surrogate pair, and the hash would no longer hold.
   const storable = (words: string): string => words.replace(/[\0\p{Cs}]/gu, '\ufffd');
-  const stored = { text: storable(text), marks: marks.map(({ label, start }) => ({ label: storable(label), start })) };
+  const stored = {
+    text: storable(text),
+    marks: marks.map(({ label, start }) => ({ label: storable(label), start })),
+    ...(tables.length > 0 && { tables }),
+  };
   const hash = sha256(hashedTextOf(stored));
   const pages = Math.ceil(text.length / PAGE_CHARACTERS);
   const date = ownDate(text);
   return {
-    ref: { name, hash, characters: text.length, pages, ...(date && { date }), ...known },
+    ref: {
+      name,
+      hash,
+      characters: text.length,
+      pages,
+      ...(date && { date }),
+      ...(tables.length > 0 && { tables: tables.length }),
+      ...known,
+    },
     snapshot: { hash, ...stored },
   };
 }

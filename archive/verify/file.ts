@@ -4,6 +4,7 @@ import { InputError } from '../../domain/errors';
 import { parseJson } from '../../domain/text/json';
 import type { Snapshot } from '../../domain/evidence/source';
 import { endLine, FORMAT } from '../export';
+import { tableSchema } from '../../domain/evidence/source';
 import { hashOfSnapshot } from '../snapshots';
 import { signatureSchema } from './links';
 import { Report, type Verification, type VerifyOptions } from './report';
@@ -26,6 +27,7 @@ const snapshotSchema = z.object({
     hash: z.string(),
     text: z.string(),
     marks: z.array(z.object({ label: z.string(), start: z.number() })),
+    tables: z.array(tableSchema).optional(),
   }),
 });
 

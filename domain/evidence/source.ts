@@ -6,12 +6,38 @@ export interface Mark {
   start: number;
 }
 
+export const cellSchema = z.union([z.string(), z.number(), z.null()]);
+export type Cell = z.infer<typeof cellSchema>;
+
+/** A table as `query_tables` sees it. */
+export const tableSchema = z.object({
+  /** Its sheet, where a workbook has several. Else empty. */
+  sheet: z.string(),
+  /** The heading or title that it stands under, or empty. */
+  title: z.string(),
+  columns: z.array(
+    z.object({
+      /** Empty where the table has none. */
+      header: z.string(),
+      /** A date is YYYY-MM-DD. A `mixed` column has both numbers and text. */
+      type: z.enum(['number', 'date', 'text', 'mixed']),
+      /** What whoever queries it must know, such as its currency. Or empty. */
+      note: z.string(),
+    }),
+  ),
+  rows: z.array(z.array(cellSchema)),
+  notes: z.array(z.string()),
+});
+export type Table = z.infer<typeof tableSchema>;
+
 /** A document's text as it was read. Debates cite this copy, whatever happens to the file later. */
 export interface Snapshot {
-  /** SHA-256, in hex, of `JSON.stringify([text, marks.map((mark) => [mark.label, mark.start])])`. */
+  /** SHA-256, in hex, of `hashedTextOf` it. */
   hash: string;
   text: string;
   marks: Mark[];
+  /** Absent when it has none. */
+  tables?: Table[];
 }
 
 export const sourceNameSchema = z.string().trim().min(1).max(2000);
@@ -93,6 +119,13 @@ export type Span = z.infer<typeof spanSchema>;
 export const MAX_SOURCES = 1000;
 
 /** What a snapshot's hash is taken of. Every archive and export rests on it, so it can never change. */
-export function hashedTextOf({ text, marks }: Omit<Snapshot, 'hash'>): string {
-  return JSON.stringify([text, marks.map((mark) => [mark.label, mark.start])]);
+export function hashedTextOf({ text, marks, tables }: Omit<Snapshot, 'hash'>): string {
+  const tableParts = tables?.map(({ sheet, title, columns, rows, notes }) => [
+    sheet,
+    title,
+    columns.map(({ header, type, note }) => [header, type, note]),
+    rows,
+    notes,
+  ]);
+  return JSON.stringify([text, marks.map((mark) => [mark.label, mark.start]), ...(tableParts ? [tableParts] : [])]);
 }

@@ -28,3 +28,8 @@ export function formatCell(value: number, pattern: string | undefined, from1904:
     return plain;
   }
 }
+
+/** As opposed to a date, or a code that is padded with zeros. */
+export function isAmount(value: string, pattern = ''): boolean {
+  return Number.isFinite(Number(value)) && !/^00[0 -]*$/.test(pattern) && !isDateFormat(pattern);
+}

@@ -15,7 +15,7 @@ export function readCsv(text: string, name: string): MarkedText {
     if (rows.push(rowOf(cells.entries(), rows.length + 1)) > MAX_ROWS) throw tooLong(name);
   });
   const writer = new Writer(name);
-  writer.sheet('', rows);
+  writer.sheet('', rows, { pointGroups: delimiterOf(text) === ';' });
   return writer.result();
 }
 

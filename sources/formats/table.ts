@@ -4,6 +4,8 @@ import { MAX_LABEL } from '../limits';
 export interface Row {
   /** The cells that hold something, by column. */
   cells: Map<number, string>;
+  /** By column, the exact numbers behind cells that a spreadsheet shows rounded or formatted. */
+  values?: Map<number, number>;
   /** As a spreadsheet numbers it, counting empty rows. */
   number: number;
   /** The document itself says that this row is a header. */
@@ -18,11 +20,29 @@ export function rowOf(texts: Iterable<[number, string]>, number: number): Row {
   return { cells: new Map(cells.filter(([, text]) => text)), number };
 }
 
+export interface LabelledRow {
+  row: Row;
+  isHeader: boolean;
+  /** The header in force, by column: one object for all the rows of a table, and empty where it has no clear one. */
+  labels: Map<number, string>;
+}
+
 /**
  * A line for each row, as `header: value | header: value`, so that a row keeps its meaning in any passage. Titles,
  * headers and the rows of a table with no clear header are just their cells.
  */
-export function* tableLines(allRows: Row[]): Generator<{ text: string; number: number }> {
+export function* tableLines(rows: LabelledRow[]): Generator<{ text: string; number: number }> {
+  for (const { row, isHeader, labels } of rows) {
+    const cells = [...row.cells].map(([column, text]) => {
+      const label = isHeader || (row.cells.size === 1 && column === 0) ? undefined : labels.get(column);
+      return label ? `${label.replace(/:$/, '')}: ${text}` : text;
+    });
+    yield { text: cells.join(' | '), number: row.number };
+  }
+}
+
+/** The rows that hold something, each with its header. Both the text and the tables for queries are made of these. */
+export function* labelRows(allRows: Row[]): Generator<LabelledRow> {
   const rows = allRows.filter(({ cells }) => cells.size > 0);
   let labels = new Map<number, string>();
   let searching = true;
@@ -34,11 +54,7 @@ export function* tableLines(allRows: Row[]): Generator<{ text: string; number: n
     if (isHeader) labels = new Map([...row.cells].map(([column, text]) => [column, oneLine(text, MAX_LABEL)]));
     if (isHeader || (row.cells.size > 1 && (labels.size > 0 || index > 10))) searching = false;
 
-    const cells = [...row.cells].map(([column, text]) => {
-      const label = isHeader || (row.cells.size === 1 && column === 0) ? undefined : labels.get(column);
-      return label ? `${label.replace(/:$/, '')}: ${text}` : text;
-    });
-    yield { text: cells.join(' | '), number: row.number };
+    yield { row, isHeader, labels };
     if (!isHeader && row.cells.size > 2 && row.cells.size >= (rows[index + 1]?.cells.size ?? 0)) searching = false;
   }
 }

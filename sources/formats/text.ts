@@ -1,7 +1,9 @@
 import { oneLine } from '../../domain/text/printable';
-import type { Mark } from '../../domain/evidence/source';
+import type { Mark, Table } from '../../domain/evidence/source';
 import { MAX_LABEL } from '../limits';
 import type { MarkedText } from '../snapshot';
+import { tablesOf } from '../tables/extract';
+import { labelRows, rowOf } from './table';
 
 const LINES_A_MARK = 60;
 
@@ -20,7 +22,29 @@ export function readMarkdown(text: string): MarkedText {
       marks.push({ label: oneLine(words, MAX_LABEL), start: body + index });
     }
   }
-  return { text, marks };
+  return { text, marks, tables: pipeTables(text, marks) };
+}
+
+function pipeTables(text: string, marks: Mark[]): Table[] {
+  const tables: Table[] = [];
+  let mark = -1;
+  for (const { 0: block, index } of text.matchAll(
+    /^(?: {0,3}(```|~~~)[^]*?(?:^ {0,3}\1|(?![^]))|(?:[^|\n]*\|.*(?:\n|(?![^]))){3,})/gm,
+  )) {
+    const [header = '', rule = '', ...body] = block.trim().split('\n');
+    if (!header.includes('|') || !/^[\s|:-]+$/.test(rule) || !rule.includes('-')) continue;
+    const rows = [header, ...body].map((line, at) => {
+      const cells = line
+        .trim()
+        .replace(/^\|/, '')
+        .split(/(?<!\\)\|/);
+      const plain = cells.map((cell) => cell.replace(/\*\*|__|`|\\(?=\W)/g, ''));
+      return { ...rowOf(plain.entries(), at + 1), isHeader: at === 0 };
+    });
+    while ((marks[mark + 1]?.start ?? Infinity) <= index) mark++;
+    tables.push(...tablesOf([...labelRows(rows)], { title: marks[mark]?.label }));
+  }
+  return tables;
 }
 
 /** Text or code as it is. A long file is marked with line numbers, at blank lines where it has them. */

@@ -1,8 +1,9 @@
 import { oneLine } from '../../domain/text/printable';
-import type { Mark } from '../../domain/evidence/source';
+import type { Mark, Table } from '../../domain/evidence/source';
 import { MAX_CHARACTERS, MAX_LABEL, tooLong } from '../limits';
 import type { MarkedText } from '../snapshot';
-import { type Row, rowOf, tableLines } from './table';
+import { type Origin, tablesOf } from '../tables/extract';
+import { labelRows, type Row, rowOf, tableLines } from './table';
 
 const ROWS_A_MARK = 25;
 
@@ -18,11 +19,12 @@ export class Writer {
   private text = '';
   private readonly marks: Mark[] = [];
   private readonly tables: OpenTable[] = [];
+  private readonly kept: Table[] = [];
 
   constructor(private readonly name: string) {}
 
   result(): MarkedText {
-    return { text: this.text, marks: this.marks };
+    return { text: this.text, marks: this.marks, tables: this.kept };
   }
 
   mark(label: string): void {
@@ -42,7 +44,8 @@ export class Writer {
   }
 
   /** A spreadsheet's rows, with a mark for each stretch of a long one. */
-  sheet(title: string, rows: Row[]): void {
+  sheet(title: string, allRows: Row[], origin: Origin = {}): void {
+    const rows = [...labelRows(allRows)];
     const stretches: { first: number; last: number; start: number }[] = [];
     let count = 0;
     for (const { text, number } of tableLines(rows)) {
@@ -55,6 +58,7 @@ export class Writer {
       if (label.length > 0) this.marks.push({ label: label.join(', '), start });
     }
     if (count > 0) this.append('\n');
+    for (const table of tablesOf(rows, { isSheet: true, ...origin })) this.kept.push(table);
   }
 
   openTable(): void {
@@ -88,11 +92,13 @@ export class Writer {
     if (this.tables.at(-1)?.text) this.closeCell(1);
     this.closeRow(false);
     let lines = '';
-    for (const { text } of tableLines(this.tables.pop()?.rows ?? [])) {
+    const rows = [...labelRows(this.tables.pop()?.rows ?? [])];
+    for (const { text } of tableLines(rows)) {
       lines += `${text}\n`;
       if (lines.length > MAX_CHARACTERS) throw tooLong(this.name);
     }
     this.paragraph(lines);
+    for (const table of tablesOf(rows, { title: this.marks.at(-1)?.label })) this.kept.push(table);
   }
 
   private append(text: string): void {

@@ -1,6 +1,6 @@
 import { MAX_CHARACTERS, MAX_ROWS, tooLong } from '../limits';
 import type { ReadDocument } from '../read';
-import { BUILT_IN_FORMATS, formatCell } from './cell-format';
+import { BUILT_IN_FORMATS, formatCell, isAmount } from './cell-format';
 import type { Attributes } from './markup';
 import { OfficeFile } from './office';
 import { type Row, rowOf } from './table';
@@ -50,7 +50,7 @@ export async function readXlsx(bytes: Uint8Array, name: string): Promise<ReadDoc
     paths.delete(id);
     const { rows, uncomputed } = await readSheet(file, path, workbook);
     const label = `sheet ${title}${state === 'visible' ? '' : ' (hidden)'}`;
-    writer.sheet(label, rows);
+    writer.sheet(label, rows, { sheet: sheets.length > 1 ? title : '' });
     if (uncomputed) incomplete.push(label);
   }
   const warnings = incomplete.map(
@@ -95,13 +95,14 @@ async function readSheet(
 ): Promise<{ rows: Row[]; uncomputed: boolean }> {
   const rows: Row[] = [];
   let cells: [number, string][] = [];
+  let values = new Map<number, number>();
   let cell: Cell = { column: -1, style: 0, value: '', hasFormula: false };
   let [number, characters, uncomputed] = [0, 0, false];
   await file.read(path, {
     skip: (tag) => isPhonetic(tag) || tag === 'extLst',
     open(tag, { r, t, s }) {
       if (tag === 'f') cell.hasFormula = true;
-      if (tag === 'row') [number, cells, cell.column] = [Number(r) || number + 1, [], -1];
+      if (tag === 'row') [number, cells, values, cell.column] = [Number(r) || number + 1, [], new Map(), -1];
       if (tag !== 'c') return;
       cell = {
         column: r ? columnOf(r) : cell.column + 1,
@@ -115,12 +116,14 @@ async function readSheet(
       if (parent === 'v' || parent === 't') cell.value += text;
     },
     close(tag) {
-      if (tag === 'row' && cells.length > 0) rows.push(rowOf(cells.splice(0), number));
+      if (tag === 'row' && cells.length > 0) rows.push({ ...rowOf(cells.splice(0), number), values });
       if (tag !== 'c') return;
       uncomputed ||= cell.hasFormula && !cell.value && cell.type !== 'str';
       if (!cell.value) return;
       const text = textOf(cell, book);
       cells.push([cell.column, text]);
+      if ((cell.type ?? 'n') === 'n' && isAmount(cell.value, book.formats[cell.style]))
+        values.set(cell.column, Number(cell.value));
       characters += text.length + ' | '.length;
       if (characters > MAX_CHARACTERS || rows.length > MAX_ROWS) throw tooLong(book.name);
     },
