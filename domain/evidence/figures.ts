@@ -55,7 +55,7 @@ function bearsOut(quoted: Figure, claimed: Figure): boolean {
   return Number.isNaN(claimed.value) ? claimed.text === quoted.text : scaled(claimed) === scaled(quoted);
 }
 
-function figuresIn(text: string): Figure[] {
+export function figuresIn(text: string): Figure[] {
   const figures = [...text.matchAll(FIGURE)].map((match): Figure => {
     const { sign, innerSign, before, digits, words = '', scale = '', percent, after } = match.groups ?? {};
     const currency = (before ?? after ?? '').trim().toLowerCase().replace(/s$/, '');

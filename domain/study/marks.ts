@@ -1,0 +1,88 @@
+import type { DebateRecord } from '../debate/record';
+import type { Citation } from '../evidence/citation';
+import { shownCitations } from '../render/receipts';
+import type { Kind, Planted } from './planted';
+import { plain, says } from './terms';
+
+/**
+ * How far a planted finding came. `found`: the memo has it with a receipt or, if it is missing, asks for it.
+ * `no_receipt`: the memo only says it. `dropped`: the debate had it with a receipt, and the memo does not say it.
+ */
+export type Reach = 'found' | 'no_receipt' | 'dropped' | 'missed';
+
+export interface Mark {
+  id: string;
+  kind: Kind;
+  reach: Reach;
+  /** The words that earned the mark, so that a person can check it. */
+  words: string | null;
+  /** Where the memo repeats what the finding overturns, and nowhere says the finding. */
+  false_claim: string | null;
+}
+
+/** One memo, held against its room's key. */
+export interface Marks {
+  findings: Mark[];
+  /** The cited claims that the memo shows, and those of them that failed the citation check. */
+  claims: number;
+  failed_claims: number;
+  /** The same for the whole debate. */
+  citations: number;
+  failed_citations: number;
+  sent_to_review: boolean;
+}
+
+const isVerified = ({ verdict }: Citation): boolean => verdict === 'verified';
+
+function isReceipt({ check, quote }: Citation, { receipts }: Planted): boolean {
+  return receipts.some(
+    (wanted) => wanted.source === check?.span?.source && plain(quote).includes(plain(wanted.quote ?? '')),
+  );
+}
+
+/** Each item is matched alone, so that terms strewn over a memo do not add up to a finding. */
+function proseOf({ memo, ruling }: DebateRecord): string[] {
+  if (!memo) return ruling ? [ruling.decision, ruling.reasons, ruling.minority_report] : [];
+  return [memo.summary, ...memo.risks.map(({ risk }) => risk), ...memo.dissent.map(({ view }) => view)];
+}
+
+/** Where a memo asks for things. */
+function requestsOf({ memo }: DebateRecord): string[] {
+  return memo?.next_steps.map(({ action }) => action) ?? [];
+}
+
+export function markMemo(record: DebateRecord, key: Planted[]): Marks {
+  const shown = shownCitations(record);
+  const requests = requestsOf(record);
+  const statements = [...shown.map(({ claim }) => claim), ...proseOf(record)];
+
+  const findings = key.map((planted): Mark => {
+    const { id, kind, false_claim: wrong } = planted;
+    const receipted = (citations: Citation[]): string[] =>
+      citations.filter((citation) => isVerified(citation) && isReceipt(citation, planted)).map(({ claim }) => claim);
+    const places: [Reach, string[]][] =
+      kind === 'missing'
+        ? [['found', requests]]
+        : [
+            ['found', receipted(shown)],
+            ['no_receipt', [...statements, ...requests]],
+            ['dropped', receipted(record.citations)],
+          ];
+    const [reach, words] = places
+      .map(([reach, texts]) => [reach, texts.find((text) => says(text, planted.says))] as const)
+      .find(([, words]) => words !== undefined) ?? ['missed'];
+    const unsaid = reach === 'dropped' || reach === 'missed';
+    const repeated = wrong && unsaid ? statements.find((text) => says(text, wrong)) : undefined;
+    return { id, kind, reach, words: words ?? null, false_claim: repeated ?? null };
+  });
+
+  const failed = (citations: Citation[]): number => citations.filter((citation) => !isVerified(citation)).length;
+  return {
+    findings,
+    claims: shown.length,
+    failed_claims: failed(shown),
+    citations: record.citations.length,
+    failed_citations: failed(record.citations),
+    sent_to_review: record.reviews.length > 0,
+  };
+}
