@@ -94,7 +94,7 @@ module.exports = defineConfig(
   onlyPackages(['workflows/**/*.ts'], ['zod', '@temporalio/(workflow|common)'], 'Workflow code runs in a sandbox.'),
   onlyPackages(
     ['domain/**/*.ts', 'prompts/**/*.ts', `${PROTOCOLS}/**/*.ts`],
-    ['zod', 'fastest-levenshtein'],
+    ['zod', 'fastest-levenshtein', 'decimal.js', 'jsep'],
     'This folder is pure, and every debate in a worker shares it.',
   ),
 );
