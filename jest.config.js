@@ -2,7 +2,7 @@
 const ES_MODULES = [
   '(mdast-util|micromark|unist-util)[^/]*',
   ...['character-entities', 'decode-named-character-reference', 'devlop', 'longest-streak', 'markdown-table', 'zwitch'],
-  ...['p-queue', 'p-timeout'],
+  ...['get-port', 'p-queue', 'p-timeout'],
 ];
 
 module.exports = {

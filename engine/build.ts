@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { packagePath } from '../disk/package';
 import { MootError } from '../domain/errors';
 
-export const WORKER_ENTRY = packagePath('dist/engine/daemon/main.js');
+export const DAEMON_ENTRY = packagePath('dist/engine/daemon/main.js');
 
 /** What a worker reads once, at its start. */
 const FIXED_AT_START = [

@@ -1,56 +1,81 @@
+/**
+ * The socket over which commands and daemons talk to a daemon: one request and one answer, each a line of JSON.
+ * Different builds speak this to each other, so add fields, but never change one.
+ */
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { chmodSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Config, Profile } from '../domain/config/config';
-import { messageOf, MootError } from '../domain/errors';
-import { enginePath } from './state';
+import { InputError, messageOf, MootError } from '../domain/errors';
+import { isAlive, signal } from './processes';
+import { enginePath, type WorkerRecord } from './state';
 
-/** The limit is 108 bytes on Linux and 104 on macOS, and Node cuts a longer path short without a word. */
+/** The limit is 108 bytes on Linux and 104 on macOS, and Node silently truncates a longer path. */
 const MAX_PATH_BYTES = 100;
 const MAX_MESSAGE_CHARS = 32 * 2 ** 20;
-const ANSWER_TIMEOUT_MS = 45_000;
-const SPARE_FOLDER = 'moot-socket-';
+const TIMEOUT_MS = { launch: 90_000, attach: 45_000, 'hand-over': 45_000, stop: 3000 };
+const TEMP_FOLDER = '/tmp/moot-socket-';
 
-/** A command's greeting. The connection then stays open for as long as the command needs the engine. */
+/** Gives the daemon a command's config. The connection then stays open for as long as the command needs the engine. */
 export interface Attach {
   type: 'attach';
-  /** A worker with another one is to be replaced. Absent when a command only comes back after a lost connection. */
+  /** A daemon with another one is to be replaced. Absent when a command only reconnects. */
   fingerprint?: string;
   config: Config;
   stay: boolean;
   idleMs: number;
 }
 
-/** A workflow for the worker to start, whose client is loaded and connected already. */
-export interface WorkflowStart {
-  workflowType: string;
-  workflowId: string;
-  args: unknown[];
+/** The first request to a daemon, from the command that spawned it. It is answered when the engine is ready. */
+export interface Launch {
+  type: 'launch';
+  attach: Attach;
+  /** A healthy daemon, which stays in charge unless the new one starts. */
+  replaces?: WorkerRecord;
 }
 
-/** One line of JSON each way. Different builds speak this to each other: add fields, but never change one. */
-export type Request = Attach | { type: 'hand-over' } | ({ type: 'start' } & WorkflowStart);
+interface Stop {
+  type: 'stop';
+  reason: 'stopped' | 'replaced';
+}
+
+/** `hand-over` is how a new daemon gets the configs, with their keys, from the one that it replaces. */
+export type Request = Launch | Attach | { type: 'hand-over' } | Stop;
+
 export interface Answer {
   profile?: string;
   outdated?: boolean;
   profiles?: Profile[];
-  runId?: string;
   error?: string;
+  badInput?: boolean;
 }
 
-/** Resolves to nothing if no worker listens, or if it goes away before it answers. */
-export async function ask(path: string, request: Request): Promise<{ answer: Answer; socket: Socket } | undefined> {
-  // After a reboot, another user could have made a folder of the same name under /tmp.
-  if (statSync(dirname(path), { throwIfNoEntry: false })?.uid !== process.getuid?.()) return undefined;
-  const socket = connect(path).setTimeout(ANSWER_TIMEOUT_MS, () => socket.destroy());
+/** Leaves the connection open. Resolves to nothing if no daemon listens, or if it goes away before it answers. */
+export async function open(path: string, request: Request): Promise<{ answer: Answer; socket: Socket } | undefined> {
+  if (!isInOwnFolder(path)) return undefined;
+  const socket = connect(path).setTimeout(TIMEOUT_MS[request.type], () => socket.destroy());
   socket.write(`${JSON.stringify(request)}\n`);
   const answer = await readMessage<Answer>(socket);
   if (!answer) return undefined;
   socket.setTimeout(0).unref();
   if (!answer.error) return { answer, socket };
   socket.destroy();
-  throw new MootError(answer.error);
+  throw new (answer.badInput ? InputError : MootError)(answer.error);
+}
+
+/** As `open`, but closes the connection. */
+export async function ask(path: string | undefined, request: Request): Promise<Answer | undefined> {
+  const reply = path ? await open(path, request) : undefined;
+  reply?.socket.destroy();
+  return reply?.answer;
+}
+
+/** A daemon that is hung does not answer, and one of release 0.1.0 does not know the request. Those get a signal. */
+export async function requestStop({ process, socket }: WorkerRecord, reason: Stop['reason']): Promise<void> {
+  const answer = isAlive(process) && (await ask(socket, { type: 'stop', reason }).catch(() => undefined));
+  if (!answer) signal(process, reason === 'replaced' ? 'SIGUSR2' : 'SIGTERM');
 }
 
 export interface Listener {
@@ -59,42 +84,52 @@ export interface Listener {
   close(): void;
 }
 
-/** Keys travel over this socket, so it lies in a folder that only its owner can enter. */
-export async function listen(home: string, answer: (request: Request) => Promise<Answer>): Promise<Listener> {
+export type Handler = (request: Request, connection: Socket) => Promise<Answer>;
+
+export async function listen(path: string, handle: Handler): Promise<Listener> {
   const sockets = new Set<Socket>();
   const server = createServer(async (socket) => {
     sockets.add(socket.on('close', () => sockets.delete(socket)));
     const request = await readMessage<Request>(socket);
     if (!request) return;
-    const reply = await answer(request).catch((error: unknown) => ({ error: messageOf(error) }));
-    socket.write(`${JSON.stringify(reply)}\n`);
+    const answer = await handle(request, socket).catch((error: unknown): Answer => ({
+      error: messageOf(error),
+      badInput: error instanceof InputError,
+    }));
+    socket.write(`${JSON.stringify(answer)}\n`);
   });
-  const bind = async (path: string): Promise<string> => {
-    if (Buffer.byteLength(path) > MAX_PATH_BYTES) throw new Error('The path is too long for a socket.');
-    await once(server.listen(path), 'listening');
-    chmodSync(path, 0o600);
-    return path;
-  };
-
-  // Some file systems hold no sockets.
-  const path = await bind(enginePath(home, `${process.pid}.sock`)).catch(() =>
-    bind(join(mkdtempSync(`/tmp/${SPARE_FOLDER}`), 'sock')),
-  );
+  await once(server.listen(path), 'listening');
+  chmodSync(path, 0o600);
   return {
     path,
     connections: () => sockets.size,
     close() {
       server.close();
-      for (const socket of sockets) socket.destroy();
+      for (const socket of sockets) socket.destroySoon();
       removeSocket(path);
     },
   };
 }
 
+/** Keys travel over the socket, so it lies in a folder that only its owner can enter. */
+export async function newSocketPath(home: string): Promise<string> {
+  const path = enginePath(home, `${randomBytes(3).toString('hex')}.sock`);
+  // Some file systems hold no sockets.
+  const fits = Buffer.byteLength(path) <= MAX_PATH_BYTES;
+  const trial = fits ? await listen(path, async () => ({})).catch(() => undefined) : undefined;
+  trial?.close();
+  return trial ? path : join(mkdtempSync(TEMP_FOLDER), 'sock');
+}
+
 export function removeSocket(path: string | undefined): void {
-  if (!path || statSync(dirname(path), { throwIfNoEntry: false })?.uid !== process.getuid?.()) return;
-  const isSpare = dirname(dirname(path)) === '/tmp' && basename(dirname(path)).startsWith(SPARE_FOLDER);
-  rmSync(isSpare ? dirname(path) : path, { recursive: isSpare, force: true });
+  if (!path || !isInOwnFolder(path)) return;
+  const isTemp = dirname(dirname(path)) === '/tmp' && path.startsWith(TEMP_FOLDER);
+  rmSync(isTemp ? dirname(path) : path, { recursive: isTemp, force: true });
+}
+
+/** After a reboot, another user could have made a folder of the same name under /tmp. */
+function isInOwnFolder(path: string): boolean {
+  return statSync(dirname(path), { throwIfNoEntry: false })?.uid === process.getuid?.();
 }
 
 function readMessage<T>(socket: Socket): Promise<T | undefined> {

@@ -1,12 +1,19 @@
-import { createWriteStream, existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createWriteStream, renameSync, rmSync, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { EnvHttpProxyAgent, fetch, type Response } from 'undici';
+import { EnvHttpProxyAgent, errors, fetch, RetryAgent, type Response } from 'undici';
+import { readJson, writeJson } from '../disk/json';
 import { messageOf, MootError } from '../domain/errors';
 import { proxiesOf } from '../domain/models/network';
 
 const CONNECT_TIMEOUT_MS = 4000;
 const SILENCE_MS = 60_000;
-const ATTEMPTS = 4;
+/** A transfer that breaks off is resumed. A host that is unreachable, or answers with an error, is not asked again. */
+const RESUME = {
+  maxRetries: 3,
+  minTimeout: 100,
+  statusCodes: [],
+  errorCodes: ['ECONNRESET', 'UND_ERR_SOCKET', 'UND_ERR_BODY_TIMEOUT', 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH'],
+};
 
 interface Request {
   env: NodeJS.ProcessEnv;
@@ -28,7 +35,7 @@ export async function get(url: string, { env, headers, signal }: Request): Promi
   const proxies = proxiesOf(env, (variable) => {
     throw new MootError(`${variable} is not an http:// or https:// URL: correct or unset it`);
   });
-  const dispatcher = new EnvHttpProxyAgent({
+  const agent = new EnvHttpProxyAgent({
     ...proxies,
     noProxy: `${proxies.noProxy},localhost,127.0.0.1`.replace(/^\*,.*/, '*'),
     connectTimeout: CONNECT_TIMEOUT_MS,
@@ -36,9 +43,11 @@ export async function get(url: string, { env, headers, signal }: Request): Promi
     bodyTimeout: SILENCE_MS,
     pipelining: 0,
   });
-  const response = await fetch(url, { dispatcher, headers, signal }).catch((error: Error) => {
-    throw new MootError(`cannot reach ${new URL(url).host}: ${messageOf(error.cause ?? error)}`);
-  });
+  const response = await fetch(url, { dispatcher: new RetryAgent(agent, RESUME), headers, signal }).catch(
+    (error: Error) => {
+      throw new MootError(`cannot reach ${new URL(url).host}: ${messageOf(error.cause ?? error)}`);
+    },
+  );
   if (response.ok) return response;
   await response.body?.cancel();
   throw new DownloadError(response.status, url);
@@ -50,51 +59,44 @@ interface Download extends Request {
 
 /** `file` appears only when it is whole. A broken transfer carries on where it stopped, in this run or the next. */
 export async function download(url: string, file: string, request: Download): Promise<void> {
-  const part = `${file}.part`;
-  for (let attempt = 1; ; attempt++) {
-    const before = sizeOf(part);
-    try {
-      await fetchRest(url, part, request);
-      rmSync(`${part}.etag`, { force: true });
-      return renameSync(part, file);
-    } catch (error) {
-      const partIsUseless = error instanceof DownloadError && error.status === 416;
-      if (partIsUseless) rmSync(part, { force: true });
-      const diskIsFull = (error as NodeJS.ErrnoException).code === 'ENOSPC';
-      if (attempt === ATTEMPTS || diskIsFull || (sizeOf(part) === before && !partIsUseless)) throw error;
-    }
+  try {
+    await resume(url, file, request);
+  } catch (error) {
+    const cause = (error as Error).cause ?? error;
+    // The file has changed since its first part was fetched, or the server cannot send the rest of it.
+    const mustRestart =
+      cause instanceof errors.RequestRetryError || (cause instanceof DownloadError && cause.status === 416);
+    if (!mustRestart) throw cause;
+    rmSync(`${file}.part`, { force: true });
+    await resume(url, file, request);
   }
 }
 
-async function fetchRest(url: string, part: string, request: Download): Promise<void> {
-  const have = sizeOf(part);
-  const headers = { ...request.headers, 'accept-encoding': 'identity', ...(have > 0 && { range: `bytes=${have}-` }) };
+/** undici resumes a transfer and checks its length. What an earlier run left on disk is taken up here. */
+async function resume(url: string, file: string, request: Download): Promise<void> {
+  const [part, etagFile] = [`${file}.part`, `${file}.etag`];
+  const start = statSync(part, { throwIfNoEntry: false })?.size ?? 0;
+  const headers = { ...request.headers, 'accept-encoding': 'identity', ...(start > 0 && { range: `bytes=${start}-` }) };
   const response = await get(url, { ...request, headers });
-  const resumed = response.status === 206;
-  const version = response.headers.get('etag') ?? '';
-  if (!resumed) writeFileSync(`${part}.etag`, version);
-  else if (!existsSync(`${part}.etag`) || readFileSync(`${part}.etag`, 'utf8') !== version) {
-    if (have === 0) throw new DownloadError(response.status, url);
-    // The file has changed since its first part was fetched.
+  const resumed = start > 0 && response.status === 206;
+  const etag = response.headers.get('etag') ?? '';
+  if (resumed && readJson(etagFile) !== etag) {
     await response.body?.cancel();
-    rmSync(part);
-    return fetchRest(url, part, request);
+    throw new DownloadError(416, url);
   }
-  let done = resumed ? have : 0;
-  const length = response.headers.has('content-encoding') ? null : response.headers.get('content-length');
-  const total = length === null ? undefined : done + Number(length);
+  writeJson(etagFile, etag);
 
+  let done = resumed ? start : 0;
+  const length = Number(response.headers.get('content-length'));
+  const total = done + length;
   async function* counted(): AsyncGenerator<Uint8Array> {
     for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
       done += chunk.length;
-      if (total) request.onProgress?.(done, total);
+      if (length) request.onProgress?.(done, total);
       yield chunk;
     }
   }
   await pipeline(counted, createWriteStream(part, { flags: resumed ? 'a' : 'w' }));
-  if (total !== undefined && sizeOf(part) !== total) throw new MootError(`got ${sizeOf(part)} of ${total} bytes`);
-}
-
-function sizeOf(file: string): number {
-  return statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+  rmSync(etagFile);
+  renameSync(part, file);
 }

@@ -1,12 +1,14 @@
 import type { Config } from '../domain/config/config';
-import { FULL_DISK, InputError, isDiskFull, MootError } from '../domain/errors';
-import { attach, stayAttached, withEngineLock, type Command } from './attach';
+import { InputError, isDiskFull, messageOf, MootError } from '../domain/errors';
+import { attach, withEngineLock } from './attach';
 import { workerFingerprint } from './build';
-import { ask, removeSocket, type Attach, type WorkflowStart } from './channel';
-import { ensureHome } from './home';
-import { isAlive, stopProcess, type ProcessId } from './processes';
+import { removeSocket, requestStop, type Attach } from './channel';
+import { ensureWritableHome, explainWriteError, homeProblem } from './home';
+import type { Command } from './launch';
+import { isAlive, killAfter, stopProcess, type ProcessId } from './processes';
 import { serverAt } from './server';
 import { readRecord, removeRecord } from './state';
+import { stayAttached } from './stay-attached';
 import type { TemporalTarget } from './target';
 
 const DEFAULT_IDLE_MS = 10 * 60_000;
@@ -22,8 +24,6 @@ interface EngineOptions extends Command {
 export interface Engine extends TemporalTarget {
   /** The ID under which the worker holds this config's providers. */
   profile: string;
-  /** Resolves to the run's ID, or to nothing if for any reason the worker did not say that it started. */
-  startWorkflow(start: WorkflowStart): Promise<string | undefined>;
   /** Until this is called or the process ends, the engine is not idle, and a worker that dies is started again. */
   release(): void;
   /** Aborted, with a MootError that names the cause, when the engine cannot come back. */
@@ -31,8 +31,10 @@ export interface Engine extends TemporalTarget {
 }
 
 export interface EngineStatus {
-  /** Both the server and the worker. */
+  /** Both the server and the worker, and there is no `problem`. */
   running: boolean;
+  /** Why the processes that run can do no work, such as a full disk. */
+  problem?: string;
   address: string | null;
   namespace: string | null;
   ui_url: string | null;
@@ -47,34 +49,20 @@ export async function ensureEngine(options: EngineOptions): Promise<Engine> {
   const { home, env, config, stay = false } = options;
   const idleMs = await idleTimeout(env);
   const request: Attach = { type: 'attach', fingerprint: workerFingerprint(env), config, stay, idleMs };
-  ensureHome(home);
-  const attachment = await attach(options, request).catch((error: unknown) => {
-    throw isDiskFull(error) ? new MootError(`${home} ${FULL_DISK}`) : error;
+  ensureWritableHome(home);
+  const { profile, socket } = await attach(options, request).catch((error: unknown) => {
+    const { code } = error as NodeJS.ErrnoException;
+    throw isDiskFull(error) || code === 'EACCES' ? explainWriteError(home, error) : (homeProblem(home) ?? error);
   });
-  const lost = new AbortController();
-  const release = stayAttached(options, request, attachment, lost);
-
   const server = readRecord(home, 'server');
   if (!server) throw new MootError(`The engine's state in ${home} was removed while it started.`);
   const { address, namespace, connectionOptions, ui_url } = serverAt(server.process, server.ports);
-  const startWorkflow = (start: WorkflowStart): Promise<string | undefined> => startOnWorker(home, start);
-  return {
-    address,
-    namespace,
-    connectionOptions,
-    ui_url,
-    profile: attachment.profile,
-    startWorkflow,
-    release,
-    lost: lost.signal,
-  };
-}
 
-async function startOnWorker(home: string, start: WorkflowStart): Promise<string | undefined> {
-  const path = readRecord(home, 'worker')?.socket;
-  const reply = path ? await ask(path, { type: 'start', ...start }).catch(() => undefined) : undefined;
-  reply?.socket.destroy();
-  return reply?.answer.runId;
+  const [released, lost] = [new AbortController(), new AbortController()];
+  stayAttached(options, request, socket, released.signal).catch((error: unknown) =>
+    lost.abort(error instanceof MootError ? error : new MootError(`Lost the engine in ${home}: ${messageOf(error)}`)),
+  );
+  return { address, namespace, connectionOptions, ui_url, profile, release: () => released.abort(), lost: lost.signal };
 }
 
 export function engineStatus(home: string): EngineStatus {
@@ -83,8 +71,10 @@ export function engineStatus(home: string): EngineStatus {
   const server = record && isAlive(record.process) ? serverAt(record.process, record.ports) : undefined;
   const worker = pidOf(readRecord(home, 'worker')?.process);
   const ollama = pidOf(readRecord(home, 'ollama')?.process);
+  const problem = server || worker ? homeProblem(home)?.message : undefined;
   return {
-    running: server !== undefined && worker !== null,
+    running: server !== undefined && worker !== null && !problem,
+    ...(problem && { problem }),
     address: server?.address ?? null,
     namespace: server?.namespace ?? null,
     ui_url: server?.ui_url ?? null,
@@ -96,11 +86,13 @@ export function engineStatus(home: string): EngineStatus {
 
 /** Leaves no process behind, and every debate on disk. Resolves to whether anything was running. */
 export async function stopEngine(home: string): Promise<boolean> {
-  if (!(['worker', 'server', 'ollama'] as const).some((name) => readRecord(home, name))) return false;
+  const isRunning = (): boolean => Object.values(engineStatus(home).pids).some(Boolean);
+  if (!isRunning() && !readRecord(home, 'worker')) return false;
   return withEngineLock(home, async () => {
-    const wasRunning = Object.values(engineStatus(home).pids).some(Boolean);
+    const wasRunning = isRunning();
     const worker = readRecord(home, 'worker');
-    await stopProcess(worker?.process, STOP_GRACE_MS);
+    if (worker) await requestStop(worker, 'stopped');
+    await killAfter(worker?.process, STOP_GRACE_MS);
     // A worker that was alive has stopped these itself.
     const rest = [
       readRecord(home, 'server')?.process,
@@ -111,6 +103,8 @@ export async function stopEngine(home: string): Promise<boolean> {
     removeSocket(worker?.socket);
     removeRecord(home, 'worker');
     return wasRunning;
+  }).catch((error: unknown) => {
+    throw homeProblem(home) ?? error;
   });
 }
 

@@ -20,8 +20,8 @@ export function trimLog(file: string): void {
   truncateSync(file);
 }
 
-/** The last words of a process that began to write at byte `from`. */
-export function lastWords(file: string, from: number): string {
+/** Why a process ended, from what it has logged since byte `from`. */
+export function lastError(file: string, from: number): string {
   const written = logSize(file) > 0 ? readFileSync(file) : Buffer.alloc(0);
   const text = written.subarray(from <= written.length ? from : 0).toString();
   const lines = text.split('\n').filter((line) => line.trim());

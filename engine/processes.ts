@@ -1,11 +1,8 @@
-import { execFileSync, spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
-import { once } from 'node:events';
-import { closeSync, readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, MootError } from '../domain/errors';
-import { openLog } from './logs';
 
-/** A pid alone may be a stranger's after a crash or a reboot. With the moment of its start, it names one process. */
+/** A pid alone may be another process's after a crash or a reboot. With the moment of its start, it names one process. */
 export interface ProcessId {
   pid: number;
   started: string;
@@ -44,36 +41,17 @@ export function signal(id: ProcessId | undefined, name: NodeJS.Signals): void {
   }
 }
 
-/** SIGTERM, and SIGKILL for a process that outstays `graceMs`. */
+/** Sends SIGTERM, and SIGKILL after `graceMs`. */
 export async function stopProcess(id: ProcessId | undefined, graceMs: number): Promise<void> {
-  for (const [name, waitMs] of [['SIGTERM', graceMs] as const, ['SIGKILL', 5000] as const]) {
-    signal(id, name);
+  signal(id, 'SIGTERM');
+  await killAfter(id, graceMs);
+}
+
+/** Resolves when the process has ended: by itself within `graceMs`, or else by SIGKILL. */
+export async function killAfter(id: ProcessId | undefined, graceMs: number): Promise<void> {
+  for (const waitMs of [graceMs, 5000]) {
     const deadline = Date.now() + waitMs;
     while (isAlive(id) && Date.now() < deadline) await sleep(20);
-  }
-}
-
-type Spawned = ChildProcess & { pid: number };
-
-interface Background {
-  env: NodeJS.ProcessEnv;
-  cwd: string;
-  logFile: string;
-  ipc?: boolean;
-}
-
-/** In a session of its own, so that it outlives the command, its terminal and Ctrl-C. */
-export async function spawnInBackground(program: string, args: string[], options: Background): Promise<Spawned> {
-  const log = openLog(options.logFile);
-  const stdio: StdioOptions = ['ignore', log, log, ...(options.ipc ? (['ipc'] as const) : [])];
-  try {
-    const child = spawn(program, args, { env: options.env, cwd: options.cwd, stdio, detached: true });
-    await once(child, 'spawn');
-    child.unref();
-    return child as Spawned;
-  } catch (error) {
-    throw new MootError(`Cannot run ${program}: ${messageOf(error)}`);
-  } finally {
-    closeSync(log);
+    signal(id, 'SIGKILL');
   }
 }

@@ -1,8 +1,10 @@
 import { execFile } from 'node:child_process';
-import { accessSync, constants, existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
 import { promisify } from 'node:util';
+import which from 'which';
 import { messageOf, MootError } from '../domain/errors';
+import { withLock } from './lock';
 
 export type Say = (text: string) => void;
 
@@ -11,17 +13,12 @@ const INSTALL_TIMEOUT_MS = 20 * 60_000;
 const INSTALLED = '.installed';
 
 export function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+  return onPath(path, {}) !== undefined;
 }
 
+/** A relative entry in PATH does not count: it would run a program from whichever folder the user is in. */
 export function onPath(name: string, env: NodeJS.ProcessEnv): string | undefined {
-  const folders = (env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
-  return folders.map((folder) => join(folder, name)).find(isProgram);
+  return which.sync(name, { path: env.PATH ?? '', all: true, nothrow: true })?.find(isAbsolute);
 }
 
 export function installedIn(prefix: string, name: string): string | undefined {
@@ -29,7 +26,20 @@ export function installedIn(prefix: string, name: string): string | undefined {
   return existsSync(join(prefix, INSTALLED)) && isProgram(path) ? path : undefined;
 }
 
-/** Fills `prefix` afresh. The caller holds a lock on it. */
+/** The program in `prefix`. Of several commands that find it missing, only one runs `install`. */
+export async function installOnce(
+  prefix: string,
+  name: string,
+  say: Say,
+  install: () => Promise<string>,
+): Promise<string> {
+  const onWait = (): void => say(`Waiting for another moot command to install ${name}…`);
+  return (
+    installedIn(prefix, name) ?? withLock(`${prefix}.lock`, async () => installedIn(prefix, name) ?? install(), onWait)
+  );
+}
+
+/** Fills `prefix` afresh, from within `installOnce`. */
 export async function installInto(prefix: string, name: string, fill: () => Promise<unknown>): Promise<string> {
   const path = join(prefix, 'bin', name);
   rmSync(prefix, { recursive: true, force: true });

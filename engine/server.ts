@@ -1,23 +1,21 @@
 import { chmodSync, existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { MootError } from '../domain/errors';
-import { lastWords, logSize } from './logs';
 import { callLoopback } from './loopback';
 import { freePort, LOOPBACK } from './ports';
-import { identify, isAlive, spawnInBackground, stopProcess, type ProcessId } from './processes';
+import { stopProcess, type ProcessId } from './processes';
+import { becomesReady, startService } from './service';
 import type { TemporalTarget } from './target';
 
 const NAMESPACE = 'default';
 const SEARCH_ATTRIBUTES = ['MootClient', 'MootProtocol', 'MootStatus'];
 const RETENTION = `${10 * 365 * 86_400}s`;
-const START_TIMEOUT_MS = 30_000;
 
 const TUNING = [
   ['--sqlite-pragma', 'journal_mode=WAL'],
   ['--sqlite-pragma', 'synchronous=NORMAL'],
   ['--dynamic-config-value', 'system.enableActivityEagerExecution=true'],
-  // A query that a worker takes to its death holds up the other tasks of its partition, unless that is the first.
+  // A query whose worker dies blocks the other tasks of its partition, unless that is the first.
   // All four are still read, for the tasks that an older build left in them.
   ['--dynamic-config-value', 'matching.numTaskqueueWritePartitions=1'],
 ];
@@ -36,7 +34,6 @@ interface ServerOptions {
   logFile?: string;
   /** Each is used if it is free. */
   ports?: Partial<ServerPorts>;
-  /** Called as soon as there is a process, so that a crash of the caller cannot leave one unrecorded. */
   onSpawn?: (process: ProcessId, ports: ServerPorts) => void;
 }
 
@@ -56,7 +53,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   // A running server takes 10 s to notice a new retention, and a workflow that closes meanwhile keeps the old one.
   // A restart is much quicker, and happens once in a database's life.
   const config = { workflowExecutionRetentionTtl: RETENTION };
-  const raised = await callLoopback(`${namespaceUrl(server)}/update`, { config });
+  const raised = await callLoopback(`${namespaceUrl(server.ports)}/update`, { config });
   await stopProcess(server.process, 0);
   if (!raised) throw new MootError("Temporal's server refused to keep history for more than a day.");
   return launch({ ...options, ports: server.ports });
@@ -64,7 +61,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
 
 /** Whether a server that somebody else started is, or is about to be, fit for a workflow. */
 export async function isUsable(server: Server): Promise<boolean> {
-  return (await becomesReady(server)) && keepsHistory(server);
+  return (await becomesReady(server.process, () => isReady(server.ports))) && keepsHistory(server);
 }
 
 async function launch(options: ServerOptions): Promise<Server> {
@@ -72,23 +69,19 @@ async function launch(options: ServerOptions): Promise<Server> {
   const ports = await choosePorts(options.ports);
   mkdirSync(dirname(dbFile), { recursive: true, mode: 0o700 });
 
-  const logStart = logSize(logFile);
-  // It gets no key, no proxy and none of the user's TEMPORAL_* settings.
-  const env = { PATH: process.env.PATH, HOME: process.env.HOME };
-  // The server stores the file's name as given, so a whole path would tie the database to its folder.
-  const child = await spawnInBackground(binary, flags(basename(dbFile), ports), { env, cwd: dirname(dbFile), logFile });
-  const server = serverAt(identify(child.pid), ports);
-  try {
-    options.onSpawn?.(server.process, ports);
-    if (!(await becomesReady(server))) {
-      throw new MootError(`Temporal's server did not start: ${lastWords(logFile, logStart)}\nIts log is ${logFile}.`);
-    }
-    for (const file of [dbFile, `${dbFile}-wal`, `${dbFile}-shm`].filter(existsSync)) chmodSync(file, 0o600);
-    return server;
-  } catch (error) {
-    await server.stop();
-    throw error;
-  }
+  const id = await startService({
+    name: "Temporal's server",
+    // The server stores the file's name as given, so a whole path would tie the database to its folder.
+    command: [binary, ...flags(basename(dbFile), ports)],
+    cwd: dirname(dbFile),
+    // It gets no key, no proxy and none of the user's TEMPORAL_* settings.
+    env: { PATH: process.env.PATH, HOME: process.env.HOME },
+    logFile,
+    onSpawn: (spawned) => options.onSpawn?.(spawned, ports),
+    isReady: () => isReady(ports),
+  });
+  for (const file of [dbFile, `${dbFile}-wal`, `${dbFile}-shm`].filter(existsSync)) chmodSync(file, 0o600);
+  return serverAt(id, ports);
 }
 
 export function serverAt(process: ProcessId, ports: ServerPorts): Server {
@@ -104,24 +97,19 @@ export function serverAt(process: ProcessId, ports: ServerPorts): Server {
   };
 }
 
-function namespaceUrl(server: Server): string {
-  return `${server.http_url}/api/v1/namespaces/${NAMESPACE}`;
+function namespaceUrl(ports: ServerPorts): string {
+  return `http://${LOOPBACK}:${ports.http}/api/v1/namespaces/${NAMESPACE}`;
 }
 
 /** The search attributes are the last thing that the server sets up. */
-async function becomesReady(server: Server): Promise<boolean> {
-  const deadline = Date.now() + START_TIMEOUT_MS;
-  while (isAlive(server.process) && Date.now() < deadline) {
-    const attributes = await callLoopback(`${namespaceUrl(server)}/search-attributes`);
-    if (SEARCH_ATTRIBUTES.every((name) => attributes?.includes(name))) return true;
-    await sleep(20);
-  }
-  return false;
+async function isReady(ports: ServerPorts): Promise<boolean> {
+  const attributes = await callLoopback(`${namespaceUrl(ports)}/search-attributes`);
+  return SEARCH_ATTRIBUTES.every((name) => attributes?.includes(name));
 }
 
 /** One day is the server's default. Any other retention is moot's, or the user's own choice. */
 async function keepsHistory(server: Server): Promise<boolean> {
-  const settings = await callLoopback(namespaceUrl(server));
+  const settings = await callLoopback(namespaceUrl(server.ports));
   return settings !== undefined && !/"workflowExecutionRetentionTtl":\s*"86400s"/.test(settings);
 }
 

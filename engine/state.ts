@@ -4,10 +4,10 @@ import { readJson, writeJson } from '../disk/json';
 import type { ProcessId } from './processes';
 import type { ServerPorts } from './server';
 
-/** What one build of moot tells the next about the background processes. Add fields, but never change one. */
+/** Where to find the background processes. Other builds of moot read these, so add fields, but never change one. */
 interface Records {
   server: { binary: string; ports: ServerPorts; process: ProcessId };
-  /** There from a start until a stop that was meant, so that its absence tells `down` from a crash. */
+  /** The daemon. A crash leaves this record behind, and a stop that was meant removes it. */
   worker: { process: ProcessId; socket?: string; stay?: boolean; draining?: ProcessId[]; http_url?: string };
   ollama: { binary: string; port: number; models?: string; process: ProcessId; preparer?: ProcessId };
 }

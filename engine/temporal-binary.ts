@@ -4,8 +4,7 @@ import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { InputError, messageOf, MootError } from '../domain/errors';
 import { mootCache } from './home';
-import { withLock } from './lock';
-import { condaCreate, installedIn, installInto, isProgram, onPath, type Say } from './programs';
+import { condaCreate, installInto, installOnce, isProgram, onPath, type Say } from './programs';
 
 const LOOKUP_TIMEOUT_MS = 5000;
 
@@ -25,15 +24,7 @@ export async function findTemporal(env: NodeJS.ProcessEnv, say: Say): Promise<st
     );
   }
   const prefix = join(mootCache(env), 'temporal');
-  return (
-    onPath('temporal', env) ??
-    installedIn(prefix, 'temporal') ??
-    withLock(
-      `${prefix}.lock`,
-      async () => installedIn(prefix, 'temporal') ?? install(prefix, env, say),
-      () => say('Waiting for another moot command to install Temporal…'),
-    )
-  );
+  return onPath('temporal', env) ?? installOnce(prefix, 'temporal', say, () => install(prefix, env, say));
 }
 
 async function install(prefix: string, env: NodeJS.ProcessEnv, say: Say): Promise<string> {

@@ -48,7 +48,7 @@ function bundle(outfile, packages, entry) {
 async function bundleCommands() {
   const names = readdirSync(join(root, 'cli/commands')).map((file) => basename(file, '.ts'));
   const contents = names.map((name) => `exports['${name}'] = () => require('./${name}');`).join('\n');
-  await bundle('dist/cli/all-commands.js', ['kysely', 'yaml', 'zod'], {
+  await bundle('dist/cli/all-commands.js', ['get-port', 'kysely', 'which', 'yaml', 'zod'], {
     stdin: { contents, resolveDir: join(root, 'cli/commands') },
   });
   for (const name of names) {
@@ -58,9 +58,13 @@ async function bundleCommands() {
 }
 
 function bundleDaemon() {
-  return bundle('dist/engine/daemon/main.js', ['kysely', 'ollama', 'openai', 'undici', 'yaml', 'zod'], {
-    entryPoints: ['engine/daemon/main.ts'],
-  });
+  return bundle(
+    'dist/engine/daemon/main.js',
+    ['get-port', 'kysely', 'ollama', 'openai', 'undici', 'which', 'yaml', 'zod'],
+    {
+      entryPoints: ['engine/daemon/main.ts'],
+    },
+  );
 }
 
 /** The Markdown packages are ES modules, which not every program that uses the library can load. */

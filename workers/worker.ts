@@ -7,10 +7,9 @@ import type { Sent } from '../activities/call-model';
 import { KeptCalls } from '../activities/kept-calls';
 import { openArchive, type Archive } from '../archive/archive';
 import { forgivingStrangers } from '../archive/codec';
-import { connectTemporal, startWorkflow } from '../client/temporal/connection';
+import { connectTemporal } from '../client/temporal/connection';
 import { packagePath } from '../disk/package';
 import type { ArchiveConfig, Profiles } from '../domain/config/config';
-import type { WorkflowStart } from '../engine/channel';
 import { engineStatus } from '../engine/engine';
 import type { TemporalTarget } from '../engine/target';
 import { createModels } from '../providers/models';
@@ -32,7 +31,6 @@ interface WorkerOptions {
 
 export interface RunningWorker {
   client: Client;
-  startWorkflow(start: WorkflowStart): Promise<string>;
   /** Settles when the worker has stopped and let go of everything. */
   done: Promise<void>;
   stop(): Promise<void>;
@@ -82,7 +80,7 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
       if (worker.getState() === 'RUNNING') worker.shutdown();
       return done;
     };
-    return { client, startWorkflow: (start) => startWorkflow(client, start), done, stop };
+    return { client, done, stop };
   } catch (error) {
     await closeAll();
     throw error;

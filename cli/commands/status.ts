@@ -23,7 +23,7 @@ export async function status(options: { json?: boolean }): Promise<void> {
 }
 
 export function renderStatus(
-  { running, address, ui_url, http_url, temporal_http_url, namespace, pids }: EngineStatus,
+  { running, problem, address, ui_url, http_url, temporal_http_url, namespace, pids }: EngineStatus,
   home: string,
 ): string {
   const mend = 'The next command that needs it starts it, as does `moot up`.';
@@ -37,7 +37,8 @@ export function renderStatus(
     ['Processes', processes.join(', ')],
     ['Logs', dirname(logPath(home, 'worker'))],
   ].filter((row): row is string[] => Boolean(row[1]));
-  return `${running ? 'The engine is running.' : `Part of the engine has stopped. ${mend}`}\n${columns(rows)}`;
+  const fault = problem ? `The engine cannot work. ${problem}` : `Part of the engine has stopped. ${mend}`;
+  return `${running ? 'The engine is running.' : fault}\n${columns(rows)}`;
 }
 
 async function externalStatus({

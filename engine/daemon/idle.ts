@@ -16,7 +16,7 @@ export class IdleClock {
     this.busyAt = Date.now();
   }
 
-  async hasRunOut(inUse: () => boolean, client: Client): Promise<boolean> {
+  async hasExpired(inUse: () => boolean, client: Client): Promise<boolean> {
     const isDue = (): boolean => Date.now() - this.busyAt >= Math.max(this.waitMs, MIN_WAIT_MS);
     if (!inUse() && (isDue() || Date.now() - this.countedAt >= Math.min(RECHECK_MS, this.waitMs / 4))) {
       this.countedAt = Date.now();

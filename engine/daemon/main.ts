@@ -1,27 +1,12 @@
-/** The background process of the embedded engine: a worker, which also looks after Temporal's server and Ollama. */
-import { InputError, messageOf } from '../../domain/errors';
-import type { Launch, LaunchResult } from '../launch';
-import { EmbeddedEngine } from './daemon';
-
-function report(result: LaunchResult): Promise<unknown> {
-  // The command may have been interrupted. The engine carries on without it, and stops when idle.
-  return new Promise((resolve) => process.send?.(result, resolve));
-}
-
-async function run(launch: Launch): Promise<void> {
-  const engine = new EmbeddedEngine(launch);
-  for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void engine.end('stopped'));
-  process.on('SIGUSR2', () => void engine.end('replaced'));
-  process.on('uncaughtException', (error) => void engine.end('failed', error));
-
-  try {
-    await engine.start();
-  } catch (error) {
-    await report({ error: messageOf(error), badInput: error instanceof InputError });
-    return engine.end('failed', error);
-  }
-  await report({});
-}
+/** The embedded engine's background process. A command spawns it, and then sends it `launch` over the socket. */
+import { Daemon } from './daemon';
 
 process.umask(0o077);
-process.once('message', (launch: Launch) => void run(launch));
+const [home, socket, binary] = process.argv.slice(2) as [string, string, string];
+const daemon = new Daemon(home, binary);
+
+for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void daemon.end('stopped'));
+// How release 0.1.0 replaces a daemon, and how any release replaces one that does not answer.
+process.on('SIGUSR2', () => void daemon.end('replaced'));
+process.on('uncaughtException', (error) => void daemon.end('failed', error));
+void daemon.awaitLaunch(socket);

@@ -2,7 +2,7 @@ import { isAlive, type ProcessId } from '../processes';
 import { isUsable, serverAt, startServer, type Server } from '../server';
 import { enginePath, logPath, readRecord, writeRecord } from '../state';
 
-/** Keeps the one Temporal server of a home alive. Only the worker in charge has one at work. */
+/** Keeps the one Temporal server of a home alive. Only the daemon in charge may use it. */
 export class ServerKeeper {
   private server?: Server;
   private starting?: Promise<Server>;
@@ -14,7 +14,7 @@ export class ServerKeeper {
     private readonly binary: string,
   ) {}
 
-  /** `onSpawn` is the moment from which the server needs nothing of this process but patience. */
+  /** `onSpawn` lets the caller do other work while the server starts. */
   ensure(onSpawn?: () => void): Promise<Server> {
     if (this.server && isAlive(this.server.process)) return Promise.resolve(this.server);
     return (this.starting ??= this.adoptOrStart(onSpawn)

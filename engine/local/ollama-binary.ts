@@ -2,8 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, MootError } from '../../domain/errors';
 import { mootCache } from '../home';
-import { withLock } from '../lock';
-import { condaCreate, installedIn, installInto, isProgram, onPath, type Say } from '../programs';
+import { condaCreate, installInto, installOnce, isProgram, onPath, type Say } from '../programs';
 
 const MAC_APP = '/Applications/Ollama.app/Contents/Resources/ollama';
 
@@ -13,16 +12,8 @@ Or set OLLAMA_HOST to an Ollama that is already running.`;
 /** PATH, the macOS app, moot's cache, conda-forge. */
 export async function findOllama(env: NodeJS.ProcessEnv, say: Say): Promise<string> {
   const prefix = join(mootCache(env), 'ollama');
-  return (
-    onPath('ollama', env) ??
-    [MAC_APP].find(isProgram) ??
-    installedIn(prefix, 'ollama') ??
-    withLock(
-      `${prefix}.lock`,
-      async () => installedIn(prefix, 'ollama') ?? install(prefix, env, say),
-      () => say('Waiting for another moot command to install Ollama…'),
-    )
-  );
+  const found = onPath('ollama', env) ?? [MAC_APP].find(isProgram);
+  return found ?? installOnce(prefix, 'ollama', say, () => install(prefix, env, say));
 }
 
 export function hasGpu(env: NodeJS.ProcessEnv): boolean {

@@ -1,14 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, MootError } from '../../domain/errors';
 import { withLock } from '../lock';
-import { lastWords, logSize } from '../logs';
 import { callLoopback } from '../loopback';
-import { isFree, LOOPBACK } from '../ports';
-import { identify, isAlive, spawnInBackground, stopProcess, type ProcessId } from '../processes';
+import { freePort, LOOPBACK } from '../ports';
+import { isAlive, type ProcessId } from '../processes';
+import { startService } from '../service';
 import { enginePath, logPath, readRecord, writeRecord, type OllamaRecord } from '../state';
 import { hasGpu } from './ollama-binary';
 
-const START_TIMEOUT_MS = 30_000;
 const RETRY_MS = 30_000;
 const SECRET = /KEY|TOKEN|SECRET|PASSWORD|DATABASE_URL|^TEMPORAL_/i;
 
@@ -34,22 +32,16 @@ export async function startOllama(
     OLLAMA_HOST: `${LOOPBACK}:${plan.port}`,
     OLLAMA_MODELS: plan.models,
   };
-  const logFile = logPath(home, 'ollama');
-  const logStart = logSize(logFile);
-  const child = await spawnInBackground(plan.binary, ['serve'], { env, cwd: home, logFile });
-  const record = { ...plan, process: identify(child.pid) };
-  try {
-    writeRecord(home, 'ollama', record);
-    const deadline = Date.now() + START_TIMEOUT_MS;
-    while (isAlive(record.process) && Date.now() < deadline) {
-      if (await callLoopback(`${ollamaUrlAt(plan.port)}/api/version`)) return record;
-      await sleep(50);
-    }
-    throw new MootError(`Ollama did not start: ${lastWords(logFile, logStart)}\nIts log is ${logFile}.`);
-  } catch (error) {
-    await stopProcess(record.process, 1000);
-    throw error;
-  }
+  const process = await startService({
+    name: 'Ollama',
+    command: [plan.binary, 'serve'],
+    env,
+    cwd: home,
+    logFile: logPath(home, 'ollama'),
+    onSpawn: (spawned) => writeRecord(home, 'ollama', { ...plan, process: spawned }),
+    isReady: () => callLoopback(`${ollamaUrlAt(plan.port)}/api/version`),
+  });
+  return { ...plan, process };
 }
 
 /** Keeps alive the Ollama that `--local` started, if it started one, on the port that open debates know. */
@@ -90,7 +82,8 @@ export class OllamaKeeper {
   private async revive(): Promise<void> {
     const record = readRecord(this.home, 'ollama');
     if (!record || isAlive(record.process)) return;
-    if (!(await isFree(record.port))) throw new MootError(`Cannot start Ollama again: port ${record.port} is taken.`);
+    if ((await freePort(record.port)) !== record.port)
+      throw new MootError(`Cannot start Ollama again: port ${record.port} is taken.`);
     await startOllama(this.home, record, this.env);
   }
 }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { ensureHome } from '../home';
+import { ensureWritableHome } from '../home';
 import { freePort } from '../ports';
 import { identify, isAlive, signal } from '../processes';
 import type { Say } from '../programs';
@@ -14,7 +14,7 @@ export async function withOwnOllama<T>(
   { home, env, say }: { home: string; env: NodeJS.ProcessEnv; say: Say },
   work: (url: string) => Promise<T>,
 ): Promise<T> {
-  ensureHome(home);
+  ensureWritableHome(home);
   const preparer = identify(process.pid);
   const { port } = await withOllamaLock(home, async () => {
     const known = readRecord(home, 'ollama');

@@ -3,7 +3,7 @@ import type { OllamaApi, Status } from './ollama-api';
 import type { OnProgress } from './progress';
 
 /** How long the registry may take over the list of a model's files, and then over their next byte. */
-const PATIENCE_MS = { manifest: 8000, firstByte: 30_000, nextByte: 120_000 };
+const TIMEOUT_MS = { manifest: 8000, firstByte: 30_000, nextByte: 120_000 };
 /** Below this a layer is a template or a licence. */
 const WEIGHTS_BYTES = 10e6;
 
@@ -14,7 +14,7 @@ export async function pull(ollama: OllamaApi, model: string, progress: OnProgres
   const stalled = new AbortController();
   const received = new Map<string, number>();
   let timer: NodeJS.Timeout | undefined;
-  const expectNewsWithin = (ms: number): void => {
+  const restartTimer = (ms: number): void => {
     clearTimeout(timer);
     timer = setTimeout(() => stalled.abort(`nothing arrived for ${ms / 1000} s`), ms);
   };
@@ -24,12 +24,12 @@ export async function pull(ollama: OllamaApi, model: string, progress: OnProgres
     if (!digest) return received.size > 0 ? clearTimeout(timer) : undefined;
     if (received.get(digest) === completed) return;
     received.set(digest, completed);
-    expectNewsWithin(completed > 0 ? PATIENCE_MS.nextByte : PATIENCE_MS.firstByte);
+    restartTimer(completed > 0 ? TIMEOUT_MS.nextByte : TIMEOUT_MS.firstByte);
     if (total >= WEIGHTS_BYTES) progress({ label: `Downloading ${model}`, done: completed, total });
   }
 
   try {
-    expectNewsWithin(PATIENCE_MS.manifest);
+    restartTimer(TIMEOUT_MS.manifest);
     await ollama.run('pull', { model }, onStatus, stalled.signal);
   } catch (error) {
     const reason = stalled.signal.aborted

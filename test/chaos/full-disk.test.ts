@@ -51,24 +51,42 @@ const FULL = /full disk: free some space/;
     await expectRefusal('first').finally(free);
   });
 
-  test('a debate in flight says so and waits, a new one says so too, and all is sound once there is room', async () => {
+  test('a debate in flight says so, and carries on if there is soon room', async () => {
     let full = false;
     models.script = async (request) => (await until(() => full)) && panelReply(request);
     const run = project.background(...council('open'), '--json');
     await until(() => requestsOn('open').length === 3);
     fill();
     full = true;
-    await until(() => FULL.test(run.seen.err), `the command to name the disk`);
-    // It is refused or waits, by whether Temporal's own files still have room for its start.
-    const second = project.background(...council('second'));
-    await until(() => FULL.test(second.seen.err), 'the second command to name the disk').finally(free);
-    await second.ended;
-    expect((await project.moot(...council('second'))).code).toBe(0);
-    expect(requestsOn('second')).toHaveLength(5);
+    await until(() => FULL.test(run.seen.err), `the command to name the disk`).finally(free);
 
     const { code, out } = await run.ended;
     expect(code).toBe(0);
     expect(JSON.parse(out)).toMatchObject({ status: 'completed', usage: { calls: requestsOn('open').length } });
+  });
+
+  test('if the disk stays full a run ends, status and a new run say why, and all is sound once there is room', async () => {
+    let full = false;
+    models.script = async (request) => (await until(() => full)) && panelReply(request);
+    const run = project.background(...council('stuck'));
+    await until(() => requestsOn('stuck').length === 3);
+    fill();
+    full = true;
+    try {
+      await until(() => run.child.exitCode !== null, 'the run to end');
+      const { code, err } = await run.ended;
+      expect(code).toBe(1);
+      expect(err.slice(err.lastIndexOf('Waiting:')).split('\n').slice(1).join()).toMatch(FULL);
+      expect(await project.json('status')).toMatchObject({ running: false, problem: expect.stringMatching(FULL) });
+      expect((await project.moot('status')).out).toMatch(FULL);
+      await expectRefusal('second');
+    } finally {
+      free();
+    }
+
+    expect((await project.moot(...council('second'))).code).toBe(0);
+    expect(requestsOn('second')).toHaveLength(5);
+    expect((await project.json('watch', 'stuck')).status).toBe('completed');
   });
 
   test('an engine that is down stays down, and its debates are whole', async () => {
@@ -77,6 +95,19 @@ const FULL = /full disk: free some space/;
     await expectRefusal('later').finally(free);
 
     expect((await project.moot(...council('later'))).code).toBe(0);
-    expect(await project.json('audit', 'verify')).toMatchObject({ ok: true, debates: 3, open: 0 });
+    expect(await project.json('audit', 'verify')).toMatchObject({ ok: true, debates: 4, open: 0 });
+  });
+
+  test('a disk that has become read-only is named, with the variable to change', async () => {
+    await project.moot('down');
+    expect(spawnSync('mount', ['-o', 'remount,ro', disk]).status).toBe(0);
+
+    for (const command of [['up'], council('frozen')]) {
+      const { code, err } = await project.moot(...command);
+      expect(err).toMatch(/read-only\. .*MOOT_HOME/);
+      expect(err).not.toMatch(/EROFS|MOOT_DEBUG/);
+      expect(code).toBe(2);
+    }
+    expect(await project.moot('down')).toMatchObject({ code: 0, err: '' });
   });
 });

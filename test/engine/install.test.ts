@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { InputError } from '../../domain/errors';
 import { ensureHome, mootCache, mootHome } from '../../engine/home';
 import { openLog, trimLog } from '../../engine/logs';
@@ -25,6 +25,12 @@ describe('finding Temporal', () => {
     expect(await findTemporal(env, quiet)).toBe(onPath);
     expect(await findTemporal({ ...env, MOOT_TEMPORAL_BIN: chosen }, quiet)).toBe(chosen);
     await expect(findTemporal({ ...env, MOOT_TEMPORAL_BIN: root }, quiet)).rejects.toThrow(InputError);
+  });
+
+  it('takes no program from a relative entry in PATH', async () => {
+    const { root, env } = await bareMachine();
+    writeProgram(join(root, 'bin/temporal'), '');
+    await expect(findTemporal({ ...env, PATH: relative('.', env.PATH) }, quiet)).rejects.toThrow(/could not install/);
   });
 
   it('downloads one release for two callers at once, and then uses the cache', async () => {

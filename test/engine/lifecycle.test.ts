@@ -149,7 +149,7 @@ it('stops when no command is attached and no workflow is open', async () => {
   await eventually(() => !Object.values(engineStatus(home).pids).some(Boolean));
 });
 
-it('outlasts idleness after up, even in a deep folder, but not the deletion of its home', async () => {
+it('stays up when idle after up, even in a deep folder, and stops when its home is deleted', async () => {
   const { home, up, processOf } = await project({ MOOT_IDLE_TIMEOUT: '1s' }, 'deep/'.repeat(30));
   await up();
   await sleep(3000);
@@ -181,9 +181,30 @@ it('replaces the worker for another build, proxy or archive setting, and hands o
   expect(new Set([first, second, third, fourth].map(({ pids }) => pids.worker)).size).toBe(4);
   expect(third.pids.server).toBe(first.pids.server);
   await eventually(() => !isAlive(firstWorker));
-  const { answer, socket } = (await ask(readRecord(home, 'worker')!.socket!, { type: 'hand-over' }))!;
-  socket.destroy();
+  const answer = (await ask(readRecord(home, 'worker')!.socket, { type: 'hand-over' }))!;
   expect(answer.profiles![0].config.providers.openai.api_key).toBe('only-in-memory');
+});
+
+it('replaces a worker that speaks as release 0.1.0 does, and takes its keys', async () => {
+  const { cwd, home, env, up } = await project();
+  const config = await loadConfig({ cwd, env: { ...env, OPENAI_API_KEY: 'only-in-memory' } });
+  const answers = { attach: { outdated: true }, 'hand-over': { profiles: [{ id: 'a'.repeat(24), config }] } };
+  const socket = join(cwd, 'old.sock');
+  const source = `process.on('SIGUSR2', () => process.exit(0));
+    require('net').createServer((socket) => socket.once('data', (line) => socket.write(
+      JSON.stringify(${JSON.stringify(answers)}[JSON.parse(line).type] ?? { error: 'TypeError' }) + '\\n',
+    ))).listen(${JSON.stringify(socket)});`;
+  const old = spawn(process.execPath, ['-e', source]);
+  afterTest(() => old.kill());
+  await eventually(() => existsSync(socket));
+  mkdirSync(home);
+  writeRecord(home, 'worker', { process: identify(old.pid!), socket });
+
+  await up();
+
+  await eventually(() => old.exitCode === 0);
+  const { profiles } = (await ask(readRecord(home, 'worker')!.socket, { type: 'hand-over' }))!;
+  expect(profiles!.map(({ config }) => config.providers.openai.api_key)).toEqual(['only-in-memory', 'only-in-memory']);
 });
 
 it('says why a worker cannot start, and lets no wrong key harm an engine that runs', async () => {

@@ -51,6 +51,7 @@ async function machine(pullSays: object[], variables = {}) {
     const from = Number(/\d+/.exec(request.headers.range ?? '0'));
     if (file === WEIGHTS) hub.ranges.push(from);
     const rest = Buffer.from(file).subarray(from);
+    if (from) response.setHeader('content-range', `bytes ${from}-${file.length - 1}/${file.length}`);
     response.writeHead(from ? 206 : 200, { 'content-length': rest.length, etag: hub.etag() });
     if (file !== WEIGHTS || hub.cuts-- <= 0) return response.end(rest);
     response.write(rest.subarray(0, 20_000), () => setTimeout(() => response.destroy(), 200));
