@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { MootError } from '../../domain/errors';
+import { InputError, MootError } from '../../domain/errors';
 import { download, DownloadError } from '../download';
 import { mootCache } from '../home';
 import { withLock } from '../lock';
@@ -12,6 +12,13 @@ const OPTIONAL_FILES = ['tokenizer_config.json', 'special_tokens_map.json', 'gen
 const WEIGHTS = 'model.safetensors';
 /** The smallest models lose too much at four bits. */
 const EIGHT_BITS_UP_TO_BYTES = 1.5e9;
+
+/** From this release Ollama no longer converts safetensors to GGUF. It keeps them for MLX, which runs few models. */
+const GGUF_ONLY_SINCE = '0.34.1';
+
+export const FALLBACK_REPOSITORY = 'HuggingFaceTB/SmolLM2-360M-Instruct';
+/** The same weights, as their publisher converted them. */
+const FALLBACK_GGUF = { repository: `${FALLBACK_REPOSITORY}-GGUF`, file: 'smollm2-360m-instruct-q8_0.gguf' };
 
 const CHATML = {
   template: '{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n',
@@ -28,59 +35,82 @@ interface Import {
   progress: OnProgress;
 }
 
-/** Downloads a repository's safetensors and has Ollama convert them. An unfinished download is kept for the next try. */
+/** What was downloaded, and how Ollama is to make a model of it. */
+interface Fetched {
+  names: string[];
+  settings: object;
+}
+
+/** Downloads a repository's weights in a form that this Ollama can run. An unfinished download is kept for the next try. */
 export async function importFromHuggingFace(job: Import): Promise<void> {
   const { repository, model, ollama, env, say } = job;
   const folder = join(mootCache(env), 'downloads', repository.replace('/', '--'));
+  const version = await ollama.version();
+  const converts = version.localeCompare(GGUF_ONLY_SINCE, 'en', { numeric: true }) < 0;
+  if (!converts && repository.toLowerCase() !== FALLBACK_REPOSITORY.toLowerCase()) {
+    throw new InputError(
+      `Ollama ${version} cannot convert the safetensors of ${repository}. Set MOOT_LOCAL_MODEL to a GGUF repository, ` +
+        `as hf.co/OWNER/NAME, or use an Ollama older than ${GGUF_ONLY_SINCE}.`,
+    );
+  }
 
-  async function fetchAndConvert(): Promise<void> {
+  async function fetchAndCreate(): Promise<void> {
     if (await ollama.find(model)) return;
     mkdirSync(folder, { recursive: true });
-    const names = await fetchFiles(job, folder);
-    say(`Converting ${repository} for Ollama…`);
+    const { names, settings } = await (converts ? fetchSafetensors : fetchFallbackGguf)(job, folder);
+    say(`Importing ${repository} into Ollama…`);
     try {
       const files: Record<string, string> = {};
       for (const name of names) files[name] = await ollama.upload(join(folder, name));
-      const bytes = names.reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
-      const quantize = bytes <= EIGHT_BITS_UP_TO_BYTES ? 'q8_0' : 'q4_K_M';
-      await ollama.run('create', { model, files, quantize, ...(speaksChatMl(folder) && CHATML) });
+      await ollama.run('create', { model, files, ...settings });
     } finally {
       // After a failure too: a damaged file would otherwise fail every later try.
       rmSync(folder, { recursive: true, force: true });
     }
   }
-  await withLock(`${folder}.lock`, fetchAndConvert, () =>
+  await withLock(`${folder}.lock`, fetchAndCreate, () =>
     say(`Waiting for another moot command to fetch ${repository}…`),
   );
 }
 
-async function fetchFiles({ repository, env, progress }: Import, folder: string): Promise<string[]> {
+async function fetchFile({ repository, env, progress }: Import, folder: string, name: string): Promise<string> {
   const hub = (env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
   const headers = env.HF_TOKEN ? { authorization: `Bearer ${env.HF_TOKEN.trim()}` } : undefined;
+  const label = `Downloading ${repository}${name === WEIGHTS ? '' : ` (${name})`}`;
+  const onProgress = (done: number, total: number): void => progress({ label, done, total });
+  const options = { env, headers, ...(!name.endsWith('.json') && { onProgress }) };
+  const file = join(folder, name);
+  if (!existsSync(file)) await download(`${hub}/${repository}/resolve/main/${name}`, file, options);
+  return name;
+}
 
-  async function fetchFile(name: string): Promise<string> {
-    const label = `Downloading ${repository}${name === WEIGHTS ? '' : ` (${name})`}`;
-    const onProgress = (done: number, total: number): void => progress({ label, done, total });
-    const options = { env, headers, ...(name.endsWith('.safetensors') && { onProgress }) };
-    const file = join(folder, name);
-    if (!existsSync(file)) await download(`${hub}/${repository}/resolve/main/${name}`, file, options);
-    return name;
-  }
-  const ifPresent = (name: string): Promise<string | undefined> =>
-    fetchFile(name).catch((error: unknown) => {
-      if (error instanceof DownloadError && [403, 404].includes(error.status)) return undefined;
-      throw error;
-    });
+async function fetchFallbackGguf(job: Import, folder: string): Promise<Fetched> {
+  const { repository, file } = FALLBACK_GGUF;
+  return { names: [await fetchFile({ ...job, repository }, folder, file)], settings: CHATML };
+}
 
-  const names: (string | undefined)[] = [await fetchFile('config.json'), await fetchFile('tokenizer.json')];
-  for (const name of [...OPTIONAL_FILES, WEIGHTS]) names.push(await ifPresent(name));
+async function fetchSafetensors(job: Import, folder: string): Promise<Fetched> {
+  const names: string[] = [];
+  const ifPresent = (name: string): Promise<string[]> =>
+    fetchFile(job, folder, name).then(
+      () => [name],
+      (error: unknown) => {
+        if (error instanceof DownloadError && [403, 404].includes(error.status)) return [];
+        throw error;
+      },
+    );
+
+  for (const name of ['config.json', 'tokenizer.json']) names.push(await fetchFile(job, folder, name));
+  for (const name of [...OPTIONAL_FILES, WEIGHTS]) names.push(...(await ifPresent(name)));
   if (!names.includes(WEIGHTS)) {
-    const index = await ifPresent(`${WEIGHTS}.index.json`);
+    const [index] = await ifPresent(`${WEIGHTS}.index.json`);
     const shards = index ? shardsIn(join(folder, index)) : [];
     if (shards.length === 0) throw new MootError('it has no safetensors weights');
-    for (const shard of shards) names.push(await fetchFile(shard));
+    for (const shard of shards) names.push(await fetchFile(job, folder, shard));
   }
-  return names.filter((name) => name !== undefined);
+  const bytes = names.reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
+  const quantize = bytes <= EIGHT_BITS_UP_TO_BYTES ? 'q8_0' : 'q4_K_M';
+  return { names, settings: { quantize, ...(speaksChatMl(folder) && CHATML) } };
 }
 
 function shardsIn(index: string): string[] {

@@ -3,14 +3,13 @@ import { InputError, messageOf, MootError } from '../../domain/errors';
 import { isLoopback } from '../../domain/models/network';
 import type { Provider } from '../../domain/models/provider';
 import type { Say } from '../programs';
-import { importFromHuggingFace } from './hugging-face';
+import { FALLBACK_REPOSITORY, importFromHuggingFace } from './hugging-face';
 import { OllamaApi, type ListedModel } from './ollama-api';
 import { withOwnOllama } from './own-ollama';
 import { progressBar, type OnProgress } from './progress';
 import { pull, RegistryUnreachable } from './pull';
 
 const DEFAULT_MODEL = 'qwen3:4b-instruct';
-const LAST_RESORT = 'HuggingFaceTB/SmolLM2-360M-Instruct';
 const WEAK_BELOW_PARAMETERS = 3e9;
 const CHOICE = /^(?:hf:(?<repository>\w[\w.-]{0,95}\/\w[\w.-]{0,95})|(?!hf:)\w[\w./:-]{0,199})$/;
 
@@ -59,6 +58,7 @@ async function prepareAt(
     const model = repository.replace(/^HuggingFaceTB\//i, '').toLowerCase();
     if (await ollama.find(model)) return model;
     await importFromHuggingFace({ repository, model, ollama, env, say, progress }).catch((error: unknown) => {
+      if (error instanceof InputError) throw error;
       const mend = 'Check the name, the network and HF_ENDPOINT, or set MOOT_LOCAL_MODEL to a model that Ollama has.';
       throw new MootError(`Could not import ${repository} from Hugging Face: ${messageOf(error)}.\n${mend}`);
     });
@@ -75,7 +75,7 @@ async function prepareAt(
       if (chosen)
         throw new MootError(`Could not download ${model}: ${error.message}. Check MOOT_LOCAL_MODEL and the network.`);
       say(`Ollama's registry is out of reach, so ${model} cannot be had (${error.message.slice(0, 200)}).`);
-      return imported(LAST_RESORT);
+      return imported(FALLBACK_REPOSITORY);
     }
   }
 

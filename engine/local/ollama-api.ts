@@ -39,6 +39,11 @@ export class OllamaApi {
     }
   }
 
+  async version(): Promise<string> {
+    const body = await this.send('version', { method: 'GET', signal: AbortSignal.timeout(LIST_TIMEOUT_MS) });
+    return ((await body.json()) as { version: string }).version;
+  }
+
   async find(model: string): Promise<ListedModel | undefined> {
     const names = [model, `${model}:latest`].map((name) => name.toLowerCase());
     return (await this.models())?.find(({ name }) => names.includes(name.toLowerCase()));

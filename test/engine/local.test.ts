@@ -12,7 +12,7 @@ const digestOf = (bytes: Buffer | string) => `sha256:${createHash('sha256').upda
 const OFFLINE = [{ status: 'pulling manifest' }, { error: 'pull model manifest: no such host' }];
 const layer = (completed: number) => ({ status: 'pulling', digest: 'sha256:a', total: 2e9, completed });
 
-async function machine(pullSays: object[], variables = {}) {
+async function machine(pullSays: object[], variables = {}, version = '0.34.0') {
   const ollama = { models: [] as object[], pulls: 0, blobs: new Set<string>(), created: [] as object[] };
   const OLLAMA_HOST = await serve(async (request, response) => {
     const body = await buffer(request);
@@ -21,6 +21,7 @@ async function machine(pullSays: object[], variables = {}) {
       ollama.models.push({ name: model.includes(':') ? model : `${model}:latest`, details: { parameter_size: size } });
     };
     if (request.url === '/api/tags') return response.end(JSON.stringify({ models: ollama.models }));
+    if (request.url === '/api/version') return response.end(JSON.stringify({ version }));
     if (request.url === '/api/pull') {
       ollama.pulls++;
       if (JSON.stringify(pullSays).includes('success')) add('4.0B');
@@ -99,6 +100,33 @@ it('imports a small model when the registry is out of reach, says how weak it is
   hub.paths.length = 0;
   await prepare();
   expect(hub.paths).toEqual([]);
+});
+
+it.each(['0.34.1', '0.100.0', '1.0.0-rc1'])('gives Ollama %s, which converts nothing, a GGUF file', async (version) => {
+  const { ollama, hub, updates, prepare } = await machine(OFFLINE, {}, version);
+  const file = 'smollm2-360m-instruct-q8_0.gguf';
+  hub.files[file] = 'GGUF';
+
+  expect(await prepare()).toMatchObject({ model: 'smollm2-360m-instruct', weak: true });
+  expect(hub.paths).toEqual([`/HuggingFaceTB/SmolLM2-360M-Instruct-GGUF/resolve/main/${file}`]);
+  // These releases refuse a request that has `quantize`.
+  expect(ollama.created).toEqual([
+    {
+      model: 'smollm2-360m-instruct',
+      files: { [file]: digestOf('GGUF') },
+      template: expect.stringContaining('<|im_start|>'),
+      parameters: { stop: ['<|im_end|>'] },
+    },
+  ]);
+  expect(updates.at(-1)).toMatchObject({ done: 4, total: 4 });
+});
+
+it('refuses chosen safetensors before any download when Ollama cannot convert them', async () => {
+  const chosen = { MOOT_LOCAL_MODEL: 'hf:Owner/Name' };
+  const { hub, prepare } = await machine(OFFLINE, chosen, '0.34.1');
+  await expect(prepare()).rejects.toThrow(/^Ollama 0\.34\.1 cannot convert.*hf\.co\/OWNER\/NAME/);
+  expect(hub.paths).toEqual([]);
+  expect((await (await machine(OFFLINE, chosen, '0.9.6')).prepare()).model).toBe('owner/name');
 });
 
 it('imports nothing from a broken download, and resumes it in the next run', async () => {
