@@ -1,5 +1,5 @@
 import { openArchive, type Archive } from '../archive/archive';
-import { ensureHome } from '../engine/home';
+import { ensureHome, homeProblem } from '../engine/home';
 import type { Project, Say } from './project';
 import { locateTemporal } from './temporal/locate';
 import { Temporal } from './temporal/temporal';
@@ -14,7 +14,10 @@ export interface Stores {
 export async function openStores(project: Project, say: Say): Promise<Stores> {
   const { home, env, config } = project;
   ensureHome(home);
-  const archive = await openArchive({ home, env, config: config.archive });
+  const archive = await openArchive({ home, env, config: config.archive }).catch((error: unknown) => {
+    // SQLite reports a full or read-only disk only as a file that it cannot open.
+    throw homeProblem(home) ?? error;
+  });
   return { archive, temporal: new Temporal(locateTemporal(project, archive, say)) };
 }
 

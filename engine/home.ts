@@ -1,6 +1,6 @@
 import { accessSync, chmodSync, constants, existsSync, mkdirSync, statfsSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { isAbsolute, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { FULL_DISK, InputError, isDiskFull, messageOf, MootError } from '../domain/errors';
 
 const STICKY = 0o1000;
@@ -21,6 +21,8 @@ export function mootCache(env: NodeJS.ProcessEnv): string {
 
 export function ensureHome(home: string): void {
   try {
+    // A recursive mkdir reports a read-only file system as ENOENT.
+    if (!existsSync(home)) accessSync(nearestExisting(home), constants.W_OK);
     mkdirSync(home, { recursive: true, mode: 0o700 });
     // MOOT_HOME may name a folder that is not moot's alone: leave /tmp open and a repository's root visible.
     const { mode, uid } = statSync(home);
@@ -32,6 +34,10 @@ export function ensureHome(home: string): void {
   } catch (error) {
     throw explainWriteError(home, error);
   }
+}
+
+function nearestExisting(path: string): string {
+  return existsSync(path) ? path : nearestExisting(dirname(path));
 }
 
 /** For whatever starts the engine. A command that only reads the archive needs no more than `ensureHome`. */

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { ensureHome } from '../../engine/home';
 import { until } from '../support/harness';
 import { startModelServer, type ModelServer } from '../support/model-server';
 import { panelConfig, panelReply, questionOn, subjectOf } from '../support/panel';
@@ -66,8 +67,12 @@ const FULL = /full disk: free some space/;
   });
 
   test('if the disk stays full a run ends, status and a new run say why, and all is sound once there is room', async () => {
-    let full = false;
-    models.script = async (request) => (await until(() => full)) && panelReply(request);
+    let [full, freed] = [false, false];
+    // The databases may have room left inside their files, so the later calls wait: the debate must not finish early.
+    models.script = async (request) => {
+      const isOpening = requestsOn('stuck').length <= 3;
+      return (await until(() => (isOpening ? full : freed))) && panelReply(request);
+    };
     const run = project.background(...council('stuck'));
     await until(() => requestsOn('stuck').length === 3);
     fill();
@@ -82,6 +87,7 @@ const FULL = /full disk: free some space/;
       await expectRefusal('second');
     } finally {
       free();
+      freed = true;
     }
 
     expect((await project.moot(...council('second'))).code).toBe(0);
@@ -100,6 +106,7 @@ const FULL = /full disk: free some space/;
 
   test('a disk that has become read-only is named, with the variable to change', async () => {
     await project.moot('down');
+    ensureHome(join(disk, 'unused'));
     expect(spawnSync('mount', ['-o', 'remount,ro', disk]).status).toBe(0);
 
     for (const command of [['up'], council('frozen')]) {
@@ -109,5 +116,11 @@ const FULL = /full disk: free some space/;
       expect(code).toBe(2);
     }
     expect(await project.moot('down')).toMatchObject({ code: 0, err: '' });
+
+    // One folder has no archive yet, and the other does not exist.
+    for (const home of ['unused', 'new/home']) {
+      project.env.MOOT_HOME = join(disk, home);
+      expect((await project.moot('list')).err).toMatch(/read-only\. .*MOOT_HOME/);
+    }
   });
 });
