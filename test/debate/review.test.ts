@@ -1,3 +1,4 @@
+import { userInfo } from 'node:os';
 import { ConflictError, ForbiddenError, renderResult, type Moot } from '../../client';
 import { renderReview } from '../../client/render/review';
 import { kindOf, until, useHarness } from '../support/harness';
@@ -184,11 +185,19 @@ test.each([
   expect(renderResult(record)).toMatch(/\*\*Unreviewed:\*\*[^]*disputed: 5 and 2/);
 });
 
-test("a page of the queue holds the oldest, and a library's debate has a starter", async () => {
-  await waiting();
-  const { moot, record } = await waiting();
-  expect(await moot.reviews({ limit: 1 })).toEqual((await moot.reviews()).slice(0, 1));
-  expect(record.started_by).toEqual(expect.any(String));
+test('the queue is paged from the oldest review', async () => {
+  const older = await waiting();
+  const { moot, id } = await waiting();
+  const page = async (offset: number, limit: number) => (await moot.reviews({ offset, limit })).map(({ id }) => id);
+  // Earlier tests leave reviews open.
+  const earlier = (await moot.reviews()).length - 2;
+
+  expect(await page(earlier, 1)).toEqual([older.id]);
+  expect(await page(earlier + 1, 5)).toEqual([id]);
+});
+
+test("a library's debate is started by the user who runs it", async () => {
+  expect((await h.run({ protocol: 'duel' })).record.started_by).toBe(userInfo().username);
 });
 
 test('a timeout can reject instead', async () => {

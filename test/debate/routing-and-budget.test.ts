@@ -117,12 +117,19 @@ describe('a budget', () => {
 
   test('downgrades, stays under its cost, and reports the scores before and after', async () => {
     const config = { models, seats: { default: 'c/large' }, budget: { max_cost: 0.25, on_exceed: 'downgrade' } };
-    const { record } = await h.run({ script: greedy, config });
+    // Each model signs its arguments, and the judges give a 2 to any that the small one had a hand in.
+    const script: Script = (request) => {
+      const score = /<argument by=[^<]*Signed, small/.test(request.text) ? 2 : 5;
+      const scores = { grounding: score, risk_disclosure: score, actionability: score };
+      const json = kindOf(request) === 'score' ? scores : { position: `Signed, ${request.model}.` };
+      return { ...greedy(request), json };
+    };
+    const { record } = await h.run({ script, config });
 
     expect(record.status).toBe('completed');
     expect(record.usage.cost_usd).toBeLessThanOrEqual(0.25);
     expect([modelOf(record, 'optimist'), modelOf(record, 'synthesizer')]).toEqual(['c/large', 'a/small']);
-    expect(renderResult(record)).toMatch(/before the downgrade: 3\.0 over \d arguments?; after it: 3\.0 over \d/);
+    expect(renderResult(record)).toMatch(/before the downgrade: 5\.0 over \d arguments?; after it: 2\.0 over \d/);
   });
 
   test('asks a person once, who can approve one more budget', async () => {

@@ -149,6 +149,7 @@ test('a reviewer names the winner of a deadlock', async () => {
   await click(page, /^Override/);
   await click(page, 'Rule for the opponent');
   await see(page, 'Decided by reviewer Counsel.');
+  expect(await page.locator('.verdict h2').textContent()).toMatch(/For the opponent$/);
   await inspect(page, 'ruling');
 });
 

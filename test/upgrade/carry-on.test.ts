@@ -10,7 +10,24 @@ import { until } from '../support/harness';
 import { startModelServer, type ModelServer } from '../support/model-server';
 import { panelConfig, panelReply } from '../support/panel';
 import { newProject, type Project } from '../support/project';
-import { readRecorded, releases } from './recordings';
+import { readRecorded, recordedRuns, releases } from './recordings';
+
+/** All that places an event and ties it to others. Its wording may change from one build to the next. */
+const outline = (event: DebateEvent) =>
+  JSON.stringify(event, [
+    'seq',
+    'type',
+    'at',
+    'call',
+    'turn',
+    'review',
+    'id',
+    'key',
+    'seat',
+    'round',
+    'model',
+    'status',
+  ]);
 
 describe.each(releases())("on the engine's state that %s left", (release) => {
   let models: ModelServer;
@@ -40,12 +57,16 @@ describe.each(releases())("on the engine's state that %s left", (release) => {
 
   // Temporal compares only commands. An event more or fewer would shift every later one against the archive.
   test('replay gives each debate the events that the archive has, in the same places', async () => {
-    const outline = (events: DebateEvent[]) => events.map(({ seq, type }) => `${seq} ${type}`);
-    for (const { id } of await moot.list()) {
+    const debates = await moot.list();
+    expect(new Set(debates.map(({ id }) => id))).toEqual(new Set(recordedRuns(release).map((run) => run.workflowId)));
+
+    for (const { id, status } of debates) {
       const archived = await stores.archive.events(id);
       const from = archived.findLast(({ type }) => type === 'started' || type === 'resumed')!.seq + 1;
       const { events } = await stores.temporal.ask(id, (handle) => handle.query(eventsQuery, from));
-      expect([id, outline(events.slice(0, archived.length - from))]).toEqual([id, outline(archived.slice(from))]);
+      // A running debate has gone on since, and its archive lags.
+      const replayed = status === 'running' ? events.slice(0, archived.length - from) : events;
+      expect([id, replayed.map(outline)]).toEqual([id, archived.slice(from).map(outline)]);
     }
   });
 
