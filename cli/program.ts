@@ -8,6 +8,7 @@ import { declareQuality } from './declare/quality';
 import { declareExperiment } from './declare/experiment';
 import { declareServe } from './declare/serve';
 import { declareSetup } from './declare/setup';
+import { declareSources } from './declare/sources';
 
 /** Declarations only: each action imports its command from `commands/`, so that `--help` loads next to nothing. */
 export function createProgram(): Command {
@@ -20,6 +21,7 @@ export function createProgram(): Command {
     .exitOverride();
 
   declareDebates(program);
+  declareSources(program);
   declareSetup(program);
   declareEngine(program);
   declareServe(program);

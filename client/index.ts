@@ -43,3 +43,4 @@ export type { OpenReview } from './debates/read';
 export type { BriefRequest, DebateRequest, SeatingOptions, SourceSpec } from './debates/request';
 export type { ReviewRequest } from './debates/review';
 export type { SessionOptions } from './project';
+export type { Passage, SearchOptions, SourceText } from './sources';

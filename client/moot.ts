@@ -18,9 +18,10 @@ import type { Started } from './debates/launch';
 import { readMetrics, type Metrics, type MetricsFilter } from './metrics';
 import { recordOutcome, type OutcomeInput } from './debates/outcome';
 import { readRecord, reviewQueue, type OpenReview } from './debates/read';
-import type { DebateRequest, SeatingOptions } from './debates/request';
+import type { DebateRequest, SeatingOptions, SourceSpec } from './debates/request';
 import { submitReview, type ReviewRequest } from './debates/review';
 import { loadProject, type Project, type Say, type SessionOptions } from './project';
+import { type Passage, readTexts, type SearchOptions, searchSources, type SourceText } from './sources';
 import { closeStores, openStores, type Stores } from './stores';
 import { retryDebate, startDebate } from './debates/start';
 import { currentUser } from './user';
@@ -52,6 +53,16 @@ export class Moot {
 
   estimate(request: DebateRequest): Promise<Estimate> {
     return estimateRequest(this.project, this.say, request);
+  }
+
+  /** The text of each document, as a debate would read it. */
+  async read(sources: SourceSpec[]): Promise<SourceText[]> {
+    return (await readTexts(this.project, this.say, sources)).items;
+  }
+
+  /** What the `search` tool finds, best first. */
+  async search(query: string, options: SearchOptions): Promise<Passage[]> {
+    return (await searchSources(this.project, this.say, query, options)).items;
   }
 
   async show(id: string): Promise<DebateRecord> {

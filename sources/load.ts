@@ -132,7 +132,7 @@ async function readOne(name: string, candidate: Candidate, options: Listeners): 
     const parts = unread
       .slice(0, MAX_UNREAD_PARTS)
       .map(({ part, reason }) => ({ part: oneLine(part, MAX_UNREAD_TEXT), reason }));
-    return sourceOf(name, marked, {
+    const source = sourceOf(name, marked, {
       file_sha256: sha256(raw.bytes),
       ...(pages && { pages }),
       ...(url && { url }),
@@ -140,6 +140,7 @@ async function readOne(name: string, candidate: Candidate, options: Listeners): 
       ...(folder && !name.includes(folder) && { folder: oneLine(folder, MAX_FOLDER) }),
       ...(parts.length > 0 && { unread: parts }),
     });
+    return { ...source, warnings };
   } catch (error) {
     if (named || !(error instanceof InputError)) throw error;
     options.onWarning(`Left out: ${error.message}`);

@@ -103,6 +103,8 @@ export type SourceInput = z.infer<typeof sourceInputSchema>;
 export interface LoadedSource {
   ref: SourceRef;
   snapshot: Snapshot;
+  /** What its reader had to say, when it was read just now. */
+  warnings?: string[];
 }
 
 /** A stretch of a snapshot: `text.slice(start, end)`. */
