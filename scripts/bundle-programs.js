@@ -72,4 +72,11 @@ function bundleMarkdown() {
   return bundle('dist/client/render/markdown.js', [], { entryPoints: ['client/render/markdown.ts'] });
 }
 
-module.exports = { bundlePrograms: () => Promise.all([bundleCommands(), bundleDaemon(), bundleMarkdown()]) };
+/** get-port is an ES module too. */
+function bundlePorts() {
+  return bundle('dist/engine/ports.js', ['get-port'], { entryPoints: ['engine/ports.ts'] });
+}
+
+module.exports = {
+  bundlePrograms: () => Promise.all([bundleCommands(), bundleDaemon(), bundleMarkdown(), bundlePorts()]),
+};

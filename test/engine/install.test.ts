@@ -139,3 +139,10 @@ describe("a user's own Temporal", () => {
     expect(() => externalTemporal({ TEMPORAL_ADDRESS: 'https://temporal.example' })).toThrow(/HOST:PORT/);
   });
 });
+
+it('loads the engine in a program that cannot require ES modules, as under jest', () => {
+  const dist = join(__dirname, '../../dist/engine');
+  const source = `require('${dist}/engine'); require('${dist}/ports').freePort().then(String).then(console.log)`;
+  const printed = execFileSync(process.execPath, ['--no-experimental-require-module', '-e', source]);
+  expect(String(printed)).toMatch(/^\d+\n$/);
+});
