@@ -27,7 +27,7 @@ function briefOf(text: string, structured: boolean, name: string): BriefFile {
     : parseValue({ question: text }, briefFileSchema, name);
 }
 
-/** A brief with a slip in it is still a brief: its error is better than a debate about its YAML. */
+/** True for a brief with a syntax error too, so that the error is reported and its YAML is not taken for the question. */
 function readsAsBrief(text: string): boolean {
   const parsed = topLevelKeys(text);
   const keys = (parsed ?? apparentKeys(text)).flatMap(

@@ -41,7 +41,7 @@ export async function discoverModels({ providers }: Config): Promise<string[]> {
   return [...hosted, ...ids.filter((id) => modelIdSchema.safeParse(id).success)];
 }
 
-/** The best is seated everywhere, and no weak model for variety's sake: the others are fallbacks and the second judge. */
+/** The best model takes every seat but the second judge's. The others are its fallbacks. */
 export function withDiscovered(settings: Settings, found: string[]): Settings {
   const model = found.slice(0, MAX_SEATED);
   return { ...settings, seats: { ...settings.seats, default: { ...settings.seats.default, model } } };

@@ -1,11 +1,10 @@
 import { join } from 'node:path';
+import { parse } from 'dotenv';
 import { InputError } from '../domain/errors';
 import { readTextFile, statOf } from './text-file';
 
-const ASSIGNMENT = /^\s*(?:(?:export|set)\s+)?([A-Za-z_][\w.]*)\s*(?:=|:(?=\s))(.*)$/is;
 const READ_BY_MOOT = /^(MOOT|TEMPORAL|OLLAMA|OPENAI|AZURE_OPENAI)_|_API_KEY$/;
-const QUOTED: Record<string, RegExp> = { '"': /^"((?:[^"\\]|\\.)*)"/s, "'": /^'([^']*)'/, '`': /^`([^`]*)`/ };
-const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
+const ASSIGNMENT = /^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*(["'`])?/gm;
 const MAX_VALUE_LENGTH = 100_000;
 
 /** A copy of `env` with the variables of the .env file in `cwd`, if there is one. Real variables win. */
@@ -18,42 +17,27 @@ export function withDotEnv(env: NodeJS.ProcessEnv, cwd: string): NodeJS.ProcessE
   return { ...Object.fromEntries(readVariables(readTextFile(path, path), real, path)), ...real };
 }
 
-/** Other tools share this file, so a line that assigns nothing is passed over. */
+/** `${OTHER}` is expanded here because dotenv-expand also runs the commands in `$(...)`. */
 function readVariables(text: string, real: NodeJS.ProcessEnv, fileName: string): Map<string, string> {
+  // dotenv would cut a password such as p#ss at the "#". NUL stands in for it, since no text file holds one.
+  const parsed = parse(text.replace(/(?<=\S)#/g, '\0'), { fast: true });
+  const assignments = new Map(Array.from(text.matchAll(ASSIGNMENT), (match) => [match[1], match]));
   const variables = new Map<string, string>();
-  const lines = text.split('\n');
-  for (let index = 0; index < lines.length; index++) {
-    const [, name, rest] = ASSIGNMENT.exec(lines[index] ?? '') ?? [];
-    if (name === undefined || rest === undefined) continue;
-    const where = `${fileName}, line ${index + 1}`;
-    let written = rest.trimStart();
-    const quote = written.charAt(0);
-    let value = (rest.split(/\s#/)[0] ?? '').trim();
+  for (const [name, written] of Object.entries(parsed)) {
+    const { 2: quote, index } = assignments.get(name) ?? { 2: undefined, index: 0 };
+    const refuse = (problem: string): never => {
+      throw new InputError(`${fileName}, line ${text.slice(0, index).split('\n').length}: ${problem}`);
+    };
+    if (quote && written.startsWith(quote)) refuse(`the quotes do not pair up. Put one ${quote} at each end.`);
 
-    const pattern = QUOTED[quote];
-    if (pattern) {
-      let closed = pattern.exec(written);
-      while (!closed && index + 1 < lines.length && written.length <= MAX_VALUE_LENGTH) {
-        const next = lines[++index] ?? '';
-        written += `\n${next}`;
-        if (next.includes(quote)) closed = pattern.exec(written);
-      }
-      if (!closed || !/^\s*(;?\s*$|#)/.test(written.slice(closed[0].length).trim())) {
-        throw new InputError(`${where}: the quotes do not pair up. Put one ${quote} at each end of the value.`);
-      }
-      value = closed[1] ?? '';
-      if (quote === '"') value = value.replace(/\\([nrt"\\])/g, (_, mark: string) => ESCAPES[mark] ?? mark);
-    }
-
-    let length = value.length;
+    let length = written.length;
     const expand = (_: string, other: string, fallback = ''): string => {
       const found = (Object.hasOwn(real, other) ? real[other] : variables.get(other)) || fallback;
-      length += found.length;
-      return length > MAX_VALUE_LENGTH ? '' : found;
+      return (length += found.length) > MAX_VALUE_LENGTH ? '' : found;
     };
-    if (quote !== "'") value = value.replace(/\$\{(\w+)(?::-([^${}]*))?\}/g, expand);
-    if (length > MAX_VALUE_LENGTH) throw new InputError(`${where}: the value is over 100,000 characters. Shorten it.`);
-
+    const literal = written.replaceAll('\0', '#');
+    const value = quote === "'" ? literal : literal.replace(/\$\{(\w+)(?::-([^${}]*))?\}/g, expand);
+    if (length > MAX_VALUE_LENGTH) refuse('the value is over 100,000 characters. Shorten it.');
     variables.set(name, value);
     if (READ_BY_MOOT.test(name.toUpperCase())) variables.set(name.toUpperCase(), value);
   }

@@ -6,7 +6,7 @@ import { spelledAs } from './shape';
 import { readTextFile, statOf } from './text-file';
 import { apparentKeys, parseDocument, topLevelKeys } from './yaml';
 
-const TELLING_KEYS = ['seats', 'chairman', 'council', 'grounding', 'prompts_dir'];
+const IDENTIFYING_KEYS = ['seats', 'chairman', 'council', 'grounding', 'prompts_dir'];
 
 /** The name of the config in a folder, if it has one. */
 export function findConfig(folder: string): string | undefined {
@@ -31,7 +31,7 @@ function isMeantForMoot(path: string): boolean {
     const keys = topLevelKeys(text) ?? apparentKeys(text);
     const ours = keys.flatMap((key) => spelledAs(key, Object.keys(anyConfigSchema.shape)) ?? []);
     const council = ours.includes('roles') && (ours.includes('chairman') || /system_prompt/i.test(text));
-    const telling = ours.some((key) => TELLING_KEYS.includes(key)) || /api_key_env/i.test(text);
+    const telling = ours.some((key) => IDENTIFYING_KEYS.includes(key)) || /api_key_env/i.test(text);
     if ((council && ours.length >= 2) || (telling && ours.length * 2 > keys.length)) return true;
     parseDocument(text, anyConfigSchema, path);
     return ours.length > 0;

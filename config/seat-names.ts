@@ -10,20 +10,20 @@ import { unknownName, type Path, type Report } from './yaml-problems';
 type Written = z.infer<typeof anyConfigSchema>;
 
 const PANEL: string[] = [...BUILT_IN_ROLES];
-const staffOf = (protocol: string): string[] => [
+const seatsOf = (protocol: string): string[] => [
   'default',
   ...requiredSeatsOf(protocol),
   ...(protocolOf(protocol).optionalSeats ?? []),
 ];
-const DECISION_STAFF = [...staffOf('decision'), ...SHARED_SEATS].filter((seat) => !PANEL.includes(seat));
-const COUNCIL_STAFF = staffOf('council');
-const BUILT_IN = [...new Set([...PROTOCOLS.flatMap(({ name }) => staffOf(name)), ...SHARED_SEATS, 'evaluator'])];
+const DECISION_SEATS = [...seatsOf('decision'), ...SHARED_SEATS].filter((seat) => !PANEL.includes(seat));
+const COUNCIL_SEATS = seatsOf('council');
+const BUILT_IN = [...new Set([...PROTOCOLS.flatMap(({ name }) => seatsOf(name)), ...SHARED_SEATS, 'evaluator'])];
 
 /** Checks every name of a seat, and gives each its usual spelling. A misspelt seat would silently get the default. */
 export function withCheckedSeats(file: Written, report: Report): Written {
-  checkRoleIds(file.roles ?? [], ['roles'], COUNCIL_STAFF, report);
-  checkRoleIds(file.council.roles, ['council', 'roles'], COUNCIL_STAFF, report);
-  checkRoleIds(file.decision.roles, ['decision', 'roles'], DECISION_STAFF, report);
+  checkRoleIds(file.roles ?? [], ['roles'], COUNCIL_SEATS, report);
+  checkRoleIds(file.council.roles, ['council', 'roles'], COUNCIL_SEATS, report);
+  checkRoleIds(file.decision.roles, ['decision', 'roles'], DECISION_SEATS, report);
 
   const roles = file.decision.roles.map((role, index) => {
     if (role.replaces === undefined) return role;

@@ -66,7 +66,7 @@ export function looksLikeSecret(text: string): boolean {
   return /^(sk-|gsk_|AIza)/.test(text) || (text.match(/[A-Za-z\d]{20,}/g) ?? []).some((run) => /\d/.test(run));
 }
 
-/** A slip of the pen can turn a value into a key, as in `{ api_key:secret }`. */
+/** Hides a key that may be a secret: a missing space turns a value into a key, as in `{ api_key:secret }`. */
 function shown(name: string): string {
   const start = name.replace(/^([^/:=]*[:=]|api.?key\s).+/is, '$1…');
   return looksLikeSecret(start) ? '…' : oneLine(start, 60);
@@ -94,7 +94,7 @@ const TYPES: Record<string, string> = {
 const UNITS: Record<string, string> = { string: ' characters', array: ' entries' };
 
 /** Plain words for zod's own messages. A schema's message wins over these. */
-export function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
+export function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.input === undefined && issue.code !== 'custom') return 'this is missing: add it';
   switch (issue.code) {
     case 'invalid_type':

@@ -1,6 +1,7 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, visit } from 'yaml';
 import type { Document, Node, Scalar, YAMLMap } from 'yaml';
 import { spelledAs, type Shape } from './shape';
+import { ambiguousHashAfter } from './yaml-ambiguity';
 import { unknownName, type Path, type Problems } from './yaml-problems';
 import { PROSE_KEYS, unmask } from './yaml-repair';
 
@@ -9,7 +10,7 @@ export const TOO_DEEP = `nested over ${MAX_DEPTH} levels deep: flatten it`;
 const MAX_ALIASES = 1000;
 const MAX_VALUES = 100_000;
 
-const TRUTH = new Map([
+const BOOLEANS = new Map([
   ...['true', 'yes', 'on'].map((word) => [word, true] as const),
   ...['false', 'no', 'off'].map((word) => [word, false] as const),
 ]);
@@ -38,8 +39,7 @@ export class ValueReader {
     const node = this.resolve(written, depth);
     if (!node) return undefined;
     if (isSeq(node)) {
-      const items = node.items.filter((item) => !isScalar(item) || item.value !== null || item.source);
-      return items.map((item, index) => {
+      return node.items.map((item, index) => {
         this.problems.locate([...path, index], item);
         return this.read(item, shape.item, [...path, index], depth + 1);
       });
@@ -48,7 +48,7 @@ export class ValueReader {
       return isEmpty(node) ? [] : [this.read(node, shape.item, [...path, 0], depth + 1)];
     }
     if (isScalar(node)) {
-      this.checkComment(node, path);
+      this.checkProse(node, path);
       return scalarOf(node, shape);
     }
     if (!isMap(node)) return undefined;
@@ -98,11 +98,11 @@ export class ValueReader {
     return Object.fromEntries([...inherited, ...own]);
   }
 
-  /** An empty section is as good as none, but a name that the user chose stays, with nothing set under it. */
+  /** An empty value under one of the schema's keys counts as absent. Under a name that the user chose, the name is kept. */
   private readField(written: unknown, shape: Shape, path: Path, depth: number, known: boolean): unknown {
     const node = this.resolve(written, depth);
     if (node && !isEmpty(node)) return this.read(node, shape, path, depth);
-    if (isScalar(node)) this.checkComment(node, path, known && !shape.takesText);
+    if (isScalar(node) && (!known || shape.takesText)) this.checkProse(node, path);
     if (shape.takes('null') || shape.forms.length === 0) return null;
     if (known) return undefined;
     return shape.takes('object') ? {} : '';
@@ -113,19 +113,21 @@ export class ValueReader {
     const [pair, ...others] = map.items;
     if (!shape.takesText || shape.takes('object') || !isProse(path) || others.length > 0) return undefined;
     if (!isScalar(pair?.key) || !isScalar(pair.value) || !pair.key.range || !pair.value.range) return undefined;
-    this.checkComment(pair.value, path);
+    this.checkProse(pair.value, path);
     if (pair.value.type?.startsWith('BLOCK')) return `${spellingOf(pair.key)}: ${spellingOf(pair.value)}`;
     const lines = unmask(this.source.slice(pair.key.range[0], pair.value.range[1])).split('\n');
     return lines.map((line) => line.trim()).join(' ');
   }
 
-  /** A `#` with two spaces before it is set off as a comment. With one, it may as well be a word. */
-  private checkComment(node: Scalar, path: Path, heading = false): void {
-    if (heading || node.type !== 'PLAIN' || !node.range || !isProse(path)) return;
-    const end = this.source.slice(0, node.range[1]).trimEnd().length;
-    if (!/^(?: #|[ \t]+#[^\s#]|[ \t]*\n[ \t]+#\d)/.test(this.source.slice(end, end + 200))) return;
+  /** Reports the two ways in which YAML silently drops part of an unquoted sentence. */
+  private checkProse(node: Scalar, path: Path): void {
+    if (!isProse(path)) return;
+    if (node.anchor && node.type === 'PLAIN' && ![...this.targets.values()].includes(node))
+      this.problems.add(node, path, 'this "&" could be text or an anchor that nothing uses. Put the text in quotes');
+    const hash = ambiguousHashAfter(node, this.source);
+    if (hash === undefined) return;
     const mend = 'Put the text in quotes, or two spaces before a comment';
-    this.problems.add({ range: [end] }, path, `this "#" could be text or the start of a comment. ${mend}`);
+    this.problems.add({ range: [hash] }, path, `this "#" could be text or the start of a comment. ${mend}`);
   }
 }
 
@@ -146,9 +148,9 @@ function scalarOf(node: Scalar, shape: Shape): unknown {
   const value = typeof node.value === 'string' ? spelling : node.value;
   const takesNumber = shape.takes('number') || shape.takes('integer');
   if (value === null && shape.takes('null')) return null;
-  // Text or a number, and nothing else, is a quantity such as a duration. Elsewhere 1.10 and 007 stay as written.
+  // Where text is expected, 1.10 and 007 stay as written. A field for text or a number, such as a duration, gets the number.
   if (shape.takesText && (!takesNumber || shape.takes('boolean'))) return spelling;
   if (takesNumber && /^[+-]?(\d+(_\d{3})*(\.\d+)?|\.\d+)$/.test(spelling)) return Number(spelling.replaceAll('_', ''));
-  if (shape.takes('boolean')) return TRUTH.get(spelling.toLowerCase()) ?? spelledAs(spelling, shape.words) ?? value;
+  if (shape.takes('boolean')) return BOOLEANS.get(spelling.toLowerCase()) ?? spelledAs(spelling, shape.words) ?? value;
   return spelledAs(spelling, shape.words) ?? value;
 }

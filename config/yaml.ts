@@ -4,17 +4,20 @@ import type { z } from 'zod';
 import { InputError } from '../domain/errors';
 import { Shape } from './shape';
 import { MAX_FILE_BYTES, tooLarge } from './text-file';
-import { Problems, SYNTAX, wordIssue } from './yaml-problems';
-import { repair } from './yaml-repair';
+import { checkAmbiguities } from './yaml-ambiguity';
+import { Problems, SYNTAX, describeIssue } from './yaml-problems';
+import { expandTabs, maskPunctuation } from './yaml-repair';
 import { MAX_DEPTH, TOO_DEEP, ValueReader } from './yaml-values';
 
-/** Words, marks and line breaks. The parser takes seconds over a megabyte of nothing else. */
+/** The parser takes seconds over a megabyte of short tokens, so the size limit is not enough. */
 const MAX_TOKENS = 200_000;
 
 interface Parsed {
   document: Document;
   source: string;
   problems: Problems;
+  /** The first syntax error, if there is one. */
+  error?: { offset: number; mend: string };
 }
 
 /** Reads YAML or JSON as people write it. Throws an InputError that names the file, line, field and mend. */
@@ -50,19 +53,31 @@ function read<T>(text: string, fileName: string, interpret: (parsed: Parsed) => 
   const bare = withoutFence(text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'));
   if (isJson(bare)) return interpret(compose(bare, fileName));
 
-  const tab = bare.search(/^ *\t/m);
   const readings: T[] = [];
   let failure: unknown;
-  for (const source of new Set((tab < 0 ? [2] : [2, 4, 8]).map((tabWidth) => repair(bare, tabWidth)))) {
+  for (const source of new Set([2, 4, 8].map((width) => expandTabs(bare, width)))) {
     try {
-      readings.push(interpret(compose(source, fileName)));
+      readings.push(interpret(parseYaml(source, fileName)));
     } catch (error) {
       failure ??= error;
     }
   }
   if (readings.length === 0) throw failure;
   if (readings.every((reading) => isDeepStrictEqual(reading, readings[0]))) return readings[0] as T;
-  throw new InputError(`${fileName}, line ${bare.slice(0, tab).split('\n').length}: ${SYNTAX.TAB_AS_INDENT}`);
+  const line = bare.split('\n').findIndex((written) => written.startsWith('\t')) + 1;
+  throw new InputError(`${fileName}, line ${line}: ${SYNTAX.TAB_AS_INDENT}`);
+}
+
+/** Colons are masked only in a file that is not valid without that, and no mask may make a valid file invalid. */
+function parseYaml(text: string, fileName: string): Parsed {
+  let parsed = compose(maskPunctuation(text, { colons: false }), fileName);
+  if (parsed.error) parsed = compose(maskPunctuation(text, { colons: true }), fileName);
+  const unmasked = parsed.error && compose(text, fileName);
+  if (unmasked && !unmasked.error) parsed = unmasked;
+  const { document, source, problems, error } = parsed;
+  checkAmbiguities(document, source, problems);
+  if (error) problems.stop({ range: [error.offset] }, `cannot read this: ${error.mend}`);
+  return parsed;
 }
 
 /** A file pasted from a chat or a README comes with its code fence. */
@@ -84,7 +99,8 @@ function compose(source: string, fileName: string): Parsed {
   ]);
   if (error) {
     const mend = SYNTAX[error.code] ?? 'check the indentation, and put text with punctuation in quotes';
-    problems.stop({ range: [unclosedQuote(tokens) ?? error.pos[0]] }, `cannot read this: ${mend}`);
+    const offset = unclosedQuote(tokens) ?? error.pos[0];
+    return { document: documents[0] ?? new Document({}), source, problems, error: { offset, mend } };
   }
   const filled = documents.filter(({ contents }) => contents && !(isScalar(contents) && contents.value === null));
   if (filled[1]) problems.stop(filled[1], 'a second document starts here: remove the "---", or split the file');
@@ -101,13 +117,13 @@ function check<T>({ document, source, problems }: Parsed, schema: z.ZodType<T>):
   }
   const value = new ValueReader(document, source, problems).read(document.contents, shape);
   problems.throwIfAny();
-  const parsed = schema.safeParse(value, { error: wordIssue });
+  const parsed = schema.safeParse(value, { error: describeIssue });
   parsed.error?.issues.forEach((issue) => problems.addIssue(issue));
   problems.throwIfAny();
   return parsed.data as T;
 }
 
-/** Fed by hand, because the parser recurses without a limit. */
+/** Feeds the parser one token at a time to enforce the limits, since it has none on depth or size. */
 function tokensOf(source: string, lines: LineCounter, problems: Problems): CST.Token[] {
   const parser = new Parser(lines.addNewLine);
   const tokens: CST.Token[] = [];

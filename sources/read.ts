@@ -1,6 +1,6 @@
 import { InputError } from '../domain/errors';
 import type { UnreadPart } from '../domain/evidence/source';
-import { decodeText } from './decode';
+import { decode, WORLDWIDE } from './decode';
 import { MAX_CHARACTERS, MAX_FILE_BYTES, tooLarge, tooLong } from './limits';
 import type { MarkedText } from './snapshot';
 
@@ -80,7 +80,14 @@ async function readAs(format: Format, name: string, { bytes, contentType = '' }:
   if (format === 'xlsx') return (await import('./formats/xlsx')).readXlsx(bytes, name);
 
   const declarations = contentType + (format === 'html' ? head(bytes, 2048) : '');
-  const text = decodeText(bytes, name, /charset=["']?([\w-]+)/i.exec(declarations)?.[1]);
+  const { text, guessed } = decode(bytes, name, WORLDWIDE, /charset=["']?([\w-]+)/i.exec(declarations)?.[1]);
+  const document = await readText(format, name, text);
+  if (!guessed) return document;
+  const warning = `${name} is not Unicode, and was read as ${guessed}. If it looks garbled, save it as UTF-8.`;
+  return { ...document, warnings: [warning, ...(document.warnings ?? [])] };
+}
+
+async function readText(format: Format, name: string, text: string): Promise<ReadDocument> {
   if (format === 'html') return (await import('./formats/html')).readHtml(text, name);
   if (text.length > MAX_CHARACTERS) throw tooLong(name);
   if (format === 'csv') return (await import('./formats/csv')).readCsv(text, name);

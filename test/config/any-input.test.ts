@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { parse, stringify } from 'yaml';
+import { type Document, isScalar, parse, parseDocument as parseYaml, stringify, visit } from 'yaml';
 import { z } from 'zod';
 import { anyConfigSchema } from '../../config/council-format';
 import { withDotEnv } from '../../config/dotenv';
@@ -24,6 +24,16 @@ function unlessRefused<T>(read: () => T): T | undefined {
   }
 }
 
+/** Valid, and free of what no config can hold: a key with no value, a key that is not text, an unknown tag or alias. */
+function isPlainData(document: Document): boolean {
+  let plain = document.errors.length + document.warnings.length === 0;
+  visit(document, {
+    Alias: () => void (plain = false),
+    Pair: (_, { key, value }) => void (plain &&= value !== null && isScalar(key) && typeof key.value === 'string'),
+  });
+  return plain;
+}
+
 describe('whatever is typed', () => {
   it('a brief that a YAML library wrote comes back as it was', () => {
     const text = typed(['\n', '\n  ', '\t', 'question: ', ' and so on'.repeat(4)]).filter((t) => t.trim() === t);
@@ -45,6 +55,33 @@ describe('whatever is typed', () => {
       }),
       RUNS,
     );
+  });
+
+  it('valid YAML outside the documented tolerances is read as the yaml library reads it, or called ambiguous', () => {
+    const value = fc
+      .array(fc.constantFrom(...PIECES, '100', ',250', ', 500', '\t', '\n    ', '\n  - ', '\n  k: ', '&a '), {
+        minLength: 1,
+        maxLength: 6,
+      })
+      .map((pieces) => pieces.join(''));
+    const layout = fc.constantFrom('%', '[%]', '[a, %]', '{ k: % }', '\n  - %', '\n  k: %', '"%"', "'%'", '|\n  %');
+    let compared = 0;
+    fc.assert(
+      fc.property(fc.constantFrom('question', 'options', 'name', 'other'), layout, value, (key, form, text) => {
+        const yaml = `${key}: ${form.replace('%', () => text)}\nlast: 1\n`;
+        const expected = parseYaml(yaml);
+        const tolerated = key !== 'other' && /\s#[^\s#]/.test(yaml);
+        if (tolerated || !isPlainData(expected)) return;
+        try {
+          expect(parseDocument(yaml, z.unknown(), 'f.yaml')).toEqual(expected.toJS());
+          compared++;
+        } catch (error) {
+          if (!/^f.yaml, line \d+: .* could be /.test((error as Error).message)) throw error;
+        }
+      }),
+      { ...RUNS, numRuns: 3000 },
+    );
+    expect(compared).toBeGreaterThan(1000);
   });
 
   it('an unquoted question, option or constraint is kept whole or refused', () => {
@@ -77,9 +114,12 @@ describe('whatever is typed', () => {
 
   it('a .env value in double quotes comes back as it was', () => {
     fc.assert(
-      fc.property(typed(['\n', '=', '\t']), (value) => {
-        expect(withDotEnv({}, folderWith({ '.env': `A=${JSON.stringify(value)}\nB=1` }))).toEqual({ A: value, B: '1' });
-      }),
+      fc.property(
+        typed(['\n', '=', '\t']).filter((text) => !/["\\]/.test(text)),
+        (value) => {
+          expect(withDotEnv({}, folderWith({ '.env': `A="${value}"\nB=1` }))).toEqual({ A: value, B: '1' });
+        },
+      ),
       { ...RUNS, numRuns: 50 },
     );
   });

@@ -30,13 +30,6 @@ describe('a brief', () => {
     'Should we drop the #general channel?',
     'C# or F#?',
     'Keep #dev, #ops or neither?',
-    '"Build" or "buy"?',
-    '[Urgent] Should we sell?',
-    '*Really* sell?',
-    '@ops: should we move?',
-    '!important Should we sell?',
-    '&more or less?',
-    '> 5% churn: act?',
     'Choose one:',
     '2026',
   ])('keeps every character of the unquoted question %s', async (question) => {
@@ -46,36 +39,43 @@ describe('a brief', () => {
   it.each([
     ['question: Should we buy\n  vendor #2, and if so: when?', 'Should we buy vendor #2, and if so: when?'],
     ['question:\n  Northwind: buy it?', 'Northwind: buy it?'],
-    ['question:Buy?', 'Buy?'],
-    ['question:\u00a0Buy?', 'Buy?'],
     ['```yaml\nquestion: Buy?\n```\n', 'Buy?'],
-    ['// draft\n{\n  // ask first\n  "question": "Buy?"\n}', 'Buy?'],
     ['question: "Buy #2?" #ask first', 'Buy #2?'],
     ['question: "Buy\n  #2: now?"', 'Buy #2: now?'],
     ['question: Buy?  # ask first', 'Buy?'],
-    ['question: |\n\tBuy: #2\n\t\t# or not\n', 'Buy: #2\n\t# or not'],
+    ['question: |\n\tBuy: #2\n\t# or not\n', 'Buy: #2\n# or not'],
+    ['question: |\n  Buy: #2\n  \t# or not\n', 'Buy: #2\n\t# or not'],
+    ['question: "Buy\n  it: now?" #ask first', 'Buy it: now?'],
     ['---\nquestion: Buy?\n---\n', 'Buy?'],
   ])('reads %j', async (yaml, question) => expect((await read(yaml)).question).toBe(question));
 
   it.each([
     ['options:\n- Plan A: buy: now\n- vendor #2\n- #3 vendor', ['Plan A: buy: now', 'vendor #2', '#3 vendor']],
     ['options: [vendor #1, Plan B: wait] # two', ['vendor #1', 'Plan B: wait']],
-    ['options: # two\n\t- 1.10\n\t- 007\n\t- No\n\t- null\n\t-', ['1.10', '007', 'No', 'null']],
+    ['options: # two\n\t- 1.10\n\t- 007\n\t- No\n\t- null', ['1.10', '007', 'No', 'null']],
     ['options: [\n  vendor #1, # cheap\n  "b, c",\n]', ['vendor #1', 'b, c']],
     ['options: [pay $10,000, pay $1,500,000]', ['pay $10,000', 'pay $1,500,000']],
     ['options: [100,200]', ['100', '200']],
-    ['options:\n- "Plan A", then B\n- [draft] plan', ['"Plan A", then B', '[draft] plan']],
+    ['options: [100, 250, 500]', ['100', '250', '500']],
+    ['options: #2 of them\n  - a\n  - b', ['a', 'b']],
     ['options:', []],
   ])('reads %j', async (yaml, options) => expect((await read(`question: Q\n${yaml}`)).options).toEqual(options));
 
   it.each([
     ['constraints: { Budget: $10,000, Rate: 1.10 }', { Budget: '$10,000', Rate: '1.10' }],
-    ['constraints:\n  budget: >$10M\n  rank: #1 in Spain', { budget: '>$10M', rank: '#1 in Spain' }],
+    ['constraints:\n  budget: $10M\n  rank: #1 in Spain', { budget: '$10M', rank: '#1 in Spain' }],
     ['constraints:\n  - budget: $10M\n  - no layoffs', ['budget: $10M', 'no layoffs']],
     ['constraints: no layoffs', ['no layoffs']],
   ])('reads %j', async (yaml, expected) => expect((await read(`question: Q\n${yaml}`)).constraints).toEqual(expected));
 
   it.each([
+    ['question: Q\noptions: [100,250, 500]', /^brief.yaml, line 2: 100,250 could be one number or two entries. Put/],
+    ['question: Q\noptions: [hire 1,500 people, wait]', /line 2: 1,500 could be one number/],
+    ['question: Q\nconstraints: { budget: 10,000 EUR }', /line 2: 10,000 could be one number/],
+    ['question: Q\noptions:\n- a\n- b\n-', /line 5: options\[3\]: this is empty/],
+    ['question: Q\nconstraints:\n\u00a0\u00a0client: none', /line 3: a no-break space/],
+    ['question:\u00a0Buy?', /line 1: a no-break space/],
+    ['question:Buy?', /line 1: expected "key: value"/],
     ['question: What # of seats?', /line 1: question: this "#" could be text or the start of a comment/],
     ['question: Q\noptions:\n  - a\n  - raise the # of seats', /line 4: options\[2\]: this "#"/],
     ['question: Q\nconstraints:\n  seats: max # is 5', /line 3: constraints.seats: this "#"/],
@@ -93,6 +93,18 @@ describe('a brief', () => {
     ['', /question is empty/],
     ['Should we buy?', /line 1: expected "key: value" lines, with keys such as question/],
   ])('refuses %j and says why', async (yaml, message) => expect(await refusal(() => read(yaml))).toMatch(message));
+
+  it.each([
+    '"Build" or "buy"?',
+    '[Urgent] Should we sell?',
+    '*Really* sell?',
+    '@ops: should we move?',
+    '!important Should we sell?',
+    '&more or less?',
+    '> 5% churn: act?',
+  ])('asks for quotes round %s, which starts with a mark that YAML reserves', async (question) => {
+    expect(await refusal(() => read(`question: ${question}\nclient: acme`))).toMatch(/line 1: .*in quotes/);
+  });
 
   it('reads JSON with the same care', async () => {
     const json = '{\n\t"Question": "A # b: c",\n\t"options": [1.10, 2]\n}';

@@ -177,3 +177,11 @@ it('suggests a name only when one is near', () => {
     undefined,
   ]);
 });
+
+it.each([
+  ['tmieout', 'timeout'],
+  ['mdoe', 'mode'],
+  ['gpa', 'gap'],
+])('suggests a name for the swapped letters of %s', (typed, name) => {
+  expect(nearest(typed, ['model', 'mode', 'gap', 'timeout', 'on_timeout'])).toBe(name);
+});

@@ -85,7 +85,9 @@ describe('a .env file', () => {
   it.each([
     ['export A = 1 # note', '1'],
     ['A=p#ss=word', 'p#ss=word'],
-    ['A="a # b\\n\\"c\\"" # note', 'a # b\n"c"'],
+    ['A="a # b\\nc" # note', 'a # b\nc'],
+    [`A='say "c"'`, 'say "c"'],
+    ['A=$(whoami)$B', '$(whoami)$B'],
     ["A='${B}\\n'", '${B}\\n'],
     ['A="one\ntwo"', 'one\ntwo'],
     ['B=x\nA=${B}-${C:-y}', 'x-y'],
@@ -109,6 +111,7 @@ describe('a .env file', () => {
   });
 
   it('stops a value that doubles without end', async () => {
-    expect(await refusal(() => read(`A=x\n${'A=${A}${A}\n'.repeat(60)}`))).toMatch(/100,000/);
+    const doublings = Array.from({ length: 60 }, (_, n) => `A${n + 1}=\${A${n}}\${A${n}}`);
+    expect(await refusal(() => read(`A0=x\n${doublings.join('\n')}`))).toMatch(/100,000/);
   });
 });

@@ -1,6 +1,6 @@
 import { encode } from 'iconv-lite';
 import { hashOfSnapshot } from '../../archive/snapshots';
-import { decodeText } from '../../sources/decode';
+import { decode, decodeText, WORLDWIDE } from '../../sources/decode';
 import { sourceFromText } from '../../sources/snapshot';
 import { read, refusal } from './documents';
 
@@ -17,8 +17,39 @@ describe('decoding', () => {
     },
   );
 
-  test('one stray byte leaves the rest of UTF-8 alone', () => {
-    expect(decodeText(Buffer.concat([Buffer.from(text), Buffer.from([0xe9])]), 'a.txt')).toContain(text);
+  test.each(['é', 'Price: £5', 'à Paris, à Lyon', 'Chi è il cliente?', '¥500', '5 µm', 'Größe;Preis\n5;3 €', 'naïve'])(
+    'reads the short Western text %j',
+    (short) => {
+      for (const encoding of ['cp1252', 'utf8']) expect(decodeText(encode(short, encoding), 'a.txt')).toBe(short);
+    },
+  );
+
+  test.each([
+    ['shiftjis', '顧客,売上高\n株式会社山田,100'],
+    ['gbk', '客户,收入\n北京公司,100'],
+    ['big5', '客戶,收入\n台北公司,100'],
+    ['euckr', '고객,매출\n서울상사,100'],
+    ['cp1251', 'Клиент;Выручка\nООО Ромашка;100'],
+    ['koi8-r', 'Клиент;Выручка\nООО Ромашка;100'],
+    ['cp1250', 'Klient;Przychód\nSpółka z Łodzi zwiększyła sprzedaż;100'],
+    ['cp1253', 'Πελάτης;Έσοδα\nΗ εταιρεία αύξησε τις πωλήσεις;100'],
+  ])('reads a source in %s, and says that it guessed', async (encoding, written) => {
+    expect(await read('a.txt', encode(written, encoding))).toMatchObject({
+      text: written,
+      warnings: [expect.stringContaining('is not Unicode')],
+    });
+  });
+
+  test.each(['BMW,5', '\x1b[31mfailed\x1b[0m'])('does not take %j for binary data', (written) => {
+    expect(decodeText(Buffer.from(written), 'a.csv')).toBe(written);
+  });
+
+  test('a declared character set counts unless the bytes are UTF-8, or it is a usual label for Windows-1252', () => {
+    const declared = (written: string, encoding: string, label: string) =>
+      decode(encode(written, encoding), 'a', WORLDWIDE, label).text;
+    expect(declared('Łódź', 'iso-8859-2', 'ISO-8859-2')).toBe('Łódź');
+    expect(declared('Łódź', 'utf8', 'ISO-8859-2')).toBe('Łódź');
+    for (const label of ['iso-8859-1', 'utf-8', 'unheard-of']) expect(declared(text, 'cp1252', label)).toBe(text);
   });
 
   test('refuses binary data by name', () => {
