@@ -27,7 +27,7 @@ const debateSchema = z.object({
       z.object({
         role: z.string(),
         model: z.string(),
-        content: z.string().max(100_000).nullable(),
+        content: z.string().nullable(),
         round_number: z.int(),
       }),
     )
@@ -40,8 +40,25 @@ const resultsSchema = z.object({ ensemble_results: armsSchema, baseline_results:
 /** The end of a sentence, with any quotes, brackets or emphasis that close after it. */
 const FULL_STOP = /[.!?。！？]["'”’)\]*_]{0,5}$/;
 
-function readTurn(content: string): { text: string; state: TurnState } {
+/** A longer turn is a model repeating itself. Its start is kept. */
+const MAX_TURN_LENGTH = 100_000;
+/** A whole transcript must fit in one Temporal payload of 2 MB, at up to 3 bytes a character. */
+const MAX_DEBATE_LENGTH = 400_000;
+
+/** The length to which a debate's longest turns are cut, so that it keeps within both limits. */
+function turnLimit(lengths: number[]): number {
+  let left = MAX_DEBATE_LENGTH;
+  for (const [index, length] of lengths.toSorted((a, b) => a - b).entries()) {
+    const share = Math.min(MAX_TURN_LENGTH, Math.floor(left / (lengths.length - index)));
+    if (length > share) return share;
+    left -= length;
+  }
+  return MAX_TURN_LENGTH;
+}
+
+function readTurn(content: string, limit: number): { text: string; state: TurnState } {
   const { text, reasoning, unclosed } = splitReasoning(content);
+  if (text.length > limit) return { text: text.slice(0, limit), state: 'likely_cut_off' };
   if (text) return { text, state: FULL_STOP.test(text) ? 'whole' : 'likely_cut_off' };
   return { text, state: unclosed ? 'cut_off_in_reasoning' : reasoning ? 'only_reasoning' : 'empty' };
 }
@@ -49,6 +66,7 @@ function readTurn(content: string): { text: string; state: TurnState } {
 const scenarioIdOf = ({ topic }: Published): string => shortHash(topic).slice(0, 12);
 
 function debateOf(published: Published): ImportedDebate {
+  const limit = turnLimit(published.arguments.map(({ content }) => splitReasoning(content ?? '').text.length));
   return {
     scenario: scenarioIdOf(published),
     seconds: published.total_time ?? null,
@@ -57,7 +75,7 @@ function debateOf(published: Published): ImportedDebate {
       seat: role === 'proponent' ? 'proposer' : role,
       round: round_number,
       model,
-      ...readTurn(content ?? ''),
+      ...readTurn(content ?? '', limit),
     })),
   };
 }

@@ -99,3 +99,25 @@ test('an import counts what is broken, and scores again only what was said outsi
     err: expect.stringContaining('ensemble_results'),
   });
 });
+
+test('runaway turns are imported as cut off, and their debates are still scored', async () => {
+  const debate = (topic: string, contents: string[]) => ({
+    topic,
+    arguments: contents.map((content) => ({ role: 'proponent', model: 'r1:7b', content, round_number: 1 })),
+  });
+  const debates = [
+    debate('Tax robots', ['They should pay.', 'Again. '.repeat(38_702), `<think>${'Hm. '.repeat(70_000)}`]),
+    // No turn is over the limit, but together they are over Temporal's 2 MB for a payload.
+    debate('Ban robots', Array<string>(10).fill('再び。'.repeat(30_000))),
+  ];
+  project.write('runaway.json', { ensemble_results: { mixed: debates }, baseline_results: {} });
+
+  expect(await project.json('experiment', 'import', 'runaway.json', '--evaluator', 'a/grader')).toMatchObject({
+    turns: 13,
+    turns_with_text: 12,
+    likely_cut_off: 11,
+    cut_off_in_reasoning: 1,
+  });
+  const scored = { scores: { overall: expect.any(Number) } };
+  expect((await project.json('experiment', 'report', 'runaway')).trials).toMatchObject([scored, scored]);
+});
