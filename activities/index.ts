@@ -1,5 +1,5 @@
 import { activityInfo, ApplicationFailure } from '@temporalio/activity';
-import { DamageError } from '../archive/vault';
+import { CorruptValueError } from '../archive/vault';
 import type { Evidence } from '../domain/evidence/citation';
 import { InputError } from '../domain/errors';
 import type { DebateEvent } from '../domain/debate/events';
@@ -31,7 +31,7 @@ export function createActivities(dependencies: Dependencies) {
   function heartbeating<Input, Result>(work: (input: Input) => Promise<Result>): (input: Input) => Promise<Result> {
     return (input) =>
       whileHeartbeating(() => work(input)).catch((error: unknown) => {
-        if (!(error instanceof InputError || error instanceof DamageError)) throw error;
+        if (!(error instanceof InputError || error instanceof CorruptValueError)) throw error;
         throw ApplicationFailure.create({
           type: BAD_INPUT,
           nonRetryable: true,

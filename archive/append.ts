@@ -2,7 +2,7 @@ import { ConflictError, InputError } from '../domain/errors';
 import type { DebateEvent } from '../domain/debate/events';
 import { parseInput } from '../domain/text/problems';
 import { isOpen, outcomeSchema, type Outcome } from '../domain/debate/record';
-import { entryPlace, sourcesOf, writeLink, type TrailEvent } from './chain';
+import { entryLabel, sourcesOf, writeLink, type TrailEvent } from './chain';
 import { advance, findDebate, isStorable, newRow, requireDebate, type RowState } from './debate-row';
 import { writeLedger, type LedgerBody } from './ledger';
 import { readEntry } from './reading';
@@ -33,7 +33,7 @@ export async function appendEvents(writer: Writer, id: string, events: DebateEve
   if (first && row) await extend(writer, row, fresh);
 }
 
-/** Another run that starts from nothing is another debate: skipping its events as repeats would lose it. */
+/** A new workflow run that reuses an ID is a different debate. Its events must not be skipped as duplicates. */
 async function requireSameRun(writer: Writer, id: string, runId: string): Promise<void> {
   const event = (await readEntry(writer, id, 0))?.event;
   if (event?.type === 'started' && event.run_id !== runId) {
@@ -64,7 +64,7 @@ async function extend(writer: Writer, row: DebateRow, events: TrailEvent[]): Pro
     const entry = { debate: id, n: length, prev: head, event, ...(missing.length > 0 && { missing }) };
     const { json, hash } = writeLink(entry, vault, event.type === 'seal' ? signer : undefined);
     const seq = 'seq' in event ? event.seq : null;
-    rows.push({ debate_id: id, n: length, seq, hash, body: vault.hide(json, entryPlace(id, length)) });
+    rows.push({ debate_id: id, n: length, seq, hash, body: vault.hide(json, entryLabel(id, length)) });
     [length, head, progress] = [length + 1, hash, advance(progress, event)];
     if (event.type === 'started') marks.push({ type: 'opened', length, head });
     if (event.type === 'seal') marks.push({ type: 'sealed', length, head });

@@ -32,7 +32,7 @@ export function sha256(content: string | Buffer): string {
   return createHash('sha256').update(content).digest('hex');
 }
 
-export function entryPlace(debate: string, n: number): string {
+export function entryLabel(debate: string, n: number): string {
   return `entry ${n} of ${debate}`;
 }
 

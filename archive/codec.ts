@@ -4,7 +4,7 @@ import { decrypt, encrypt } from './cipher';
 import type { Keyring } from './keyring';
 
 const ENCODING = 'binary/moot-encrypted';
-const PLACE = 'payload';
+const LABEL = 'payload';
 
 function isEncrypted(payload: Payload): boolean {
   return Buffer.from(payload.metadata?.encoding ?? []).toString() === ENCODING;
@@ -31,7 +31,7 @@ export function encryptingCodec(keyring: Keyring): PayloadCodec {
       if (!keys) throw new InputError('set MOOT_ENCRYPTION_KEY to encrypt payloads');
       return payloads.map((payload) => ({
         metadata: { encoding: Buffer.from(ENCODING) },
-        data: encrypt(keys.payloads, pack(payload), PLACE),
+        data: encrypt(keys.payloads, pack(payload), LABEL),
       }));
     },
     async decode(payloads) {
@@ -39,7 +39,7 @@ export function encryptingCodec(keyring: Keyring): PayloadCodec {
       const { keys } = await keyring.forReading();
       return payloads.map((payload) => {
         if (!isEncrypted(payload)) return payload;
-        const plain = keys && decrypt(keys.payloads, payload.data ?? Buffer.alloc(0), PLACE);
+        const plain = keys && decrypt(keys.payloads, payload.data ?? Buffer.alloc(0), LABEL);
         if (plain) return unpack(plain);
         throw new InputError(
           "this debate's history was encrypted for another archive: " +
@@ -60,10 +60,13 @@ export const keylessCodec: PayloadCodec = {
 };
 
 /**
- * For a worker. A signal stays in history for good, so one that was encrypted for another archive would stall its debate
+ * A worker's codec. A signal stays in the history, so one encrypted with another archive's key would stall its debate
  * on every replay. Where `holds` shows that this worker has the debate and its key, such a payload reads as no value.
  */
-export function forgivingStrangers(codec: PayloadCodec, holds: (debate: string) => Promise<boolean>): PayloadCodec {
+export function skippingForeignPayloads(
+  codec: PayloadCodec,
+  holds: (debate: string) => Promise<boolean>,
+): PayloadCodec {
   async function decodeOne(payload: Payload, context?: SerializationContext): Promise<Payload[]> {
     try {
       return await codec.decode([payload]);

@@ -24,17 +24,17 @@ const MAX_FILES = 200;
 /** Every seat reads all the facts in every turn. */
 const MAX_FACT_CHARACTERS = 20_000;
 
-const placeOf = (tag: string): string => `context ${tag}`;
+const labelOf = (tag: string): string => `context ${tag}`;
 
 export async function readContext({ db, vault }: Reader, client: string): Promise<ClientContext> {
   const tag = vault.tag('client', client);
   const row = await db.selectFrom('contexts').select('body').where('client', '=', tag).executeTakeFirst();
-  return row ? vault.parse(row.body, placeOf(tag)) : { client, facts: [], files: [] };
+  return row ? vault.parse(row.body, labelOf(tag)) : { client, facts: [], files: [] };
 }
 
 export async function readContexts({ db, vault }: Reader): Promise<ClientContext[]> {
   const rows = await db.selectFrom('contexts').selectAll().execute();
-  const contexts = rows.map((row) => vault.parse<ClientContext>(row.body, placeOf(row.client)));
+  const contexts = rows.map((row) => vault.parse<ClientContext>(row.body, labelOf(row.client)));
   return contexts.sort((a, b) => a.client.localeCompare(b.client));
 }
 
@@ -88,7 +88,7 @@ export async function changeContext(writer: Writer, client: string, change: Cont
   await db.deleteFrom('context_uses').where('client', '=', tag).execute();
   const uses = idsOf(after).map((snapshot_id) => ({ snapshot_id, client: tag }));
   if (uses.length > 0) {
-    const body = vault.hide(JSON.stringify(after), placeOf(tag));
+    const body = vault.hide(JSON.stringify(after), labelOf(tag));
     await db.insertInto('contexts').values({ client: tag, body }).execute();
     for (const batch of inBatches(uses)) await db.insertInto('context_uses').values(batch).execute();
   }

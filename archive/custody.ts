@@ -6,7 +6,7 @@ import { exportDebate, type Exported } from './export';
 import { parseMasterKey, type Keyring } from './keyring';
 import { writeLedger, type Attribution } from './ledger';
 import * as retention from './retention';
-import type { Hold, HoldTarget, Purge, Standing } from './retention';
+import type { Hold, HoldTarget, Purge, PurgeStatus } from './retention';
 import type { Access } from './scope';
 import type { Signer } from './signing';
 import { dropUnused } from './snapshots';
@@ -14,7 +14,7 @@ import type { Store } from './store/store';
 import type { Verification, VerifyOptions } from './verify/report';
 import { verifyArchive } from './verify/stored';
 
-/** The keeping of an archive, as opposed to its use by debates. */
+/** Administration of an archive: export, verification, holds, purges and keys. */
 export interface Custody {
   export(id: string, write: (text: string) => Promise<unknown>): Promise<Exported>;
   verify(options: VerifyOptions): Promise<Verification>;
@@ -24,7 +24,7 @@ export interface Custody {
   hold(target: HoldTarget, who: Attribution): Promise<void>;
   release(target: HoldTarget, who: Attribution): Promise<void>;
   /** Debates past their retention, held ones included. */
-  expired(): Promise<Standing[]>;
+  expired(): Promise<PurgeStatus[]>;
   /** Throws what `purge` would. */
   checkPurge(id: string, early: boolean): Promise<void>;
   /** Returns the number of snapshots that went too. Call `erase` after the last one. */
@@ -76,7 +76,7 @@ export function createCustody({ access, store, keyring, signer, config }: Parts)
       return access.write((writer) => dropUnused(writer, { storedBefore: new Date(Date.now() - age).toISOString() }));
     },
     erase: () => store.erase(),
-    leftHistories: () => read(retention.findLeftHistories),
+    leftHistories: () => read(retention.findUndeletedHistories),
     markHistoryDeleted: (id) => access.write((writer) => retention.markHistoryDeleted(writer, id)),
     async rotateKey(newKey, by) {
       const next = parseMasterKey(newKey, 'MOOT_NEW_ENCRYPTION_KEY');

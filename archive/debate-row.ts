@@ -7,7 +7,7 @@ import type { Vault } from './vault';
 
 export type RowState = Pick<DebateRow, 'status' | 'ended_at' | 'run_id' | 'next_seq' | 'golden'>;
 
-export const summaryPlace = (id: string): string => `summary of ${id}`;
+export const summaryLabel = (id: string): string => `summary of ${id}`;
 
 /** PostgreSQL refuses a NUL even in a query. */
 export const isStorable = (id: string): boolean => !/[\0\p{Cs}]/u.test(id);
@@ -26,24 +26,24 @@ export function summaryOf({ brief }: Started): string {
   return JSON.stringify({ client: brief.client ?? null, question: brief.question });
 }
 
-export const NOT_BEGUN: RowState = { status: 'running', ended_at: null, run_id: '', next_seq: 0, golden: 0 };
+export const INITIAL_STATE: RowState = { status: 'running', ended_at: null, run_id: '', next_seq: 0, golden: 0 };
 
 export function newRow(vault: Vault, id: string, started: Started & { at: string }): DebateRow {
   const { client } = started.brief;
   return {
-    ...NOT_BEGUN,
+    ...INITIAL_STATE,
     id,
     client: client === undefined ? null : vault.tag('client', client),
     protocol: started.protocol,
     started_at: started.at,
     length: 0,
     head: GENESIS,
-    summary: vault.hide(summaryOf(started), summaryPlace(id)),
+    summary: vault.hide(summaryOf(started), summaryLabel(id)),
     purged: 0,
   };
 }
 
-/** The part of the record's fold that a listing needs, without reading the trail. */
+/** Applies an event to the listing row, so that a listing need not read the trail. */
 export function advance({ status, ended_at, run_id, next_seq, golden }: RowState, event: TrailEvent): RowState {
   const next = { status, ended_at, run_id, next_seq: 'seq' in event ? event.seq + 1 : next_seq, golden };
   switch (event.type) {

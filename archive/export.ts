@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { isOpen } from '../domain/debate/record';
-import { entryPlace, sourcesOf, type Entry } from './chain';
+import { entryLabel, sourcesOf, type Entry } from './chain';
 import { requireDebate } from './debate-row';
 import { entryRows } from './reading';
 import type { Reader } from './scope';
 import type { Signature, Signer } from './signing';
 import { readSnapshot } from './snapshots';
-import { DamageError } from './vault';
+import { CorruptValueError } from './vault';
 import { Report } from './verify/report';
 import { checkDebate } from './verify/stored';
 
@@ -22,7 +22,7 @@ export interface Exported {
   head: string;
 }
 
-/** The last line vouches for every byte before it. Its signature is over the line as it is without one. */
+/** The last line holds the hash of every byte before it. Its signature covers the line without the signature field. */
 export function endLine(lines: number, sha256: string, signature?: Signature): string {
   return JSON.stringify({ end: { lines, sha256 }, signature });
 }
@@ -40,7 +40,9 @@ export async function exportDebate(
   await checkDebate(reader, id, report);
   const [damage] = report.result.problems;
   if (damage)
-    throw new DamageError(`debate ${id} is damaged (${damage.where}: ${damage.problem}): run \`moot audit verify\``);
+    throw new CorruptValueError(
+      `debate ${id} is damaged (${damage.where}: ${damage.problem}): run \`moot audit verify\``,
+    );
 
   const digest = createHash('sha256');
   let lines = 0;
@@ -54,7 +56,7 @@ export async function exportDebate(
 
   const written = new Set<string>();
   for await (const { n, body, hash } of entryRows(reader, id)) {
-    const json = reader.vault.reveal(body, entryPlace(id, n));
+    const json = reader.vault.reveal(body, entryLabel(id, n));
     for (const ref of sourcesOf((JSON.parse(json) as Entry).event)) {
       const snapshot = written.has(ref.hash) ? undefined : await readSnapshot(reader, ref.hash);
       if (!snapshot) continue;

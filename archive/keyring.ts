@@ -17,10 +17,10 @@ export function parseMasterKey(text: string, variable: string): Buffer {
   return Buffer.from(text.trim(), 'base64');
 }
 
-/** Where the data key is bound, with the flag that makes plain rows acceptable. */
-const placeOf = (row: Omit<KeyRow, 'wrapped'>): string => `data key ${row.version} ${row.over_plain}`;
+/** Authenticated with the wrapped key, so that nobody can set `over_plain` to make forged plain rows acceptable. */
+const labelOf = (row: Omit<KeyRow, 'wrapped'>): string => `data key ${row.version} ${row.over_plain}`;
 const wrap = (master: Buffer, dataKey: Buffer, row: Omit<KeyRow, 'wrapped'>): string =>
-  encrypt(master, dataKey, placeOf(row)).toString('base64');
+  encrypt(master, dataKey, labelOf(row)).toString('base64');
 const findRow = (db: Db): Promise<KeyRow | undefined> => db.selectFrom('data_keys').selectAll().executeTakeFirst();
 
 async function holdsRows(db: Db): Promise<boolean> {
@@ -40,7 +40,7 @@ export class Keyring {
     private readonly master: Buffer | undefined,
   ) {}
 
-  /** Fails on a wrong or missing key. A stray key on a command that only reads must not lock a plain archive. */
+  /** Fails on a wrong or missing key. A read-only command never turns encryption on, even if a key is set. */
   async open(): Promise<void> {
     const { keys } = await this.forReading();
     if (this.master && !keys && !(await this.store.read(holdsRows))) await this.forWriting();
@@ -84,7 +84,7 @@ export class Keyring {
 
   private unwrap(row: KeyRow): Buffer {
     if (!this.master) throw new InputError('this archive is encrypted: set MOOT_ENCRYPTION_KEY to its key');
-    const dataKey = decrypt(this.master, Buffer.from(row.wrapped, 'base64'), placeOf(row));
+    const dataKey = decrypt(this.master, Buffer.from(row.wrapped, 'base64'), labelOf(row));
     if (dataKey) return dataKey;
     throw new InputError(
       'MOOT_ENCRYPTION_KEY is not the key of this archive: set the right one (after a rotation, the new one)',

@@ -19,13 +19,13 @@ export type LedgerBody =
 /** The ledger is one chain across all debates, so that a whole debate cannot go missing unseen. */
 export type LedgerEvent = LedgerBody & { at: string };
 
-export const ledgerPlace = (n: number): string => `ledger entry ${n}`;
+export const ledgerLabel = (n: number): string => `ledger entry ${n}`;
 
 export async function writeLedger(writer: Writer, debate: string | null, body: LedgerBody): Promise<void> {
   const { db, vault, signer } = writer;
   await writer.lock('archive');
   const last = await db.selectFrom('ledger').selectAll().orderBy('n', 'desc').limit(1).executeTakeFirst();
-  // A debate is never held up for this, but a person can be told before the ledger gains an unsigned entry.
+  // A missing signing key never stops a debate. It does stop a person's command, which can be run again with the key.
   if (last && !signer && 'by' in body && parseLedgerRow(writer, last).signature) {
     throw new ConflictError('this archive is signed, so this change must be too: set archive.signing_key in moot.yaml');
   }
@@ -34,12 +34,12 @@ export async function writeLedger(writer: Writer, debate: string | null, body: L
   const { json, hash } = writeLink({ debate, n, prev: last?.hash ?? GENESIS, event }, vault, signer);
   await db
     .insertInto('ledger')
-    .values({ n, debate_id: debate, type: body.type, hash, body: vault.hide(json, ledgerPlace(n)) })
+    .values({ n, debate_id: debate, type: body.type, hash, body: vault.hide(json, ledgerLabel(n)) })
     .execute();
 }
 
 export function parseLedgerRow({ vault }: Reader, row: Tables['ledger']): Entry<LedgerEvent> {
-  return vault.parse(row.body, ledgerPlace(row.n));
+  return vault.parse(row.body, ledgerLabel(row.n));
 }
 
 export async function ledgerOf(reader: Reader, debate: string): Promise<Entry<LedgerEvent>[]> {

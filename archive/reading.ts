@@ -1,22 +1,22 @@
 import type { DebateEvent } from '../domain/debate/events';
 import { foldRecord } from '../domain/debate/fold';
 import type { DebateRecord } from '../domain/debate/record';
-import { entryPlace, sha256, type Entry } from './chain';
+import { entryLabel, sha256, type Entry } from './chain';
 import { isStorable } from './debate-row';
 import type { Reader } from './scope';
 import type { Tables } from './store/tables';
-import { DamageError } from './vault';
+import { CorruptValueError } from './vault';
 
 type EntryRow = Tables['entries'];
 
-const PAGE = 100;
+const PAGE_SIZE = 100;
 
 /** An entry that no longer matches its hash is never shown as if it did. */
 function parseEntry({ vault }: Reader, { debate_id, n, body, hash }: EntryRow): Entry {
-  const place = entryPlace(debate_id, n);
-  const json = vault.reveal(body, place);
+  const label = entryLabel(debate_id, n);
+  const json = vault.reveal(body, label);
   if (sha256(json) !== hash)
-    throw new DamageError(`the archive's ${place} has been changed: run \`moot audit verify\``);
+    throw new CorruptValueError(`the archive's ${label} has been changed: run \`moot audit verify\``);
   return JSON.parse(json) as Entry;
 }
 
@@ -28,10 +28,10 @@ export async function readEntry(reader: Reader, id: string, n: number): Promise<
 
 /** A trail's rows, a page in memory at a time. */
 export async function* entryRows({ db }: Reader, id: string): AsyncGenerator<EntryRow> {
-  const trail = db.selectFrom('entries').selectAll().where('debate_id', '=', id).orderBy('n').limit(PAGE);
+  const trail = db.selectFrom('entries').selectAll().where('debate_id', '=', id).orderBy('n').limit(PAGE_SIZE);
   for (let page = await trail.execute(); ;) {
     yield* page;
-    const last = page[PAGE - 1];
+    const last = page[PAGE_SIZE - 1];
     if (!last) return;
     page = await trail.where('n', '>', last.n).execute();
   }
@@ -47,7 +47,7 @@ export async function readRecord(reader: Reader, id: string): Promise<DebateReco
   if (!isStorable(id)) return undefined;
   const rows = await reader.db.selectFrom('entries').selectAll().where('debate_id', '=', id).orderBy('n').execute();
   if (rows.some((row, n) => row.n !== n)) {
-    throw new DamageError(`the archive has lost an entry of ${id}: run \`moot audit verify\``);
+    throw new CorruptValueError(`the archive has lost an entry of ${id}: run \`moot audit verify\``);
   }
   return foldRecord(rows.map((row) => parseEntry(reader, row).event).filter((event) => event.type !== 'seal'));
 }

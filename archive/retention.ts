@@ -3,7 +3,7 @@ import type { ArchiveConfig } from '../domain/config/config';
 import { toMillis } from '../domain/config/duration';
 import { ConflictError } from '../domain/errors';
 import { isOpen } from '../domain/debate/record';
-import { isStorable, requireDebate, summaryPlace } from './debate-row';
+import { isStorable, requireDebate, summaryLabel } from './debate-row';
 import { ledgerOf, parseLedgerRow, writeLedger, type Attribution } from './ledger';
 import { readEvents } from './reading';
 import type { Reader, Writer } from './scope';
@@ -16,8 +16,8 @@ export type Hold = HoldTarget & Attribution & { at: string };
 
 export type Purge = Attribution & { id: string; at: string; entries: number; head: string };
 
-/** How a debate stands towards a purge. */
-export interface Standing {
+/** What decides whether a debate may be purged. */
+export interface PurgeStatus {
   id: string;
   /** Null while the debate is open. */
   keep_until: string | null;
@@ -55,8 +55,8 @@ export async function changeHold(
   else await writeLedger(writer, null, { type, client: target.client, by, reason });
 }
 
-function standingOf({ vault }: Reader, row: DebateRow, holds: Hold[], config: ArchiveConfig): Standing {
-  const { client } = vault.parse<{ client: string | null }>(row.summary, summaryPlace(row.id));
+function purgeStatusOf({ vault }: Reader, row: DebateRow, holds: Hold[], config: ArchiveConfig): PurgeStatus {
+  const { client } = vault.parse<{ client: string | null }>(row.summary, summaryLabel(row.id));
   const own = client !== null && Object.hasOwn(config.clients, client) ? config.clients[client] : undefined;
   const ended = isOpen(row.status) || row.ended_at === null ? null : Date.parse(row.ended_at);
   return {
@@ -66,12 +66,12 @@ function standingOf({ vault }: Reader, row: DebateRow, holds: Hold[], config: Ar
   };
 }
 
-function isExpired({ keep_until }: Standing): boolean {
+function isExpired({ keep_until }: PurgeStatus): boolean {
   return keep_until !== null && keep_until <= new Date().toISOString();
 }
 
-/** Held ones included. */
-export async function findExpired(reader: Reader, config: ArchiveConfig): Promise<Standing[]> {
+/** Debates past their retention, including those under a legal hold. */
+export async function findExpired(reader: Reader, config: ArchiveConfig): Promise<PurgeStatus[]> {
   const shortest = Math.min(...[config, ...Object.values(config.clients)].map(({ retention }) => toMillis(retention)));
   const rows = await reader.db
     .selectFrom('debates')
@@ -81,7 +81,7 @@ export async function findExpired(reader: Reader, config: ArchiveConfig): Promis
     .orderBy('ended_at')
     .execute();
   const holds = await readHolds(reader);
-  return rows.map((row) => standingOf(reader, row, holds, config)).filter(isExpired);
+  return rows.map((row) => purgeStatusOf(reader, row, holds, config)).filter(isExpired);
 }
 
 /** Throws the reason why the debate may not be purged. `early` waives its retention, and nothing waives a hold. */
@@ -92,11 +92,11 @@ export async function requirePurgeable(
   early: boolean,
 ): Promise<DebateRow> {
   const row = await requireDebate(reader, id);
-  const standing = standingOf(reader, row, await readHolds(reader), config);
-  const { hold, keep_until } = standing;
+  const purgeStatus = purgeStatusOf(reader, row, await readHolds(reader), config);
+  const { hold, keep_until } = purgeStatus;
   if (hold) throw new ConflictError(`debate ${id} is under a legal hold on ${keyOf(hold)}: release that first`);
   if (keep_until === null) throw new ConflictError(`debate ${id} has not ended: cancel it first`);
-  if (!early && !isExpired(standing)) {
+  if (!early && !isExpired(purgeStatus)) {
     throw new ConflictError(`debate ${id} must be kept until ${keep_until}: add --force to purge it sooner`);
   }
   return row;
@@ -138,7 +138,7 @@ export async function readPurges(reader: Reader): Promise<Purge[]> {
 }
 
 /** Purged debates whose histories may still be in Temporal. */
-export async function findLeftHistories(reader: Reader): Promise<{ id: string; run_ids: string[] }[]> {
+export async function findUndeletedHistories(reader: Reader): Promise<{ id: string; run_ids: string[] }[]> {
   const left = [];
   for (const { id } of await reader.db.selectFrom('debates').select('id').where('purged', '=', 1).execute()) {
     const ledger = await ledgerOf(reader, id);

@@ -1,6 +1,6 @@
 import { InputError } from '../domain/errors';
 import type { DebateRecord, DebateSummary, Status } from '../domain/debate/record';
-import { isStorable, summaryPlace } from './debate-row';
+import { isStorable, summaryLabel } from './debate-row';
 import { readRecord } from './reading';
 import type { Reader } from './scope';
 import { wordsOf } from './terms';
@@ -15,7 +15,7 @@ export interface ListFilter {
   text?: string;
   /** Only debates whose latest outcome made them goldens. */
   golden?: boolean;
-  /** With none, every match. */
+  /** Without a limit, every match is listed. */
   limit?: number;
   offset?: number;
 }
@@ -23,7 +23,7 @@ export interface ListFilter {
 const MAX_SEARCH_WORDS = 50;
 const MAX_RECALLED_FROM = 5000;
 /** Sharing only these does not make two decisions related. */
-const EMPTY_WORDS = new Set(
+const STOP_WORDS = new Set(
   wordsOf(`a about an and any are as at be but by can could do does for from has have how i if in into is it its not now
     of on or our s should so than that the their there this to us was we what when whether which who why will with would`),
 );
@@ -78,7 +78,7 @@ export async function listDebates({ db, vault }: Reader, filter: ListFilter): Pr
     .execute();
   return rows.map(({ summary, ...row }) => ({
     ...row,
-    ...vault.parse<Pick<DebateSummary, 'client' | 'question'>>(summary, summaryPlace(row.id)),
+    ...vault.parse<Pick<DebateSummary, 'client' | 'question'>>(summary, summaryLabel(row.id)),
   }));
 }
 
@@ -114,7 +114,7 @@ export async function findRelated(
     .limit(MAX_RECALLED_FROM)
     .execute();
   const ownName = wordsOf(client);
-  const words = wordsOf(text).filter((word) => !EMPTY_WORDS.has(word) && !ownName.includes(word));
+  const words = wordsOf(text).filter((word) => !STOP_WORDS.has(word) && !ownName.includes(word));
   const wanted = new Map(words.flatMap((word) => vault.tags('word', word).map((tag) => [tag, word] as const)));
   const holders = new Map<string, number>();
   const candidates = rows.map(({ id, terms }) => {
@@ -132,7 +132,7 @@ export async function findRelated(
   for (const { id } of best) {
     if (records.length >= count(limit, 'limit')) break;
     const record = await readRecord(reader, id);
-    // The trail has the last word on whose debate it is.
+    // The listing row is only an index, so the client is checked against the trail.
     if (record?.brief.client === client && !record.trial) records.push(record);
   }
   return records;

@@ -3,11 +3,11 @@ import type { Access, Reader } from './scope';
 
 export type Purpose = 'attestation' | 'codec';
 
-const placeOf = (purpose: Purpose): string => `secret ${purpose}`;
+const labelOf = (purpose: Purpose): string => `secret ${purpose}`;
 
 async function readSecret({ db, vault }: Reader, purpose: Purpose): Promise<string | undefined> {
   const row = await db.selectFrom('secrets').select('body').where('name', '=', purpose).executeTakeFirst();
-  return row && vault.parse<string>(row.body, placeOf(purpose));
+  return row && vault.parse<string>(row.body, labelOf(purpose));
 }
 
 /** An HMAC under a key that is made on first use, and that only those who can open the archive have. */
@@ -15,7 +15,7 @@ export async function authenticate(access: Access, purpose: Purpose, message: st
   const key =
     (await access.read((reader) => readSecret(reader, purpose))) ??
     (await access.write(async (writer) => {
-      const body = writer.vault.hide(JSON.stringify(randomBytes(32).toString('hex')), placeOf(purpose));
+      const body = writer.vault.hide(JSON.stringify(randomBytes(32).toString('hex')), labelOf(purpose));
       await writer.db
         .insertInto('secrets')
         .values({ name: purpose, body })

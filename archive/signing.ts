@@ -23,7 +23,7 @@ function readKey(path: string, what: string, create: (pem: Buffer) => KeyObject)
     const key = create(pem);
     if (key.asymmetricKeyType === 'ed25519') return key;
   } catch {
-    // OpenSSL's own message helps nobody.
+    // OpenSSL's message names neither the file nor the problem.
   }
   throw new InputError(`${path} cannot be ${what}: expected an Ed25519 key in PEM, as \`moot audit keygen\` writes`);
 }
@@ -43,7 +43,7 @@ export function isSignatureOf(message: string, signature: Signature): boolean {
   try {
     const key = createPublicKey({ format: 'jwk', key: { kty: 'OKP', crv: 'Ed25519', x: signature.key } });
     const value = Buffer.from(signature.value, 'base64url');
-    // Decoding forgives stray characters, so each must also be spelled in the one way.
+    // Base64 decoding skips invalid characters, so the key and the signature must also be in canonical form.
     const exact = nameOf(key) === signature.key && value.toString('base64url') === signature.value;
     return exact && verify(null, Buffer.from(message), key, value);
   } catch {

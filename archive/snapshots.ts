@@ -2,7 +2,7 @@ import { InputError } from '../domain/errors';
 import { hashedTextOf, type Snapshot, tableSchema } from '../domain/evidence/source';
 import { sha256 } from './chain';
 import { inBatches, type Reader, type Writer } from './scope';
-import { DamageError } from './vault';
+import { CorruptValueError } from './vault';
 
 export function hashOfSnapshot(snapshot: Omit<Snapshot, 'hash'>): string {
   return sha256(hashedTextOf(snapshot));
@@ -34,7 +34,7 @@ export async function readSnapshot({ db, vault }: Reader, hash: string): Promise
   const content = { text, marks, ...(tables && { tables }) };
   const isWhole = Array.isArray(marks) && tableSchema.array().optional().safeParse(tables).success;
   if (isWhole && hashOfSnapshot(content) === hash) return { hash, ...content };
-  throw new DamageError(`the archive's snapshot ${hash} has been changed`);
+  throw new CorruptValueError(`the archive's snapshot ${hash} has been changed`);
 }
 
 /** Keeps the snapshots for as long as the debate. Returns the hashes of those that are not in the archive. */

@@ -8,8 +8,8 @@ const TAG_LENGTH = { client: 64, snapshot: 64, word: 12 };
 type TagKind = keyof typeof TAG_LENGTH;
 
 /** A stored value is not what was written. */
-export class DamageError extends MootError {
-  override name = 'DamageError';
+export class CorruptValueError extends MootError {
+  override name = 'CorruptValueError';
 }
 
 export function isCiphertext(stored: string): boolean {
@@ -29,23 +29,23 @@ export class Vault {
     this.keys = { rows: derive('rows'), tags: derive('tags'), payloads: derive('payloads') };
   }
 
-  hide(json: string, place: string): string {
-    return this.keys ? CIPHERTEXT + encrypt(this.keys.rows, Buffer.from(json), place).toString('base64') : json;
+  hide(json: string, label: string): string {
+    return this.keys ? CIPHERTEXT + encrypt(this.keys.rows, Buffer.from(json), label).toString('base64') : json;
   }
 
-  reveal(stored: string, place: string): string {
+  reveal(stored: string, label: string): string {
     if (!isCiphertext(stored) && (!this.keys || this.overPlain)) return stored;
-    const plain = this.keys && decrypt(this.keys.rows, Buffer.from(stored.slice(CIPHERTEXT.length), 'base64'), place);
-    if (!plain) throw new DamageError(`the archive's ${place} has been changed, and cannot be decrypted`);
+    const plain = this.keys && decrypt(this.keys.rows, Buffer.from(stored.slice(CIPHERTEXT.length), 'base64'), label);
+    if (!plain) throw new CorruptValueError(`the archive's ${label} has been changed, and cannot be decrypted`);
     return plain.toString();
   }
 
-  parse<T>(stored: string, place: string): T {
-    const json = this.reveal(stored, place);
+  parse<T>(stored: string, label: string): T {
+    const json = this.reveal(stored, label);
     try {
       return JSON.parse(json) as T;
     } catch {
-      throw new DamageError(`the archive's ${place} has been changed, and cannot be read`);
+      throw new CorruptValueError(`the archive's ${label} has been changed, and cannot be read`);
     }
   }
 

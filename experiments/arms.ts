@@ -11,8 +11,8 @@ import { EVALUATOR } from '../prompts/evaluation';
 import type { Wording } from '../prompts/task';
 import type { ArmEntry, Definition, EvaluatorEntry } from './definition';
 
-/** Mending one of these changes no answer, so finished trials still stand. */
-const HARMLESS = ['timeout', 'attempts', 'keep_alive', 'price', 'caveat'];
+/** These settings change no answer, so editing one does not invalidate finished trials. */
+const UNVERSIONED_SETTINGS = ['timeout', 'attempts', 'keep_alive', 'price', 'caveat'];
 const DEBATE_WORDINGS = WORDINGS.filter((wording) => wording !== BASELINE && wording !== EVALUATOR);
 
 function versionOf(method: { settings: Settings }, models: string[], wordings: Wording[]): string {
@@ -23,7 +23,7 @@ function versionOf(method: { settings: Settings }, models: string[], wordings: W
   const described = models.map((model) => ({ ...settings.models[model] }));
   const wording = wordings.map(({ name, text }) => prompts[name] ?? text);
   const essence = [{ ...method, settings: { ...settings, ...rules, models: described } }, wording];
-  const kept = (key: string, value: unknown): unknown => (HARMLESS.includes(key) ? undefined : value);
+  const kept = (key: string, value: unknown): unknown => (UNVERSIONED_SETTINGS.includes(key) ? undefined : value);
   return stableHash(JSON.parse(JSON.stringify(essence, kept)));
 }
 

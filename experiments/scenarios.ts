@@ -19,7 +19,7 @@ export const MAX_SCENARIOS = 10_000;
 const word = z
   .union([z.string(), z.number(), z.boolean()], 'expected text')
   .transform((given) => (typeof given === 'boolean' ? (given ? 'yes' : 'no') : String(given).trim()));
-/** In a cell, a list's items are parted by "|". */
+/** In a cell, a list's items are separated by "|". */
 const words = z.preprocess((given) => (typeof given === 'string' ? given.split('|') : given), z.array(word).max(50));
 
 export const scenarioSchema = z.strictObject({

@@ -9,7 +9,7 @@ import type { Study } from '../domain/study/study';
 import { requireJson } from './rows';
 
 /** A study holds its scenarios, so it is encrypted whenever the archive is. */
-interface Sealed {
+interface EncryptedStudy {
   encoding: string;
   sealed: string;
 }
@@ -20,7 +20,7 @@ const pathOf = (home: string, name: string): string => join(folderOf(home), `${n
 export async function saveStudy(archive: Archive, home: string, study: Study): Promise<void> {
   const { encrypted, payloadCodec } = archive;
   const [payload] = encrypted ? await payloadCodec.encode([{ data: Buffer.from(JSON.stringify(study)) }]) : [];
-  const stored: Study | Sealed = payload
+  const stored: Study | EncryptedStudy = payload
     ? {
         encoding: Buffer.from(payload.metadata?.encoding ?? []).toString(),
         sealed: Buffer.from(payload.data ?? []).toString('base64'),
@@ -47,7 +47,7 @@ export async function loadStudy(archive: Archive, home: string, given: string): 
     throw new NotFoundError(`"${oneLine(given, 80)}" names no single experiment. Choose from: ${names.join(', ')}.`);
 
   const path = pathOf(home, name);
-  const stored = requireJson(readFileSync(path, 'utf8'), path) as Study | Sealed;
+  const stored = requireJson(readFileSync(path, 'utf8'), path) as Study | EncryptedStudy;
   if (!('sealed' in stored)) return stored;
   const payload = { metadata: { encoding: Buffer.from(stored.encoding) }, data: Buffer.from(stored.sealed, 'base64') };
   const [opened] = archive.encrypted ? await archive.payloadCodec.decode([payload]) : [];

@@ -6,7 +6,7 @@ import { createActivities } from '../activities';
 import type { Sent } from '../activities/call-model';
 import { KeptCalls } from '../activities/kept-calls';
 import { openArchive, type Archive } from '../archive/archive';
-import { forgivingStrangers } from '../archive/codec';
+import { skippingForeignPayloads } from '../archive/codec';
 import { connectTemporal } from '../client/temporal/connection';
 import { packagePath } from '../disk/package';
 import type { ArchiveConfig, Profiles } from '../domain/config/config';
@@ -99,7 +99,7 @@ function createWorker(
     taskQueue: TASK_QUEUE,
     workflowBundle: { codePath: BUNDLE },
     activities,
-    dataConverter: { payloadCodecs: [forgivingStrangers(archive.payloadCodec, (id) => archive.canRead(id))] },
+    dataConverter: { payloadCodecs: [skippingForeignPayloads(archive.payloadCodec, (id) => archive.canRead(id))] },
     shutdownGraceTime: options.drainMs ?? 5000,
     // A model call is a socket that waits, so slots are cheap; each provider's own queue sets the real limit.
     maxConcurrentActivityTaskExecutions: 2000,

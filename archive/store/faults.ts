@@ -6,7 +6,7 @@ export class ArchiveUnavailableError extends MootError {
 }
 
 /** Matched against an error's code and message: Node's, SQLite's and PostgreSQL's. */
-const FAULTS: [RegExp, string][] = [
+const KNOWN_ERRORS: [RegExp, string][] = [
   [/^(SQLITE_FULL|ENOSPC|EDQUOT|53100)|disk is full/, FULL_DISK],
   [/^SQLITE_IOERR|disk I\/O error/, 'could not be written or read: check that its disk is sound and not full'],
   [/^SQLITE_(CORRUPT|NOTADB)|not a database|image is malformed/, 'is damaged: restore it from a backup'],
@@ -19,10 +19,10 @@ const FAULTS: [RegExp, string][] = [
   ],
 ];
 
-export function explainFault(error: unknown, place: string): unknown {
+export function explainDatabaseError(error: unknown, place: string): unknown {
   if (error instanceof MootError) return error;
   const code = String((error as { code?: unknown } | null)?.code ?? '');
-  const [, meaning] = FAULTS.find(([pattern]) => pattern.test(`${code} ${messageOf(error)}`)) ?? [];
+  const [, meaning] = KNOWN_ERRORS.find(([pattern]) => pattern.test(`${code} ${messageOf(error)}`)) ?? [];
   if (!meaning) return error;
   return new ArchiveUnavailableError(`the archive at ${place} ${meaning} (${messageOf(error) || code})`);
 }

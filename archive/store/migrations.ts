@@ -69,7 +69,7 @@ function createTables(kind: Kind): string[] {
     ...['debates', 'ledger', 'data_keys'].flatMap((table) => refuse(kind, table, 'delete')),
     ...['entries', 'snapshot_uses'].flatMap((table) => refuse(kind, table, 'delete', NOT_PURGED)),
     ...refuse(kind, 'snapshots', 'delete', 'exists (select 1 from snapshot_uses where snapshot_id = old.id)'),
-    // A debate's row moves on only with a new entry, or with a purge that the ledger records.
+    // A debate's row may change only with a new entry, or with a purge that the ledger records.
     ...refuse(
       kind,
       'debates',

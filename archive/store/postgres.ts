@@ -8,7 +8,7 @@ const MAX_SILENCE_MS = 120_000;
 /** Sets moot's advisory locks apart from those of other programs: "moot" in ASCII. */
 const LOCK_SPACE = 0x6d6f6f74;
 
-function placeOf(url: string): string {
+function addressOf(url: string): string {
   if (!/^postgres(ql)?:\/\//i.test(url)) {
     throw new InputError('MOOT_DATABASE_URL must look like postgres://USER:PASSWORD@HOST:5432/DATABASE');
   }
@@ -17,22 +17,22 @@ function placeOf(url: string): string {
 }
 
 /** A server that vanishes without closing the connection would otherwise hold a pooled client for ever. */
-function impatientSocket(): Socket {
+function socketWithTimeout(): Socket {
   const socket = new Socket();
   return socket.setTimeout(MAX_SILENCE_MS, () => socket.destroy(new Error('the connection timed out')));
 }
 
 export function openPostgres(url: string): Backend {
-  const place = placeOf(url);
+  const place = addressOf(url);
   const pool = new Pool({
     connectionString: url,
     application_name: 'moot',
     max: 10,
     connectionTimeoutMillis: 15_000,
     allowExitOnIdle: true,
-    stream: impatientSocket,
+    stream: socketWithTimeout,
   });
-  // An unheard error event ends the process. The query in flight rejects, and the pool drops the client.
+  // An error event with no listener ends the process. The query in flight rejects, and the pool drops the client.
   pool.on('error', () => undefined).on('connect', (client) => client.on('error', () => undefined));
   const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
   return {

@@ -20,7 +20,7 @@ const MAX_STATEMENTS = 200;
 const PRAGMAS = ['journal_mode = wal', 'synchronous = normal', 'secure_delete = on', 'temp_store = file'];
 
 /** SQLite's own busy timeout would stop the event loop, and with it a worker's heartbeats. */
-async function whenFree<T>(action: () => T): Promise<T> {
+async function retryWhileBusy<T>(action: () => T): Promise<T> {
   const deadline = Date.now() + MAX_WAIT_MS;
   for (let pause = 1; ; pause = Math.min(pause * 2, 20)) {
     try {
@@ -73,7 +73,7 @@ class SqliteDriver implements Driver, DatabaseConnection {
   }
 
   executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
-    return whenFree(() => {
+    return retryWhileBusy(() => {
       const statement = this.statements.get(sql) ?? this.database.prepare(sql);
       if (this.statements.size < MAX_STATEMENTS) this.statements.set(sql, statement);
       if (statement.reader) return { rows: statement.all(parameters) as Row[] };
@@ -99,12 +99,12 @@ class SqliteDriver implements Driver, DatabaseConnection {
   }
 
   exec(sql: string): Promise<void> {
-    return whenFree(() => void this.database.exec(sql));
+    return retryWhileBusy(() => void this.database.exec(sql));
   }
 
   /** Moves the write-ahead log into the main file, and empties it. */
   checkpoint(): Promise<void> {
-    return whenFree(() => {
+    return retryWhileBusy(() => {
       const [result] = this.database.prepare('pragma wal_checkpoint(truncate)').all() as { busy: number }[];
       if (result?.busy) throw new Error('database is locked');
     });

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { explainFault } from './faults';
+import { explainDatabaseError } from './faults';
 import { migrate } from './migrations';
 import type { Backend, Db } from './tables';
 
-/** A migrated database, whose faults come out as errors that a person can act on. */
+/** A migrated database, whose errors are reworded to name the cause and the fix. */
 export class Store {
   private constructor(private readonly backend: Backend) {}
 
@@ -16,7 +16,7 @@ export class Store {
       return new Store(backend);
     } catch (error) {
       await backend?.db.destroy().catch(() => undefined);
-      throw explainFault(error, backend?.place ?? path);
+      throw explainDatabaseError(error, backend?.place ?? path);
     }
   }
 
@@ -52,7 +52,7 @@ export class Store {
 
   private explained<T>(work: Promise<T>): Promise<T> {
     return work.catch((error: unknown) => {
-      throw explainFault(error, this.backend.place);
+      throw explainDatabaseError(error, this.backend.place);
     });
   }
 }

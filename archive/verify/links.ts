@@ -14,7 +14,7 @@ const entrySchema = z.object({
   signature: signatureSchema.optional(),
 });
 
-/** Follows a hash chain. After a break it takes up from there, so that one fault is reported once. */
+/** Follows a hash chain. After a broken link it continues from that entry, so that each break is reported once. */
 export class LinkCheck<Event extends { type: string }> {
   length = 0;
   head = GENESIS;

@@ -30,7 +30,7 @@ export interface Verification {
   problems: Problem[];
 }
 
-/** Follows one debate's events, and names what the evidence in its trail does not bear out. */
+/** Follows one debate's events, and reports results that cannot be reproduced from its trail. */
 export type Inspector = (event: TrailEvent, sources: LoadedSource[]) => string[];
 
 export interface VerifyOptions {

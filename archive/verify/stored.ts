@@ -1,16 +1,16 @@
-import { entryPlace, type Entry } from '../chain';
-import { findDebate, summaryOf, summaryPlace } from '../debate-row';
-import { ledgerOf, ledgerPlace, type LedgerEvent } from '../ledger';
+import { entryLabel, type Entry } from '../chain';
+import { findDebate, summaryOf, summaryLabel } from '../debate-row';
+import { ledgerOf, ledgerLabel, type LedgerEvent } from '../ledger';
 import { entryRows } from '../reading';
 import type { Access, Reader } from '../scope';
 import { readSnapshot } from '../snapshots';
 import type { DebateRow } from '../store/tables';
-import { DamageError, isCiphertext } from '../vault';
+import { CorruptValueError, isCiphertext } from '../vault';
 import { LinkCheck } from './links';
 import { Report, type Verification, type VerifyOptions } from './report';
 import { TrailCheck } from './trail';
 
-const PAGE = 200;
+const PAGE_SIZE = 200;
 
 /** Checks the ledger, then each debate against it. Debates may run meanwhile. */
 export async function verifyArchive(access: Access, options: VerifyOptions): Promise<Verification> {
@@ -19,10 +19,10 @@ export async function verifyArchive(access: Access, options: VerifyOptions): Pro
   for (let after: string | undefined = ''; after !== undefined;) {
     const from: string = after;
     const page = await access.read(({ db }) =>
-      db.selectFrom('debates').select('id').where('id', '>', from).orderBy('id').limit(PAGE).execute(),
+      db.selectFrom('debates').select('id').where('id', '>', from).orderBy('id').limit(PAGE_SIZE).execute(),
     );
     for (const { id } of page) await access.readSteady((reader) => checkDebate(reader, id, report));
-    after = page[PAGE - 1]?.id;
+    after = page[PAGE_SIZE - 1]?.id;
   }
   return report.finish();
 }
@@ -33,26 +33,26 @@ async function checkLedger(access: Access, report: Report): Promise<void> {
     const from: number = after;
     after = await access.read(async ({ db, vault }) => {
       const joined = db.selectFrom('ledger').leftJoin('debates', 'id', 'debate_id').selectAll('ledger').select('id');
-      const page = await joined.where('n', '>', from).orderBy('n').limit(PAGE).execute();
+      const page = await joined.where('n', '>', from).orderBy('n').limit(PAGE_SIZE).execute();
       for (const { n, debate_id, type, body, hash, id } of page) {
-        const fail = (problem: string): void => report.fail(debate_id, ledgerPlace(n), problem);
-        const json = unlessDamaged(() => vault.reveal(body, ledgerPlace(n)));
+        const fail = (problem: string): void => report.fail(debate_id, ledgerLabel(n), problem);
+        const json = emptyIfCorrupt(() => vault.reveal(body, ledgerLabel(n)));
         const entry = links.add(json, hash, fail);
         report.reach(hash);
         if (entry && (entry.debate !== debate_id || entry.event.type !== type)) fail('its row has been changed');
         if (type === 'opened' && id === null) fail('the debate has been deleted, with no record of a purge');
       }
-      return page[PAGE - 1]?.n;
+      return page[PAGE_SIZE - 1]?.n;
     });
   }
 }
 
 /** Text that cannot be decrypted is empty, and so fails its comparison. */
-function unlessDamaged(reveal: () => string): string {
+function emptyIfCorrupt(reveal: () => string): string {
   try {
     return reveal();
   } catch (error) {
-    if (error instanceof DamageError) return '';
+    if (error instanceof CorruptValueError) return '';
     throw error;
   }
 }
@@ -68,7 +68,7 @@ export async function checkDebate(reader: Reader, id: string, report: Report): P
     report.result.purged += 1;
     if (!(await entryRows(reader, id).next()).done) report.fail(id, 'trail', 'the debate was purged, yet has entries');
   } catch (error) {
-    if (!(error instanceof DamageError)) throw error;
+    if (!(error instanceof CorruptValueError)) throw error;
     report.fail(id, 'ledger', error.message);
   }
 }
@@ -80,7 +80,7 @@ async function checkTrail(reader: Reader, row: DebateRow, ledger: LedgerEvent[],
   const marks: string[] = [];
   for await (const { n, seq, body, hash } of entryRows(reader, id)) {
     if (n === 0 && vault.keys && !isCiphertext(body)) report.result.unencrypted += 1;
-    const json = unlessDamaged(() => vault.reveal(body, entryPlace(id, n)));
+    const json = emptyIfCorrupt(() => vault.reveal(body, entryLabel(id, n)));
     const entry = await trail.add(json, hash, `entry ${n}`);
     if (!entry) continue;
     const { event } = entry;
@@ -112,6 +112,6 @@ function listsItsStart({ vault }: Reader, row: DebateRow, { event }: Entry): boo
     row.protocol === event.protocol &&
     row.started_at === event.at &&
     (client === undefined ? row.client === null : vault.tags('client', client).includes(row.client ?? '')) &&
-    unlessDamaged(() => vault.reveal(row.summary, summaryPlace(row.id))) === summaryOf(event)
+    emptyIfCorrupt(() => vault.reveal(row.summary, summaryLabel(row.id))) === summaryOf(event)
   );
 }

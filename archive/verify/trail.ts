@@ -2,15 +2,15 @@ import { messageOf, MootError } from '../../domain/errors';
 import { isOpen } from '../../domain/debate/record';
 import type { LoadedSource, Snapshot } from '../../domain/evidence/source';
 import { sourcesOf, type Entry, type TrailEvent } from '../chain';
-import { advance, NOT_BEGUN } from '../debate-row';
-import { DamageError } from '../vault';
+import { advance, INITIAL_STATE } from '../debate-row';
+import { CorruptValueError } from '../vault';
 import { LinkCheck } from './links';
 import type { Inspector, Report } from './report';
 
 /** Checks one debate's trail, entry by entry. Of what it has read it keeps only the debate's sources. */
 export class TrailCheck {
   readonly links: LinkCheck<TrailEvent>;
-  progress = NOT_BEGUN;
+  progress = INITIAL_STATE;
   private sealed = false;
   private readonly sources: LoadedSource[] = [];
   private readonly inspect?: Inspector;
@@ -44,8 +44,8 @@ export class TrailCheck {
       this.inspect?.(event, this.sources).forEach(fail);
       return entry;
     } catch (error) {
-      if (error instanceof MootError && !(error instanceof DamageError)) throw error;
-      fail(error instanceof DamageError ? error.message : `it is malformed (${messageOf(error)})`);
+      if (error instanceof MootError && !(error instanceof CorruptValueError)) throw error;
+      fail(error instanceof CorruptValueError ? error.message : `it is malformed (${messageOf(error)})`);
       return undefined;
     }
   }

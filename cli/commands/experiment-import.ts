@@ -1,5 +1,5 @@
 import { importStudy } from '../../experiments/import';
-import { damageOf, describeDamage } from '../../experiments/report/damage';
+import { countDefects, describeDefects } from '../../experiments/report/defects';
 import { saveStudy } from '../../experiments/store';
 import type { RunFlags } from '../experiment-progress';
 import { printResult, say } from '../output';
@@ -11,8 +11,8 @@ export async function importFile(file: string, flags: RunFlags & { name?: string
     if (flags.evaluator) await (await import('../experiment-progress')).runStudy(stores, project.home, study, flags);
     else await saveStudy(stores.archive, project.home, study);
 
-    const damage = damageOf(study.arms);
-    printResult(flags, { name: study.name, ...damage }, () => describeDamage(damage));
+    const damage = countDefects(study.arms);
+    printResult(flags, { name: study.name, ...damage }, () => describeDefects(damage));
     say(
       `See \`moot experiment report ${study.name}\`${study.evaluator ? '' : ', and add --evaluator MODEL to score the debates'}.`,
     );

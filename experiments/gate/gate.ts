@@ -26,7 +26,7 @@ export interface GateOptions extends Folders, Pick<SeatingOptions, 'models' | 'l
 
 export interface GateReport {
   passed: boolean;
-  /** Why not. */
+  /** Why the gate failed. */
   problems: string[];
   fingerprint: string;
   /** The last pass. Null on a first run. */
@@ -57,7 +57,7 @@ export async function runGate(stores: Stores, project: Project, say: Say, option
 
   const [fingerprint, parts] = [fingerprintOf(settings), fingerprintParts(settings)];
   const changed = ledger ? changedParts(ledger.parts, parts) : [];
-  const held = holdAgainst(ledger, results);
+  const held = compareWithBaseline(ledger, results);
   const nothingCompared = results.length > 0 && held.changes.length === 0;
   const problems = [...nearMissProblems(near_misses), ...goldenProblems(results, rebaseline ? [] : held.changes)];
   const found = { fingerprint, baseline: ledger?.passes.at(-1) ?? null, changed, signed_off_by: signer, near_misses };
@@ -124,7 +124,7 @@ function nearMissProblems(results: NearMissResult[]): string[] {
   ];
 }
 
-function holdAgainst(
+function compareWithBaseline(
   ledger: Ledger | undefined,
   results: GoldenResult[],
 ): Pick<GateReport, 'goldens' | 'goldens_missing' | 'changes'> {
@@ -148,14 +148,14 @@ function goldenProblems(results: GoldenResult[], changes: Change[]): string[] {
 }
 
 function whySignOff(ledger: Ledger | undefined, changed: string[], nothingCompared: boolean): string | undefined {
-  // Or deleting the file would be a way round the gate.
+  // Otherwise, deleting the baseline file would bypass the gate.
   if (!ledger) return 'This is the first run, and it sets the baseline.';
   const judging = changed.filter(affectsJudging);
   if (judging.length > 0) return `Scoring or synthesis has changed (${judging.join(', ')}).`;
   return nothingCompared ? 'No golden is in the baseline, so this run sets a new one.' : undefined;
 }
 
-/** Passing again with nothing changed only adds new goldens, so that repeated runs cannot walk the baseline down. */
+/** Passing again with nothing changed only adds new goldens, so that repeated runs cannot lower the baseline step by step. */
 function withPass(ledger: Ledger | undefined, pass: Pass, parts: Ledger['parts'], results: GoldenResult[]): Ledger {
   const goldens = results.map(({ name, hash, runs }) => ({ name, hash, measures: averageOf(runs) }));
   if (!ledger || pass.rebaselined || ledger.passes.at(-1)?.fingerprint !== pass.fingerprint) {

@@ -13,7 +13,7 @@ const passSchema = z.object({
   signed_off_by: z.string().nullable(),
   /** The parts that differ from the pass before. */
   changed: z.array(z.string()),
-  /** The goldens were not held against the baseline before. */
+  /** The goldens were not compared with the previous baseline. */
   rebaselined: z.boolean(),
 });
 export type Pass = z.infer<typeof passSchema>;

@@ -27,7 +27,7 @@ export interface GoldenResult {
   runs: { debate: string; error: string | null; measures: Measures }[];
 }
 
-const AT_ONCE = 4;
+const CONCURRENCY = 4;
 
 /** Runs the gate's debates under one set of settings. */
 export class Trials {
@@ -102,7 +102,7 @@ export class Trials {
       }
     };
     const stopping = this.signal && addAbortListener(this.signal, () => this.sayWhatIsOpen());
-    await Promise.all(Array.from({ length: AT_ONCE }, () => lane().catch((error: unknown) => errors.push(error))));
+    await Promise.all(Array.from({ length: CONCURRENCY }, () => lane().catch((error: unknown) => errors.push(error))));
     stopping?.[Symbol.dispose]();
     if (errors.length === 0) return results;
     await this.cancelOpen();

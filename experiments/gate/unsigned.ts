@@ -5,7 +5,7 @@ import { writeJson } from '../../disk/json';
 import { measuresSchema } from './regression';
 import type { GoldenResult } from './trials';
 
-const KEPT_MS = 24 * 3_600_000;
+const MAX_AGE_MS = 24 * 3_600_000;
 
 const runSchema = z.object({ debate: z.string(), error: z.null(), measures: measuresSchema });
 const unsignedSchema = z.object({
@@ -24,9 +24,9 @@ export function keepUnsigned(home: string, key: string, results: GoldenResult[])
 export function findUnsigned(home: string, key: string): GoldenResult[] | undefined {
   try {
     const kept = unsignedSchema.parse(JSON.parse(readFileSync(pathIn(home), 'utf8')));
-    return kept.key === key && Date.now() - kept.at < KEPT_MS ? kept.results : undefined;
+    return kept.key === key && Date.now() - kept.at < MAX_AGE_MS ? kept.results : undefined;
   } catch {
-    // With none to read, the goldens run again.
+    // If the file is missing or unreadable, the goldens run again.
     return undefined;
   }
 }

@@ -5,7 +5,7 @@ import type { Measure, Outcome } from './outcomes';
 
 export type Verdict = 'better' | 'worse' | 'too_few_cases';
 
-/** With fewer scenarios, even a clean sweep is not significant by the sign test, and a t-test rests on faith. */
+/** With fewer scenarios, even winning them all is not significant by the sign test, and normality cannot be assumed. */
 export const MIN_SCENARIOS = 6;
 const LEVEL = 0.05;
 const NO_WIDTH = 1e-8;

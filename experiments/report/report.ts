@@ -3,7 +3,7 @@ import { QUALITIES } from '../../domain/study/rubric';
 import type { Arm, Study } from '../../domain/study/study';
 import { clusteredMean, type Estimate } from '../statistics';
 import { compare, observationsOf, sidesOf, within, type Comparison, type Sides, type Verdict } from './comparisons';
-import { damageOf, describeDamage, type Damage } from './damage';
+import { countDefects, describeDefects, type DefectCounts } from './defects';
 import { gap, gapInterval, MEASURES, sideName } from './figures';
 import type { Measure, Outcome, Spending, Unscored } from './outcomes';
 
@@ -37,7 +37,7 @@ export interface Report {
   /** Its spending is the total. */
   evaluator: (Spending & { reads: string; models: string[] }) | null;
   digests: Study['digests'];
-  imported: Damage | null;
+  imported: DefectCounts | null;
   trials: Outcome[];
 }
 
@@ -97,11 +97,11 @@ function headlineOf(sides: Sides | undefined, main: Comparison | undefined): str
   return `${finding}: ${gap(measure, mean)} points of ${MEASURES[measure].name}${sure} over ${count(scenarios, 'scenario')}.`;
 }
 
-function cautionsOf(outcomes: Outcome[], measure: Measure, imported: Damage | null): string[] {
+function cautionsOf(outcomes: Outcome[], measure: Measure, imported: DefectCounts | null): string[] {
   const unscored = outcomes.filter((outcome) => outcome.unscored).length;
   const undecided = outcomes.filter((outcome) => outcome.undecided && outcome.answer !== null).length;
   return [
-    imported && describeDamage(imported),
+    imported && describeDefects(imported),
     unscored > 0 &&
       `Unscored: ${unscored} of ${count(outcomes.length, 'trial')}. No score stands in for them, so an arm that fails on the hard scenarios looks better than it is.`,
     measure === 'accuracy' &&
@@ -128,7 +128,7 @@ export function buildReport(study: Study, outcomes: Outcome[]): Report {
   const dimensions = (['overall', ...QUALITIES] as const).filter((dimension) => dimension !== measure);
   const categories = [...new Set(scenarios.flatMap(({ category }) => category ?? []))].sort();
   const evaluations = outcomes.flatMap(({ evaluation }) => evaluation ?? []);
-  const imported = arms.some(({ kind }) => kind === 'imported') ? damageOf(arms) : null;
+  const imported = arms.some(({ kind }) => kind === 'imported') ? countDefects(arms) : null;
   return {
     name,
     verdict: main?.verdict ?? 'too_few_cases',

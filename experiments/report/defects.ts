@@ -2,7 +2,7 @@ import { count } from '../../domain/render/words';
 import type { Arm, TurnState } from '../../domain/study/study';
 
 /** How much of an imported study is broken. */
-export interface Damage {
+export interface DefectCounts {
   debates: number;
   /** Those in which every turn has text outside its reasoning. */
   debates_with_all_text: number;
@@ -16,7 +16,7 @@ export interface Damage {
   empty: number;
 }
 
-export function damageOf(arms: Arm[]): Damage {
+export function countDefects(arms: Arm[]): DefectCounts {
   const debates = arms.flatMap((arm) => (arm.kind === 'imported' ? arm.debates : []));
   const turns = debates.flatMap((debate) => debate.turns);
   const inState = (state: TurnState): number => turns.filter((turn) => turn.state === state).length;
@@ -33,7 +33,7 @@ export function damageOf(arms: Arm[]): Damage {
   };
 }
 
-export function describeDamage(damage: Damage): string {
+export function describeDefects(damage: DefectCounts): string {
   return [
     `Of ${count(damage.turns, 'imported turn')}, ${damage.turns_with_text} have text outside their reasoning,`,
     `and ${damage.likely_cut_off} of those seem cut off in mid-sentence.`,
