@@ -23,7 +23,15 @@ export interface Calculation {
   value: Decimal;
   /** Each number as it is written, in order, before any sign, `%` or scale: 12 for both `-12%` and `$12M`. */
   operands: Decimal[];
+  tree: Term;
 }
+
+/** A part of an expression. An operand's `index` is its place in `operands`. */
+export type Term =
+  | { is: 'operand'; index: number }
+  | { is: 'brackets'; of: Term }
+  | { is: 'negated'; of: Term }
+  | { is: 'operation'; operator: string; left: Term; right: Term };
 
 class Unworkable extends Error {}
 
@@ -44,7 +52,8 @@ export function calculate(expression: string): Calculation | { error: string } {
   if (stray === ',') return { error: `A comma may only group thousands, as in 1,496.5. ${HOW}` };
   if (stray) return { error: `${JSON.stringify(stray)} is not arithmetic. ${HOW}` };
   try {
-    return { value: valueOf(jsep(skeleton), values), operands };
+    const tree = termOf(jsep(skeleton));
+    return { value: valueOf(tree, values), operands, tree };
   } catch (error) {
     const cause = error instanceof Unworkable ? error.message : `A bracket or a number is missing. ${HOW}`;
     return { error: cause };
@@ -68,26 +77,37 @@ function inAscii(expression: string): string {
     .replace(/[)}]/g, ']');
 }
 
-function valueOf(node: jsep.Expression, values: Decimal[]): Decimal {
-  const value = unchecked(node as jsep.CoreExpression, values);
-  if (value.isNaN()) throw new Unworkable('A negative number has no such power.');
-  if (!value.isFinite()) throw new Unworkable('A value is over the limit of 10^100.');
-  return value;
-}
-
-function unchecked(node: jsep.CoreExpression, values: Decimal[]): Decimal {
-  if (node.type === 'Literal') return values[Number(node.value)] as Decimal;
+function termOf(expression: jsep.Expression): Term {
+  const node = expression as jsep.CoreExpression;
+  if (node.type === 'Literal') return { is: 'operand', index: Number(node.value) };
   if (node.type === 'ArrayExpression' && node.elements.length === 1 && node.elements[0]) {
-    return valueOf(node.elements[0], values);
+    return { is: 'brackets', of: termOf(node.elements[0]) };
   }
-  if (node.type === 'UnaryExpression') return valueOf(node.argument, values).times(`${node.operator}1`);
+  if (node.type === 'UnaryExpression') {
+    return node.operator === '-' ? { is: 'negated', of: termOf(node.argument) } : termOf(node.argument);
+  }
   if (node.type !== 'BinaryExpression') throw new Unworkable(`An operator or a number is missing. ${HOW}`);
 
   if (node.operator === '**' && node.left.type === 'UnaryExpression') {
     // -2^2 is -4, but the parser binds the sign first.
     const sign = node.left as jsep.UnaryExpression;
-    return valueOf({ ...sign, argument: { ...node, left: sign.argument } }, values);
+    return termOf({ ...sign, argument: { ...node, left: sign.argument } });
   }
+  return { is: 'operation', operator: node.operator, left: termOf(node.left), right: termOf(node.right) };
+}
+
+function valueOf(node: Term, values: Decimal[]): Decimal {
+  const value = unchecked(node, values);
+  if (value.isNaN()) throw new Unworkable('A negative number has no such power.');
+  if (!value.isFinite()) throw new Unworkable('A value is over the limit of 10^100.');
+  return value;
+}
+
+function unchecked(node: Term, values: Decimal[]): Decimal {
+  if (node.is === 'operand') return values[node.index] as Decimal;
+  if (node.is === 'brackets') return valueOf(node.of, values);
+  if (node.is === 'negated') return valueOf(node.of, values).negated();
+
   const [left, right] = [valueOf(node.left, values), valueOf(node.right, values)];
   if (node.operator === '+') return left.plus(right);
   if (node.operator === '-') return left.minus(right);
