@@ -15,7 +15,7 @@ jest.mock('../../activities/prepare', () => {
   };
 });
 
-const h = useHarness();
+const h = useHarness({}, { fromSource: true });
 const brief = { ...BRIEF, sources: [{ name: 'note', text: 'Cash lasts a year.' }] };
 const sourced = { brief: { sources: [{ name: 'note' }] } };
 

@@ -5,7 +5,7 @@ import { abortable } from '../../client/temporal/abortable';
 import { sweepTerminated } from '../../workers/sweep';
 import { until, useHarness } from '../support/harness';
 
-const h = useHarness();
+const h = useHarness({}, { fromSource: true });
 afterEach(() => jest.restoreAllMocks());
 
 test("a worker's sweeps do not pile their requests on one signal", async () => {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { askWorker, NoWorkerError, TemporalAwayError } from '../../client/temporal/connection';
 import { useHarness } from '../support/harness';
 
-const h = useHarness();
+const h = useHarness({}, { fromSource: true });
 
 test("a request cancelled as its time runs out is the worker's silence, and one cancelled sooner is an outage", async () => {
   const handle = await h.client.workflow.start('debate', { workflowId: 'open', taskQueue: 'nobody' });

@@ -13,7 +13,7 @@ jest.mock('../../sources/quoting/find', () => {
   return { ...real, findQuote };
 });
 
-const h = useHarness();
+const h = useHarness({}, { fromSource: true });
 const EXAMPLES = join(__dirname, '../../examples/gate');
 const SIGNED = ['--sign-off', 'Release manager'];
 const QUICK = ['--no-starter', '--repeats', '1'];

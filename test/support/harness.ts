@@ -10,6 +10,9 @@ import { startServer, type Server } from '../../engine/server';
 import type { RunningWorker } from '../../workers/worker';
 import { startModelServer, type ModelServer, type Script, type SeenRequest } from './model-server';
 
+/** From environment.js. */
+declare function requireBuilt(path: string): never;
+
 export const BRIEF = { question: 'Should we acquire Northwind?', options: ['acquire', 'earn-out', 'walk away'] };
 
 /** The kind of turn that a request is for, from its schema. */
@@ -41,8 +44,11 @@ export async function until<T>(find: () => T | Promise<T>, what = 'the condition
  * The providers `a`, `b` and `c` speak OpenAI's protocol and `o` speaks Ollama's; only `c` is trusted.
  * By default each seat's model is named after the seat, so a script can tell the seats apart.
  * The worker and the library take seconds to load, so files that only use the helpers above are spared them.
+ *
+ * The worker is the built one, outside jest's sandbox, where it takes far less CPU. `fromSource` runs it inside: for a
+ * file that mocks a part of the worker, or needs the errors of `client` to be of the classes that the file imports.
  */
-export function useHarness(extraEnv: NodeJS.ProcessEnv = {}) {
+export function useHarness(extraEnv: NodeJS.ProcessEnv = {}, { fromSource = false } = {}) {
   const h = {
     home: '',
     temporalUrls: { http: '', ui: '' },
@@ -117,8 +123,8 @@ export function useHarness(extraEnv: NodeJS.ProcessEnv = {}) {
 
   async function startTheWorker() {
     const { default: pino } = await import('pino');
-    const { configFromObject } = await import('../../config/load');
-    const { startWorker } = await import('../../workers/worker');
+    const { configFromObject } = fromSource ? await import('../../config/load') : requireBuilt('config/load');
+    const { startWorker } = fromSource ? await import('../../workers/worker') : requireBuilt('workers/worker');
     // Every activity asks for the config.
     const parse = remembering((written: object, env: NodeJS.ProcessEnv) =>
       configFromObject(written, { baseDir: h.home, env }),

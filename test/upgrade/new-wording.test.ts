@@ -4,7 +4,7 @@ import { Worker } from '@temporalio/worker';
 import { openArchive } from '../../archive/archive';
 import { BRIEF, kindOf, until, useHarness } from '../support/harness';
 
-const h = useHarness({ MOOT_ENCRYPTION_KEY: Buffer.alloc(32, 7).toString('base64') });
+const h = useHarness({ MOOT_ENCRYPTION_KEY: Buffer.alloc(32, 7).toString('base64') }, { fromSource: true });
 const [OLD, NEW] = ['Give your own opening position', 'State your first view'];
 
 test('after an upgrade that changes a prompt, the archive and the record have what was really sent', async () => {
