@@ -11,7 +11,7 @@ const layers = {
   domain: [],
   disk: [],
   prompts: ['domain'],
-  providers: ['domain'],
+  providers: ['domain', 'disk'],
   sources: ['domain', 'disk'],
   archive: ['domain'],
   config: ['domain', 'sources', PROTOCOLS],

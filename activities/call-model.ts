@@ -1,5 +1,6 @@
 import { ApplicationFailure, CancelledFailure, Context } from '@temporalio/activity';
 import { describeFault, isTransient, type Fault, type Message } from '../domain/models/call';
+import type { Waiting } from '../domain/models/wait';
 import { toMillis } from '../domain/config/duration';
 import type { Called } from '../domain/debate/events';
 import { findProvider } from '../domain/models/find-provider';
@@ -9,7 +10,7 @@ import type { Span } from '../domain/evidence/source';
 import { shortHash } from '../domain/text/hash';
 import type { Attempt, Call } from '../domain/models/usage';
 import type { ReplySpec } from '../prompts/task';
-import type { ModelResult } from '../providers/model';
+import type { ModelRequest, ModelResult, Wait } from '../providers/model';
 import { PASSAGES_VERSION } from '../sources/prompt';
 import type { CorpusKey } from './corpora';
 import type { Services } from './dependencies';
@@ -31,6 +32,10 @@ export interface CallRequest {
   passageTokens: number;
   /** Only one attempt that may be billed has been set aside for. */
   budgeted?: boolean;
+  /** The cap is a share of the round's, so no room for thinking may be added to it. */
+  firmCap?: boolean;
+  /** The seat has another model, so a long wait for this one ends at once, as `deferred`. */
+  mayDefer?: boolean;
 }
 
 /** History keeps only an activity's last failure, so this rides in heartbeats from one attempt to the next. */
@@ -42,6 +47,9 @@ export interface CallLog {
   /** A hash of the messages that the activity was given. */
   template?: string;
 }
+
+/** Followers read the wait from here. */
+type Heartbeat = CallLog & { waiting?: Waiting };
 
 /** What came of one request. */
 export interface Sent {
@@ -55,6 +63,8 @@ export interface Sent {
 const MAX_CHARACTERS = 150_000;
 const MAX_CHARACTERS_OF_A_BROKEN_STREAM = 4000;
 const MAX_BACKOFF_MS = 20_000;
+const DEFAULT_MAX_WAIT = '30m';
+const DEFER_AFTER_MS = 15_000;
 
 /** One request to one model. It fails as retryable while the fault is transient and attempts remain. */
 export async function callModel(
@@ -62,14 +72,18 @@ export async function callModel(
   request: CallRequest,
 ): Promise<CallLog & { content: Record<string, unknown> }> {
   const context = Context.current();
-  const log: CallLog = context.info.heartbeatDetails ?? { attempts: [], replies: [], passages: [] };
+  const { waiting, ...log }: Heartbeat = context.info.heartbeatDetails ?? { attempts: [], replies: [], passages: [] };
+  // A copy, since a heartbeat is encoded later, and must not count an attempt whose result may yet be lost.
+  const heartbeat: Heartbeat = structuredClone(log);
+  const onWait = ({ ms, cause }: Wait): void => {
+    heartbeat.waiting = ms > 0 ? { cause, until: new Date(Date.now() + ms).toISOString() } : undefined;
+  };
   const began = Date.now();
   const sent = (result: ModelResult): Sent => ({ result, passages: log.passages, began, ms: Date.now() - began });
   const sendOnce = (): Promise<Sent> =>
-    services.kept.once(log.attempts.length, (signal) => send(services, request, log, signal).then(sent));
+    services.kept.once(log.attempts.length, (signal) => send(services, request, log, { signal, onWait }).then(sent));
 
-  // A copy, since a heartbeat is encoded later, and must not count an attempt whose result may yet be lost.
-  const { result, ...made } = await whileHeartbeating(sendOnce, structuredClone(log)).catch((error: unknown) => {
+  const { result, ...made } = await whileHeartbeating(sendOnce, heartbeat).catch((error: unknown) => {
     // A worker that shuts down has not cancelled anything: the call runs again elsewhere, and counts as no attempt.
     if (!context.cancellationDetails?.cancelRequested) throw error;
     return sent(turnedAway({ kind: 'cancelled', message: 'The call was cancelled.', mend: '' }, null));
@@ -90,7 +104,12 @@ export async function callModel(
   throw failureOf(result.fault, request, log, services.archive.encrypted);
 }
 
-async function send(services: Services, request: CallRequest, log: CallLog, signal: AbortSignal): Promise<ModelResult> {
+async function send(
+  services: Services,
+  request: CallRequest,
+  log: CallLog,
+  { signal, onWait }: Pick<ModelRequest, 'signal' | 'onWait'>,
+): Promise<ModelResult> {
   const { providers } = (await services.profiles.get(request.debate.profile)).config;
   const found = findProvider(providers, request.model);
   if (!found.ok) return turnedAway(found.fault);
@@ -102,7 +121,7 @@ async function send(services: Services, request: CallRequest, log: CallLog, sign
 
   const { messages, passages } = await withPassages(services, provider, request, signal);
   log.passages = passages;
-  const { timeout, attempts, hedge_after, short_lists, ...options } = request.options;
+  const { timeout, attempts, hedge_after, short_lists, max_wait = DEFAULT_MAX_WAIT, ...options } = request.options;
   const format = request.reply && { ...formatOf(request.reply, short_lists), unconstrained: request.unconstrained };
   const result = await services.models.complete(provider, {
     model,
@@ -110,10 +129,21 @@ async function send(services: Services, request: CallRequest, log: CallLog, sign
     format,
     options,
     silenceMs: toMillis(timeout),
+    maxWaitMs: Math.min(toMillis(max_wait), request.mayDefer ? DEFER_AFTER_MS : Infinity),
+    mayRaiseCap: !request.budgeted && !request.firmCap,
     signal,
+    onWait,
   });
-  const fault = result.ok && faultOfText(result.text, messages);
+  const fault = result.ok
+    ? faultOfText(result.text, messages)
+    : request.mayDefer && deferral(result.fault, toMillis(max_wait));
   return fault ? { ...result, ok: false, fault } : result;
+}
+
+/** A wait that would have been sat out if the seat had no other model. A spent daily quota is not one. */
+function deferral(fault: Fault, maxWaitMs: number): Fault | undefined {
+  const passes = (fault.retry_after_ms ?? Infinity) <= maxWaitMs && fault.allowance?.per !== 'day';
+  return fault.kind === 'long_wait' && passes ? { ...fault, kind: 'deferred' } : undefined;
 }
 
 function faultOfText(text: string, messages: Message[]): Fault | undefined {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ArchiveUnavailableError } from '../archive/archive';
 import { estimateTokens, type Message } from '../domain/models/call';
+import { windowOf } from '../domain/models/facts';
 import type { Provider } from '../domain/models/provider';
 import { splitModelId } from '../domain/config/settings';
 import type { Span } from '../domain/evidence/source';
@@ -30,7 +31,7 @@ export async function withPassages(
   if (lookups.length === 0) return { messages: bare, passages: [] };
 
   const { library, sources } = await corpusOf(services, request, signal);
-  const window = (await windowOf(services, provider, request)) - request.options.max_tokens;
+  const window = (await windowFor(services, provider, request)) - request.options.max_tokens;
   const used = estimateTokens(bare.map(({ content }) => content).join('\n\n'));
   const room = Math.max(MIN_ROOM, Math.min(request.passageTokens, window - used));
   const textOf = (hash: string): string => sources.find(({ ref }) => ref.hash === hash)?.snapshot.text ?? '';
@@ -64,8 +65,12 @@ async function corpusOf({ corpora }: Services, { debate }: CallRequest, signal: 
   }
 }
 
-async function windowOf({ checks }: Services, provider: Provider, { model, options }: CallRequest): Promise<number> {
-  if (options.context_tokens) return options.context_tokens;
-  const check = await checks.check(provider, splitModelId(model).model);
-  return (check.ok && check.contextTokens) || Infinity;
+async function windowFor(
+  { checks, models }: Services,
+  provider: Provider,
+  { model, options }: CallRequest,
+): Promise<number> {
+  const { context_tokens } = options;
+  if (!context_tokens) return windowOf(await checks.facts(provider, model));
+  return windowOf({ ...models.limits(provider, splitModelId(model).model), context_tokens });
 }

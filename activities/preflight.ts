@@ -1,9 +1,12 @@
-import type { Protocol } from '../domain/debate/brief';
+import type { Brief, Protocol } from '../domain/debate/brief';
 import { describeWithMend, isUnavailable, type Fault } from '../domain/models/call';
 import { InputError } from '../domain/errors';
+import type { ModelFacts } from '../domain/models/facts';
 import { findProvider } from '../domain/models/find-provider';
 import type { Provider } from '../domain/models/provider';
 import { lineupOf } from '../domain/models/routing';
+import { demandOn, overQuota } from '../workflows/protocols/allowance';
+import { estimateDebate } from '../workflows/protocols/estimate';
 import { optionalSeatsOf, seatsOf } from '../workflows/protocols/seats';
 import { splitModelId, type Settings } from '../domain/config/settings';
 import type { ModelChecks } from './model-checks';
@@ -11,7 +14,9 @@ import type { ModelChecks } from './model-checks';
 interface Plan {
   protocol: Protocol;
   settings: Settings;
-  hasSources: boolean;
+  brief: Brief;
+  /** A retry needs only the calls that are left. */
+  resumed: boolean;
   confidential: boolean;
   providers: Record<string, Provider>;
 }
@@ -19,25 +24,28 @@ interface Plan {
 export interface Preflight {
   unavailable: Record<string, Fault>;
   warnings: string[];
+  models: Record<string, ModelFacts>;
 }
 
 /** Finds, before anything is spent, a seat that could never be filled. An outage is left for the debate to ride out. */
 export async function preflight(checks: ModelChecks, plan: Plan): Promise<Preflight> {
   const { settings, providers } = plan;
-  const lineups = seatsOf(plan.protocol, settings, plan.hasSources).map((seat) => ({
+  const lineups = seatsOf(plan.protocol, settings, plan.brief.sources.length > 0).map((seat) => ({
     seat,
     models: clearedModels(seat, plan),
   }));
   const seated = [...new Set(lineups.flatMap(({ models }) => models))];
 
   const unavailable: Record<string, Fault> = {};
-  const results = await Promise.all(
-    seated.map((id) => checks.check(providers[splitModelId(id).provider] as Provider, splitModelId(id).model)),
+  const models: Preflight['models'] = Object.fromEntries(seated.map((id) => [id, {}]));
+  await Promise.all(
+    seated.map(async (id) => {
+      const provider = providers[splitModelId(id).provider] as Provider;
+      const check = await checks.check(provider, splitModelId(id).model);
+      if (!check.ok && isUnavailable(check.fault)) unavailable[id] = check.fault;
+      else models[id] = await checks.facts(provider, id, settings, check);
+    }),
   );
-  seated.forEach((id, index) => {
-    const result = results[index];
-    if (result?.ok === false && isUnavailable(result.fault)) unavailable[id] = result.fault;
-  });
   const describe = (id: string): string => describeWithMend(id, unavailable[id] as Fault);
 
   const empty = lineups.find(
@@ -45,11 +53,20 @@ export async function preflight(checks: ModelChecks, plan: Plan): Promise<Prefli
   );
   if (empty) throw new InputError(`No model can fill the seat ${empty.seat}. ${empty.models.map(describe).join(' ')}`);
 
-  const unpriced = settings.budget.max_cost === undefined ? [] : seated.filter((id) => !settings.models[id]?.price);
+  const estimate = estimateDebate(plan.protocol, plan.brief, settings);
+  const quotaOf = (id: string): string | undefined => overQuota(demandOn(id, estimate), models[id] ?? {});
+  for (const { models: lineup } of plan.resumed ? [] : lineups) {
+    const [first, ...others] = lineup.filter((id) => !unavailable[id]);
+    if (first && others.length === 0 && quotaOf(first)) throw new InputError(`${first}: ${quotaOf(first)}`);
+  }
+
+  const unpriced =
+    settings.budget.max_cost === undefined ? [] : seated.filter((id) => !unavailable[id] && !models[id]?.price);
   return {
     unavailable,
+    models,
     warnings: [
-      ...Object.keys(unavailable).map((id) => `Not seated: ${describe(id)}`),
+      ...seated.filter((id) => unavailable[id]).map((id) => `Not seated: ${describe(id)}`),
       ...(unpriced.length > 0
         ? [`budget.max_cost does not count ${unpriced.join(', ')}: no price is set under models.`]
         : []),

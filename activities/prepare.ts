@@ -28,7 +28,7 @@ export interface PrepareRequest {
   input: ParsedInput;
 }
 
-export interface Prepared extends Preflight {
+export interface Prepared extends Omit<Preflight, 'models'> {
   record: DebateRecord;
   /** The `seq` of the workflow's first event. */
   next: number;
@@ -53,25 +53,26 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
 
   const { protocol, settings, confidential, brief } = record;
   const { providers } = config;
-  const checked = await preflight(checks, {
+  const { models, ...checked } = await preflight(checks, {
     protocol,
     settings,
     confidential,
     providers,
-    hasSources: brief.sources.length > 0,
+    brief,
+    resumed: Boolean(request.input.resume),
   }).catch((error: unknown): Preflight => {
     // A refusal would now leave the debate open in the archive for ever. It meets the fault itself, and ends on record.
-    if (again && error instanceof InputError) return { unavailable: {}, warnings: [] };
+    if (again && error instanceof InputError) return { unavailable: {}, warnings: [], models: {} };
     throw error;
   });
-  await archive.append(request.id, [opening]);
+  await archive.append(request.id, [again ? opening : { ...opening, models }]);
 
   const trusted = Object.keys(providers).filter((name) => providers[name]?.trusted);
   const webhooks = record.trial ? [] : config.webhooks.map(({ name, events }) => ({ name, events }));
   return {
     ...checked,
     webhooks,
-    record,
+    record: again ? record : { ...record, models },
     next: opening.seq + 1,
     earlier: request.input.resume ? earlierRunsOf(await archive.events(request.id)) : undefined,
     profile,
@@ -83,7 +84,7 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
 
 interface Opened {
   record: DebateRecord;
-  opening: DebateEvent;
+  opening: Extract<DebateEvent, { type: 'started' | 'resumed' }>;
   /** An earlier run of this activity put the opening in the archive, and died before it could say so. */
   again: boolean;
 }
@@ -123,7 +124,7 @@ async function open(archive: Archive, { id, runId, at, input }: PrepareRequest, 
 async function reopen(archive: Archive, { id, runId, at, input }: PrepareRequest, config: Config): Promise<Opened> {
   const [head, earlier] = [await archive.head(id), await archive.record(id)];
   const [stored] = head?.run_id === runId ? await archive.events(id, { from: head.next_seq - 1 }) : [];
-  if (earlier && stored) return { record: earlier, opening: stored, again: true };
+  if (earlier && stored?.type === 'resumed') return { record: earlier, opening: stored, again: true };
   if (!head || !earlier || !(head.status === 'failed' || head.status === 'cancelled')) {
     throw new InputError(`The worker's archive has no failed or cancelled debate called ${id} to carry on.`);
   }
@@ -133,7 +134,7 @@ async function reopen(archive: Archive, { id, runId, at, input }: PrepareRequest
     );
   }
   const settings = settleSettings(input, earlier.protocol, config);
-  const opening: DebateEvent = {
+  const opening: Opened['opening'] = {
     type: 'resumed',
     run_id: runId,
     settings,

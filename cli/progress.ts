@@ -1,5 +1,7 @@
-import type { Retrying } from '../client/debates/follow';
+import type { Retrying, WaitingCall } from '../client/debates/follow';
 import { describeFault } from '../domain/models/call';
+import { summarizeFault } from '../domain/models/notice';
+import { describeWait } from '../domain/models/wait';
 import type { Called, DebateEvent } from '../domain/debate/events';
 import { oneLine } from '../domain/text/printable';
 import { seatName } from '../domain/models/seats';
@@ -15,6 +17,7 @@ interface Speaking {
   model: string;
   since: number;
   note: string;
+  waiting?: WaitingCall;
 }
 
 /** A line for each thing that has happened. On a terminal, the seats that are speaking now stay in view below. */
@@ -75,6 +78,14 @@ export class ProgressDisplay {
     if (!this.live) this.print(`↻ ${speaking.label} · ${speaking.model}: ${note}`);
   };
 
+  onWait = (waiting: WaitingCall): void => {
+    const speaking = this.speaking.get(waiting.call);
+    if (!speaking) return;
+    if (!this.live && !speaking.waiting)
+      this.print(`… ${speaking.label} · ${speaking.model}: ${describeWait(waiting)}`);
+    speaking.waiting = waiting;
+  };
+
   stop(): void {
     clearInterval(this.timer);
     this.speaking.clear();
@@ -85,8 +96,9 @@ export class ProgressDisplay {
     const label = this.speaking.get(call.id)?.label ?? seatName(call.seat, this.settings);
     this.speaking.delete(call.id);
     const last = call.attempts.at(-1);
-    if (!last) return;
-    if (last.fault) return this.print(`✗ ${label} · ${describeFault(call.model, last.fault)}`);
+    if (!last || last.fault?.kind === 'deferred') return;
+    if (last.fault)
+      return this.print(`✗ ${label} · ${(this.verbose ? describeFault : summarizeFault)(call.model, last.fault)}`);
     const tokens = `${last.tokens.input ?? '?'} in, ${last.tokens.output ?? '?'} out`;
     const detail = this.verbose ? [`${(last.ms / 1000).toFixed(1)}s`, tokens, ...last.adjustments] : [];
     this.print(`✓ ${[label, call.model, ...detail].join(' · ')}`);
@@ -94,7 +106,7 @@ export class ProgressDisplay {
 
   private print(line: string): void {
     this.erase();
-    say(oneLine(line, 400));
+    say(oneLine(line, this.verbose ? Infinity : 400));
   }
 
   private erase(): void {
@@ -107,10 +119,11 @@ export class ProgressDisplay {
     const frame = SPINNER[Math.floor(Date.now() / REDRAW_MS) % SPINNER.length];
     const lines = [...this.speaking.values()]
       .slice(0, Math.max(1, (process.stderr.rows || 24) - 2))
-      .map(({ label, model, since, note }) => {
+      .map(({ label, model, since, note, waiting }) => {
+        const wait = waiting && Date.parse(waiting.until) > Date.now() && describeWait(waiting);
         const seconds = `${Math.max(0, Math.round((Date.now() - since) / 1000))}s`;
         return oneLine(
-          `${frame} ${[label, model, seconds, note].filter(Boolean).join(' · ')}`,
+          `${frame} ${[label, model, seconds, wait || note].filter(Boolean).join(' · ')}`,
           (process.stderr.columns || 80) - 1,
         );
       });

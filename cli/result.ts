@@ -110,17 +110,20 @@ function follow(
     say(`\nDetached. The debate goes on: ${howToReturn(id)}`);
   });
   if (announcement) say(announcement);
-  const { onEvent, onRetry } = progress;
-  return followDebate(stores, say, id, { onEvent, onRetry, from }).finally(() => progress.stop());
+  const { onEvent, onRetry, onWait } = progress;
+  return followDebate(stores, say, id, { onEvent, onRetry, onWait, from }).finally(() => progress.stop());
 }
 
 async function printEnding(archive: Archive, record: DebateRecord, flags: PrintFlags): Promise<void> {
   const { id } = record;
   await printRecord(archive, record, flags);
   if (record.status === 'waiting_for_review') say(`Waiting for a person: moot review ${id}`);
-  if (record.status === 'failed')
-    say(
-      `moot: ${record.error}\nOnce that is mended, \`moot retry ${id}\` carries on without repeating a finished call.`,
-    );
+  if (record.status === 'failed') say(failureNotice(record));
   process.exitCode = EXIT_CODES[record.status];
+}
+
+function failureNotice({ id, error, failure }: DebateRecord): string {
+  const retry = `\`moot retry ${id}\` carries on without repeating a finished call`;
+  if (!failure?.why) return `moot: ${error}\nOnce that is mended, ${retry}.`;
+  return `moot: ${failure.what}\n${failure.why}\n${failure.mend} Then ${retry}. \`moot watch ${id} -v\` shows every fault.`;
 }

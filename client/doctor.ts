@@ -1,10 +1,18 @@
-import { discoverModels, NO_MODEL_HELP } from '../config/discover';
+import { discoverModels, NO_MODEL_HELP, withDiscovered } from '../config/discover';
+import { toMillis } from '../domain/config/duration';
+import { briefSchema, DEFAULT_PROTOCOL } from '../domain/debate/brief';
+import type { ModelFacts } from '../domain/models/facts';
 import { describeWithMend, type Fault } from '../domain/models/call';
 import { messageOf } from '../domain/errors';
 import { findProvider } from '../domain/models/find-provider';
-import { hasModels } from '../domain/models/seats';
+import { hasModels, optionsOf } from '../domain/models/seats';
 import { AUTO } from '../domain/config/settings';
+import { factsOf } from '../providers/facts';
 import type { Models } from '../providers/model';
+import { probe } from '../providers/probe';
+import { demandOn, describeFit, type Demand } from '../workflows/protocols/allowance';
+import { estimateDebate, type Estimate } from '../workflows/protocols/estimate';
+import { resolveSettings, spreadModels } from '../workflows/protocols/seats';
 import type { Project } from './project';
 import type { Stores } from './stores';
 import type { Temporal } from './temporal/temporal';
@@ -19,11 +27,9 @@ export interface Check {
 export interface DoctorOptions {
   /** Check these in place of the config's. */
   models?: string[];
-  /** Also ask each model for a few tokens. Only that shows an empty balance, and at some providers a bad key. */
+  /** Also try a schema, a tool call and the cap on each model. Only that shows an empty balance or the key's limits. */
   call?: boolean;
 }
-
-const PROBE = { max_tokens: 16, silenceMs: 60_000 };
 
 export async function examine(
   { archive, temporal }: Stores,
@@ -33,6 +39,7 @@ export async function examine(
   const models = (await import('../providers/models')).createModels(env);
   try {
     const ids = options.models?.length ? options.models : await seatedModels(config);
+    const estimate = usualDebate(config, ids, Boolean(options.models?.length));
     const checks: Check[] = [
       { name: 'config', ok: true, detail: config.path ?? 'none; the defaults apply' },
       {
@@ -41,7 +48,9 @@ export async function examine(
         detail: `${env.MOOT_DATABASE_URL ? 'PostgreSQL' : 'SQLite'}, ${archive.encrypted ? '' : 'not '}encrypted`,
       },
       ...(await checkTemporal(temporal)),
-      ...(await Promise.all(ids.map((id) => checkModel(config, models, id, options.call ?? false)))),
+      ...(await Promise.all(
+        ids.map((id) => checkModel(config, models, id, estimate && demandOn(id, estimate), options.call ?? false)),
+      )),
       ...(ids.length === 0 ? [{ name: 'models', ok: false, detail: NO_MODEL_HELP }] : []),
     ];
     return { ok: checks.every(({ ok }) => ok), checks };
@@ -56,6 +65,25 @@ async function seatedModels(config: Config): Promise<string[]> {
   const named = Object.values(settings.seats).flatMap(({ model = [] }) => model);
   const routed = named.includes(AUTO) || !settings.seats.default?.model || settings.budget.on_exceed === 'downgrade';
   return [...new Set([...named, ...(routed ? Object.keys(settings.models) : [])])].filter((id) => id !== AUTO);
+}
+
+/** A plain question with no sources, which is the least that a debate asks. */
+function usualDebate(
+  { protocol = DEFAULT_PROTOCOL, settings }: Config,
+  ids: string[],
+  named: boolean,
+): Estimate | undefined {
+  if (ids.length === 0) return undefined;
+  const seated = named
+    ? spreadModels(settings, protocol, ids)
+    : hasModels(settings)
+      ? settings
+      : withDiscovered(settings, ids);
+  return estimateDebate(
+    protocol,
+    briefSchema.parse({ question: 'Should we?', sources: [] }),
+    resolveSettings(protocol, seated),
+  );
 }
 
 async function checkTemporal(temporal: Temporal): Promise<Check[]> {
@@ -76,23 +104,41 @@ async function checkTemporal(temporal: Temporal): Promise<Check[]> {
   }
 }
 
-async function checkModel(config: Config, models: Models, id: string, call: boolean): Promise<Check> {
+async function checkModel(
+  { providers, settings }: Config,
+  models: Models,
+  id: string,
+  demand: Demand | undefined,
+  call: boolean,
+): Promise<Check> {
   const failed = (fault: Fault): Check => ({ name: id, ok: false, detail: describeWithMend('', fault).trim() });
-  const found = findProvider(config.providers, id);
+  const found = findProvider(providers, id);
   if (!found.ok) return failed(found.fault);
   const { provider, model } = found;
-  const checked = await models.check(provider, model);
-  if (!checked.ok) return failed(checked.fault);
-  if (!call) return { name: id, ok: true, detail: `no fault found at ${new URL(provider.base_url).host}` };
+  const check = await models.check(provider, model);
+  if (!check.ok) return failed(check.fault);
 
-  const result = await models.complete(provider, {
-    model,
-    messages: [{ role: 'user', content: 'Say OK.' }],
-    options: { max_tokens: PROBE.max_tokens },
-    silenceMs: PROBE.silenceMs,
-    signal: new AbortController().signal,
-  });
-  // A model that has more to say than the probe allows is working.
-  const answered = result.ok || result.fault.kind === 'cut_off' || result.fault.kind === 'thought_too_long';
-  return answered ? { name: id, ok: true, detail: 'answered' } : failed(result.fault);
+  const { timeout, think, context_tokens, keep_alive, max_tokens } = optionsOf('default', id, settings);
+  const options = { think, context_tokens, keep_alive, max_tokens };
+  const tried = call ? await probe(models, provider, { model, options, silenceMs: toMillis(timeout) }) : undefined;
+  if (tried?.ok === false) return failed(tried.fault);
+
+  const facts = await factsOf(models, { provider, id, check }, settings);
+  const fit = demand?.calls ? describeFit(demand, facts) : undefined;
+  const findings = tried?.findings ?? [`No fault found at ${new URL(provider.base_url).host}.`];
+  // Without a request, the provider has had no chance to state its limits.
+  const said = call || fit?.fits === false ? fit?.detail : undefined;
+  return {
+    name: id,
+    ok: fit?.fits ?? true,
+    detail: [...findings, ...describeFacts(facts), said].filter(Boolean).join(' '),
+  };
+}
+
+function describeFacts({ context_tokens, price }: ModelFacts): string[] {
+  const listed = price?.as_of ? ', by the catalogue' : '';
+  return [
+    context_tokens ? `Its window is ${context_tokens.toLocaleString('en-US')} tokens.` : '',
+    price ? `A million tokens cost $${price.input} in and $${price.output} out${listed}.` : '',
+  ];
 }

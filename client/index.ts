@@ -34,7 +34,7 @@ export type { EventPage } from '../workflows/definitions';
 export type { Expectations } from './audit/verify';
 export type { CancelOptions } from './debates/cancel';
 export type { Check, DoctorOptions } from './doctor';
-export type { FollowOptions, Retrying } from './debates/follow';
+export type { FollowOptions, Retrying, WaitingCall } from './debates/follow';
 export type { ForkRequest } from './debates/fork';
 export type { Started } from './debates/launch';
 export type { Figures, Metrics, MetricsFilter } from './metrics';

@@ -48,7 +48,7 @@ function configSchema(baseDir: string, env: NodeJS.ProcessEnv): z.ZodType<Config
     return {
       ...(protocol && { protocol }),
       settings: { ...settings, prompts: found ? readPrompts(folder) : {} },
-      providers: resolveProviders(providers, env, report),
+      providers: resolveProviders(providers, { env, baseDir }, report),
       server: resolveServer(server, env),
       webhooks: resolveWebhooks(webhooks, env, report),
       archive: { ...archive, ...(archive.signing_key && { signing_key: resolvePath(baseDir, archive.signing_key) }) },

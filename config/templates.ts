@@ -1,3 +1,4 @@
+import { providerOf } from '../domain/models/seats';
 import { MAX_SEATED } from './discover';
 import { HOSTED_PROVIDERS } from './known-providers';
 
@@ -9,7 +10,8 @@ export function starterConfig(models: string[]): string {
   const seated = models.slice(0, MAX_SEATED);
   const [first = '', second, ...others] = seated;
   // A second local model is a smaller one, and would take turns with the first in memory.
-  const secondJudge = second && !second.startsWith('ollama/') ? [second, first, ...others] : undefined;
+  const secondJudge =
+    second && !['ollama', providerOf(first)].includes(providerOf(second)) ? [second, first, ...others] : undefined;
 
   return `# Every key is optional. docs/config-reference.md in the moot package lists them all.
 

@@ -134,14 +134,27 @@ function preferKeysOf(from: Config, to: Config): Config {
   const identity = ({ type, base_url, api_key_env }: Provider): unknown => [type, base_url, api_key_env];
   const providers = mapProviders(to.providers, (provider) => {
     const source = from.providers[provider.name];
-    const applies = source?.api_key && isDeepStrictEqual(identity(source), identity(provider));
-    return applies ? { ...provider, api_key: source.api_key } : provider;
+    if (!source || !isDeepStrictEqual(identity(source), identity(provider))) return provider;
+    const { api_key, api_key_command, headers } = source;
+    return {
+      ...provider,
+      ...(api_key && { api_key }),
+      ...(provider.api_key_command && api_key_command?.length && { api_key_command }),
+      ...(provider.headers && headers && !Object.values(headers).includes('') && { headers }),
+    };
   });
   return { ...to, providers };
 }
 
+/** A key command's arguments and the headers' values may be secrets too. Blanks show that the provider needs them. */
 function withoutKey(provider: Provider): Provider {
-  return { ...provider, api_key: undefined };
+  const { api_key_command, headers } = provider;
+  return {
+    ...provider,
+    api_key: undefined,
+    api_key_command: api_key_command && [],
+    headers: headers && Object.fromEntries(Object.keys(headers).map((name) => [name, ''])),
+  };
 }
 
 function mapProviders(providers: Config['providers'], change: (provider: Provider) => Provider): Config['providers'] {

@@ -1,7 +1,7 @@
 import type { PartialReply } from './partial-reply';
 import type { Connection, Line } from './line';
 import type { EmbedRequest, ModelRequest } from './model';
-import type { Plan } from './step-down';
+import type { Feature, Plan } from './step-down';
 
 /** One request on the wire. The adapter fills `draft` as the reply comes, so that a failure keeps what there was. */
 export interface Attempt {
@@ -19,6 +19,8 @@ export interface Embedded {
 
 /** A wire protocol. Its methods throw a Failure. */
 export interface Adapter {
+  /** What this protocol never takes, so that no request is spent on finding out. */
+  lacks?: Feature[];
   send(to: Connection, attempt: Attempt): Promise<void>;
   embed(to: Connection, request: EmbedRequest): Promise<Embedded>;
   check(to: Connection, model: string): Promise<{ digest?: string; contextTokens?: number }>;

@@ -2,8 +2,8 @@ import { STATUS_CODES } from 'node:http';
 import type { FaultKind } from '../domain/models/call';
 import { type ErrorBody, readErrorBody } from './error-body';
 import { Failure } from './failure';
-
-type Headers = Record<string, string | string[] | undefined>;
+import { type Headers, retryAfterMs } from './rate-headers';
+import { readThrottle } from './throttle';
 
 const MAX_WAIT_MS = 60_000;
 /** The gateway gave up while the model was at work, so the call may be billed. */
@@ -17,33 +17,23 @@ const OVERFLOW =
   /context[_ ](length|size|window)|tokens to keep|(prompt|input) (is )?too (long|large)|input token count.{0,40}exceeds|maximum (model|prompt) length|reduce the length/i;
 const NO_MODEL =
   /model_not_found|model_decommissioned|DeploymentNotFound|(invalid|unknown|not a valid)[_ ]model|\bmodel\b.{0,100}(not exist|not found|decommissioned)/i;
+const NOT_IN_TIER = /tier_not_allowed/;
+const LOADING = /loading (the )?model|\bis (currently |still )?loading/i;
 const NO_UPSTREAM = /no endpoints.{0,60}parameters/i;
 
-function retryAfterMs(headers: Headers): number | undefined {
-  const [exact, after] = [String(headers['retry-after-ms'] ?? ''), String(headers['retry-after'] ?? '')];
-  const number = /^\d{1,15}(\.\d+)?$/;
-  if (number.test(exact)) return Math.ceil(Number(exact));
-  if (number.test(after)) return Math.ceil(Number(after) * 1000);
-  const date = /[a-z]/i.test(after) ? Date.parse(after) : NaN;
-  return Number.isNaN(date) ? undefined : Math.max(0, date - Date.now());
-}
-
-/** Throttles are told apart by their codes: their wording speaks of quota and billing either way. */
-function throttleKind({ words, codes }: ErrorBody): FaultKind {
-  if (/insufficient_quota|billing_/.test(codes) && !/per.minute/i.test(words)) return 'billing';
-  const sizes = /limit:? (\d+).{0,40}requested:? ~?(\d+)/i.exec(words);
-  if (sizes && Number(sizes[2]) > Number(sizes[1])) return 'too_large';
-  return /PerDay/.test(codes) ? 'long_wait' : 'rate_limited';
-}
+const isThrottle = (status: number | undefined, { codes }: ErrorBody): boolean =>
+  status === 429 ||
+  (status !== 401 && status !== 402 && /rate_limit|insufficient_quota|RESOURCE_EXHAUSTED/.test(codes));
 
 function kindOf(status: number | undefined, body: ErrorBody, toldToWait: boolean): FaultKind {
   const { codes, words } = body;
   const said = `${codes} ${words}`;
+  if (body.hitCap) return 'cut_off';
   if (/json_validate_failed|tool_use_failed/.test(codes) || /error parsing tool call/.test(words)) return 'unreadable';
   if (status === 401) return 'auth';
   if (status === 402) return toldToWait ? 'rate_limited' : 'billing';
   if (status === 413) return 'too_large';
-  if (status === 429 || /rate_limit|insufficient_quota|RESOURCE_EXHAUSTED/.test(codes)) return throttleKind(body);
+  if (NOT_IN_TIER.test(codes)) return 'model_missing';
   if (OVERFLOW.test(said)) return 'too_large';
   if (status === 408 || status === 409 || (status !== undefined && status >= 500)) return 'overloaded';
   if (FILTERED.test(said)) return 'filtered';
@@ -60,14 +50,23 @@ export function classify(error: unknown, httpStatus?: number, headers: Headers =
   const body = readErrorBody(error);
   const status = httpStatus ?? body.status;
   const wait = retryAfterMs(headers) ?? body.retryAfterMs;
-  let kind = kindOf(status, body, wait !== undefined);
+  const throttle = isThrottle(status, body) ? readThrottle(body, headers) : undefined;
+  let kind = throttle && status !== 413 ? throttle.kind : kindOf(status, body, wait !== undefined);
   if ((kind === 'rate_limited' || kind === 'overloaded') && (wait ?? 0) > MAX_WAIT_MS) kind = 'long_wait';
 
   return new Failure(kind, body.words || body.codes || STATUS_CODES[status ?? 0] || 'The provider gave no reason.', {
     status,
     param: body.param,
     retryAfterMs: wait,
-    free: httpStatus !== undefined && kind !== 'unreadable' && !GATEWAY_TIMEOUTS.includes(httpStatus),
+    free:
+      httpStatus !== undefined && kind !== 'unreadable' && kind !== 'cut_off' && !GATEWAY_TIMEOUTS.includes(httpStatus),
+    allowance: throttle?.allowance,
+    excess: throttle?.excess,
+    perModel: throttle?.perModel,
+    loading: kind === 'overloaded' && LOADING.test(body.words),
+    ...((throttle?.kind === 'model_missing' || NOT_IN_TIER.test(body.codes)) && {
+      mend: "The key's tier does not include this model. Seat one that it does, or raise the tier.",
+    }),
     ...(NO_UPSTREAM.test(body.words) && {
       mend: "Turn the provider's require_parameters off, or leave out the settings that no upstream takes.",
     }),

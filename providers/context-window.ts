@@ -9,7 +9,7 @@ const joined = (messages: Message[]): string => messages.map(textOf).join('\n');
 export const maxTokens = (messages: Message[]): number => estimateTokens(joined(messages));
 
 /** Errs low: six ASCII characters a token, and four of any other. Between the two counts, the server decides. */
-function fewestTokens(messages: Message[]): number {
+export function fewestTokens(messages: Message[]): number {
   const text = joined(messages).replace(/\s+/g, ' ');
   const wide = text.replace(/\p{ASCII}+/gu, '').length;
   return Math.floor((text.length - wide) / 6 + wide / 4);

@@ -1,4 +1,5 @@
 import { isObject, parseJson } from '../domain/text/json';
+import { msUntil } from './rate-headers';
 
 /** What an error says, whichever shape the provider gave it. */
 export interface ErrorBody {
@@ -9,21 +10,30 @@ export interface ErrorBody {
   status?: number;
   param?: string;
   retryAfterMs?: number;
+  /** Gemini's list of the quotas that were passed. */
+  quotas: { id: string; limit?: number }[];
+  /** OpenRouter's limit, which it gives among headers in the body. */
+  limit?: number;
+  /** Groq's constrained decoder reached the token cap. */
+  hitCap?: boolean;
 }
 
 const DEEPEST = 8;
 const WORDS = ['error', 'errors', 'message', 'msg', 'detail', 'raw'];
 const CODES = ['code', 'type', 'status', 'reason', 'quotaId'];
-// Other fields are never read: some echo the prompt (`input`, `flagged_input`) or the reply (`failed_generation`).
+// Other fields are never shown: some echo the prompt (`input`, `flagged_input`) or the reply (`failed_generation`).
 const NESTED = ['details', 'innererror', 'metadata', 'violations'];
 /** llama.cpp and Ollama quote the model's output when they cannot parse it. */
 const QUOTED_REPLY = /(?<=Failed to parse input at pos \d{1,9}):[^]*|\braw='[^]*/;
+
+const count = (value: unknown): number | undefined =>
+  typeof value !== 'object' && /^\d{1,15}$/.test(String(value)) ? Number(value) : undefined;
 
 /** Takes a parsed body, or its text. */
 export function readErrorBody(body: unknown): ErrorBody {
   const words = new Set<string>();
   const codes: string[] = [];
-  const found: Partial<ErrorBody> = {};
+  const found: Omit<ErrorBody, 'words' | 'codes'> = { quotas: [] };
 
   function visit(node: unknown, depth: number): void {
     if (depth > DEEPEST) return;
@@ -42,9 +52,12 @@ export function readErrorBody(body: unknown): ErrorBody {
       else if (typeof code === 'string') codes.push(code);
     }
     if (typeof node.param === 'string') found.param ??= node.param;
-    if (typeof node.retryDelay === 'string' && /^\d+(\.\d+)?s$/.test(node.retryDelay)) {
-      found.retryAfterMs ??= Math.ceil(parseFloat(node.retryDelay) * 1000);
-    }
+    if (typeof node.quotaId === 'string') found.quotas.push({ id: node.quotaId, limit: count(node.quotaValue) });
+    const headers = isObject(node.headers) ? node.headers : {};
+    found.limit ??= count(headers['X-RateLimit-Limit']);
+    found.retryAfterMs ??= msUntil(node.retryDelay ?? headers['X-RateLimit-Reset']);
+    if (typeof node.failed_generation === 'string')
+      found.hitCap = /^max completion tokens reached/i.test(node.failed_generation);
     if (Array.isArray(node.loc)) words.add(`${node.loc.filter((part) => typeof part === 'string').join('.')}:`);
     for (const name of [...WORDS, ...NESTED]) visit(node[name], depth + 1);
   }

@@ -1,4 +1,4 @@
-import type { Fault, FaultKind } from '../domain/models/call';
+import type { Allowance, Fault, FaultKind } from '../domain/models/call';
 import { oneLine } from '../domain/text/printable';
 import type { Provider } from '../domain/models/provider';
 import { scrub, shownUrl } from './credentials';
@@ -14,6 +14,13 @@ interface Details {
   free?: boolean;
   /** The request field that the provider blamed. */
   param?: string;
+  allowance?: Allowance;
+  /** How many tokens too large the request was for that allowance. */
+  excess?: number;
+  /** The limit is this model's own, and not the whole key's. */
+  perModel?: boolean;
+  /** A local server is still loading the model. */
+  loading?: boolean;
 }
 
 /** A fault on its way out of an adapter. Its message may still hold a key: `toFault` makes it fit to show. */
@@ -27,7 +34,25 @@ export class Failure extends Error {
   }
 }
 
-function keyMend({ name, api_key_env, api_key }: Provider): string {
+export function asFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  throw error;
+}
+
+function allowanceMend(kind: FaultKind, { unit, per, limit }: Allowance, { name }: Provider): string | undefined {
+  const quota = `${limit === undefined ? '' : `${limit.toLocaleString('en-US')} `}${unit} a ${per}`;
+  if (kind === 'too_large')
+    return `The key at ${name} allows ${quota}. Shorten the brief, lower max_tokens, or raise the key's tier.`;
+  if (per !== 'day') return undefined;
+  return `The key's quota of ${quota} at ${name} is spent. Wait until it resets, or seat another model; --depth quick needs fewer calls.`;
+}
+
+function keyMend({ name, type, api_key_env, api_key, api_key_command, sign_in }: Provider): string {
+  if (sign_in && !api_key && !api_key_command)
+    return `Check that the identity that moot signs in with may use this model at ${name}.`;
+  if (api_key_command) return `Check that providers.${name}.api_key_command prints a key that may use this model.`;
+  if (type === 'azure' && api_key_env && !api_key)
+    return `Set ${api_key_env}, or for Entra set providers.${name}.sign_in to azure.`;
   if (api_key_env) return `Set ${api_key_env} to a valid key that may use this model, in the environment or in .env.`;
   return api_key ? `Check providers.${name}.api_key.` : `Give the provider a key: set providers.${name}.api_key_env.`;
 }
@@ -39,15 +64,17 @@ function usualMend(kind: FaultKind, provider: Provider, model: string): string {
     case 'auth':
       return keyMend(provider);
     case 'billing':
+      if (provider.base_url.startsWith('https://openrouter.ai/'))
+        return `Add credit at ${name}, or seat a model whose name ends in :free.`;
       return `Add credit or raise the spending limit at ${name}, or ${another}.`;
     case 'model_missing':
       return type === 'ollama'
         ? `Run \`ollama pull ${model}\`, or ${another}.`
         : `Check the name "${model}" and providers.${name}.base_url, or ${another}.`;
     case 'rate_limited':
-      return `Lower providers.${name}.max_concurrent, or ${another}.`;
+      return `Try again later, raise the key's tier at ${name}, or ${another}.`;
     case 'long_wait':
-      return `Wait until the limit at ${name} resets, or ${another}.`;
+      return `Wait until the limit at ${name} resets, raise max_wait, or ${another}.`;
     case 'overloaded':
       return `Try again later, or ${another}.`;
     case 'network':
@@ -81,7 +108,11 @@ export function toFault({ kind, message, details }: Failure, provider: Provider,
     kind,
     ...(details.status !== undefined && { status: details.status }),
     message: oneLine(scrub(message, provider), MAX_MESSAGE_LENGTH),
-    mend: details.mend ?? usualMend(kind, provider, model),
+    mend:
+      details.mend ??
+      (details.allowance && allowanceMend(kind, details.allowance, provider)) ??
+      usualMend(kind, provider, model),
     ...(details.retryAfterMs !== undefined && { retry_after_ms: details.retryAfterMs }),
+    ...(details.allowance && { allowance: details.allowance }),
   };
 }

@@ -4,6 +4,7 @@ import { classify } from './classify';
 import { credentialHeaders, shownUrl } from './credentials';
 import { Failure } from './failure';
 import type { Network } from './network';
+import type { Headers } from './rate-headers';
 
 /** Streams spend a few hundred bytes on each token. */
 const MAX_BYTES = 64 * 1024 * 1024;
@@ -24,6 +25,8 @@ export interface Connection {
   network: Network;
   provider: Provider;
   signal?: AbortSignal;
+  /** Hears the headers of each response, good or bad. */
+  onHeaders?(headers: Headers): void;
 }
 
 function networkFailure(error: unknown, url: URL): Failure {
@@ -64,6 +67,7 @@ async function send(to: Connection, url: URL, init: RequestInit, hops = 0): Prom
   });
   const { statusCode: status, headers, body } = response;
   body.on('error', () => undefined); // Whoever reads the body sees the error; an unread one must not end the process.
+  to.onHeaders?.(headers);
   if (status < 300) {
     if (!String(headers['content-type']).includes('text/html')) return response;
     throw new Failure('bad_response', `${shownUrl(url)} sent a web page, not a reply.`, { status });

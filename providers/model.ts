@@ -1,4 +1,6 @@
+import type { KeyLimits } from '../domain/models/facts';
 import type { Fault, Message, Tokens, ToolCall } from '../domain/models/call';
+import type { Waiting } from '../domain/models/wait';
 import type { Provider } from '../domain/models/provider';
 import type { CallOptions } from '../domain/config/settings';
 
@@ -20,7 +22,24 @@ export interface Tool {
   parameters: Record<string, unknown>;
 }
 
-export interface ModelRequest {
+export interface Wait {
+  /** How much longer it is expected to last. 0 when it is over. */
+  ms: number;
+  cause: Waiting['cause'];
+}
+
+export interface Patience {
+  /**
+   * The longest wait for a rate limit or a loading model, counted from when the request leaves the provider's queue.
+   * When the wait would be longer, a `long_wait` comes at once, with `retry_after_ms`. Without it, only the config's limits
+   * are waited for, and a refusal is a fault.
+   */
+  maxWaitMs?: number;
+  /** Called when a wait begins, when its end moves, and when it is over. It must not throw. */
+  onWait?(wait: Wait): void;
+}
+
+export interface ModelRequest extends Patience {
   model: string;
   /** Sent exactly as given. */
   messages: Message[];
@@ -28,8 +47,14 @@ export interface ModelRequest {
   format?: ReplyFormat;
   /** Never together with `format`: a constrained decoder cannot emit a call. */
   tools?: Tool[];
-  options: Omit<CallOptions, 'timeout' | 'attempts' | 'hedge_after' | 'short_lists'> & { max_tokens: number };
-  /** The longest silence, counted from when the request leaves the provider's queue. */
+  options: Omit<CallOptions, 'timeout' | 'attempts' | 'hedge_after' | 'short_lists' | 'max_wait'> & {
+    max_tokens: number;
+  };
+  /** `max_tokens` may be raised, once the model has been seen to spend it on thinking. */
+  mayRaiseCap?: boolean;
+  /** How many characters of the messages' contents, from the start, other requests share. They are marked for caching. */
+  sharedPrefix?: number;
+  /** The longest silence, counted from when the request is sent. */
   silenceMs: number;
   /** Aborting closes the request, and `complete` rejects with the signal's reason. */
   signal: AbortSignal;
@@ -43,7 +68,7 @@ interface Exchange {
   tokens: Tokens;
   /** How the request differed from what was asked for, such as a dropped parameter or a plainer schema. */
   adjustments: string[];
-  /** How long it waited behind the provider's other requests. */
+  /** How long it waited behind the provider's other requests, and for its rate limits. */
   queuedMs?: number;
 }
 
@@ -54,7 +79,7 @@ interface Exchange {
 export type ModelResult = Exchange &
   ({ ok: true; value: unknown; toolCalls?: ToolCall[] } | { ok: false; fault: Fault });
 
-export interface EmbedRequest extends Pick<ModelRequest, 'model' | 'silenceMs' | 'signal'> {
+export interface EmbedRequest extends Patience, Pick<ModelRequest, 'model' | 'silenceMs' | 'signal'> {
   texts: string[];
 }
 
@@ -66,11 +91,13 @@ export type ModelCheck = { ok: true; digest?: string; contextTokens?: number } |
 
 /** Keeps what is learned about each model, and each provider's queue, so make one per process. */
 export interface Models {
-  /** One request, plus any that are turned away while a parameter or schema steps down. It never retries. */
+  /** One request, plus any that are turned away unserved: for a parameter, a schema, the pace or an old key. */
   complete(provider: Provider, request: ModelRequest): Promise<ModelResult>;
   /** Sends the texts in batches, one after another, through the same queue as `complete`. */
   embed(provider: Provider, request: EmbedRequest): Promise<EmbedResult>;
   /** Looks for a missing key or model without generating anything. */
   check(provider: Provider, model: string): Promise<ModelCheck>;
+  /** Makes no request: it is what the config and the provider's answers so far have shown. */
+  limits(provider: Provider, model: string): KeyLimits;
   close(): Promise<void>;
 }

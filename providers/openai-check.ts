@@ -59,9 +59,7 @@ async function windowOf(to: Connection, listed: Listed): Promise<number | undefi
 export async function checkOpenAi(to: Connection, model: string): Promise<{ contextTokens?: number }> {
   const { provider } = to;
   const body = await lookUp(to, async (line) => (await openaiClient(provider, line).models.list().asResponse()).json());
-  // Anthropic's list belongs to its native API, which has its own way to pass a key.
-  const listTakesKey = new URL(provider.base_url).hostname !== 'api.anthropic.com';
-  if (body instanceof Failure && (listTakesKey || body.kind !== 'auth')) requireReached(body);
+  if (body instanceof Failure) requireReached(body);
 
   const { data: list } = listSchema.safeParse(body);
   // Azure lists models, but is asked for deployments.

@@ -56,7 +56,11 @@ const usage = z
     completion_tokens: tokenCount,
     total_tokens: tokenCount,
     prompt_cache_hit_tokens: tokenCount,
-    prompt_tokens_details: z.object({ cached_tokens: tokenCount }).optional().catch(undefined),
+    prompt_tokens_details: z
+      .object({ cached_tokens: tokenCount, cache_write_tokens: tokenCount })
+      .optional()
+      .catch(undefined),
+    completion_tokens_details: z.object({ reasoning_tokens: tokenCount }).optional().catch(undefined),
   })
   .optional()
   .catch(undefined);
@@ -76,10 +80,15 @@ function countTokens(draft: PartialReply, counts: z.infer<typeof usage>): void {
   // Thinking that is left out of the output count still shows in the total.
   const rest = input && total && total > input ? total - input : undefined;
   const cached = counts.prompt_tokens_details?.cached_tokens ?? counts.prompt_cache_hit_tokens;
+  const cache_write = counts.prompt_tokens_details?.cache_write_tokens;
+  const unseen = rest !== undefined && output !== undefined ? Math.max(0, rest - output) : 0;
+  const reasoning = counts.completion_tokens_details?.reasoning_tokens || unseen;
   draft.tokens = {
     input: input || null,
     output: rest === undefined ? (output ?? null) : Math.max(output ?? 0, rest),
     ...(cached ? { cached } : {}),
+    ...(cache_write ? { cache_write } : {}),
+    ...(reasoning ? { reasoning } : {}),
   };
 }
 

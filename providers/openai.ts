@@ -26,7 +26,7 @@ function requestBody(provider: Provider, attempt: Attempt): ChatCompletionCreate
   const { plan, request } = attempt;
   return {
     model: request.model,
-    messages: openaiMessages(attempt),
+    messages: openaiMessages(provider, attempt),
     tools: functionTools(request.tools),
     [plan.capName]: request.options.max_tokens,
     ...plan.sampling,

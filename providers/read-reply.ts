@@ -26,6 +26,7 @@ function unfinished(draft: PartialReply, text: string): Failure | undefined {
   if (finish && FINISHED.test(finish)) return undefined;
   if (finish && /malformed_function_call/i.test(finish))
     return new Failure('unreadable', 'The model wrote a malformed tool call.');
+  if (finish === 'schema_enforcement_failed') return new Failure('unreadable', 'The reply did not fit its schema.');
   if (finish && FILTERED.test(finish)) return new Failure('filtered', `A filter stopped the reply (${finish}).`);
   if (finish && WINDOW_FULL.test(finish)) return new Failure('too_large', 'The reply filled the context window.');
   if (content.length - content.trimEnd().length >= BLANKS_IN_A_LOOP) {
@@ -33,19 +34,25 @@ function unfinished(draft: PartialReply, text: string): Failure | undefined {
   }
   if (!finish) return new Failure('bad_response', 'The reply ended with no finish reason, so it may not be whole.');
   if (!hitCap(draft)) return new Failure('overloaded', `The provider ended the reply early (${finish}).`);
+  // Some providers show their thinking only in the counts.
+  const { reasoning = 0, output } = draft.tokens;
+  if (output && reasoning > output / 2)
+    return new Failure('thought_too_long', `Thinking took ${reasoning} of the reply's ${output} tokens.`);
   return text || draft.calls.length > 0
     ? new Failure('cut_off', 'The reply was cut off at its token cap.')
     : new Failure('thought_too_long', 'The model reached its token cap before it began to answer.');
 }
 
-/** JSON amid prose counts only where it cannot be a draft: as the one fenced block, or as all that follows a lead-in. */
+/** JSON amid prose counts only where it cannot be a draft: as the only object, and not in the middle of a sentence. */
 function findJson(text: string): { value: unknown } | undefined {
+  const [start, end] = [text.indexOf('{'), text.lastIndexOf('}') + 1];
   const [before = '', fenced, after = '', ...more] = text.split('```');
   const isOnlyBlock = fenced !== undefined && more.length === 0 && !(before + after).includes('{');
+  const standsAlone = start >= 0 && !/^ *[,;\p{Ll}]|^\s*\]|\{/u.test(text.slice(end));
   return (
     wholeJson(text) ??
     (isOnlyBlock ? wholeJson(fenced.replace(/^json/i, '')) : undefined) ??
-    wholeJson(text.slice(Math.max(0, text.indexOf('{'))))
+    (standsAlone ? wholeJson(text.slice(start, end)) : undefined)
   );
 }
 

@@ -1,4 +1,4 @@
-import type { Provider } from '../domain/models/provider';
+import { type Provider, wireOf } from '../domain/models/provider';
 import type { Failure } from './failure';
 import type { ModelRequest } from './model';
 import { fullSchema, plainSchema } from './wire-schema';
@@ -11,7 +11,15 @@ type CapName = 'max_tokens' | 'max_completion_tokens';
 
 /** Something that a model's endpoint has turned away. `think` is kept by value, as models take some and not others. */
 export type Feature =
-  Rung | CapName | (typeof SAMPLING)[number] | 'stream' | 'stream_options' | 'long_ids' | `think: ${string}`;
+  | Rung
+  | CapName
+  | (typeof SAMPLING)[number]
+  | 'stream'
+  | 'stream_options'
+  | 'long_ids'
+  | 'cache_marks'
+  | 'adaptive'
+  | `think: ${string}`;
 
 /** How to put one request, given what has been turned away. */
 export interface Plan {
@@ -25,17 +33,24 @@ export interface Plan {
   streamUsage: boolean;
   /** Tool calls' IDs go in Mistral's form. */
   shortIds: boolean;
+  cacheMarks: boolean;
+  /** Anthropic's newer models choose how long to think. Its older ones need a budget. */
+  adaptive: boolean;
   adjustments: string[];
 }
 
 const ABOUT_FORMAT =
-  /response[_ ]?format|json[_ ](object|mode)|schema|grammar|structured[_ ]output|guided[_ ]|invalid format|\b(min|max)(Items|Length)\b|additionalProperties|'(minimum|maximum)'/i;
+  /(response|output|output_config)[_ .]?format|json[_ ](object|mode)|schema|grammar|structured[_ ]output|guided[_ ]|invalid format|\b(min|max)(Items|Length)\b|additionalProperties|'(minimum|maximum)'/i;
 const ABOUT_IDS = /tool[_ ]call[_ ]id.{0,120}(length (of )?9|too long)/i;
 const UNKNOWN_FIELD = /unsupported|not supported|unknown|unrecogni[sz]ed|not (permitted|allowed)|deprecated|instead/i;
 
 const otherName = (name: CapName): CapName => (name === 'max_tokens' ? 'max_completion_tokens' : 'max_tokens');
 
-export function planRequest(provider: Provider, { format, options }: ModelRequest, refused: Set<Feature>): Plan {
+export function planRequest(
+  provider: Provider,
+  { format, options, sharedPrefix }: ModelRequest,
+  refused: Set<Feature>,
+): Plan {
   const adjustments: string[] = [];
   const allowed = (feature: Feature, note = `dropped ${feature}`): boolean => {
     if (refused.has(feature)) adjustments.push(note);
@@ -61,8 +76,11 @@ export function planRequest(provider: Provider, { format, options }: ModelReques
     think: options.think !== undefined && allowed(`think: ${options.think}`) ? options.think : undefined,
     capName: allowed(usual, `sent ${otherName(usual)} for ${usual}`) ? usual : otherName(usual),
     stream,
-    streamUsage: stream && provider.type !== 'ollama' && allowed('stream_options'),
+    streamUsage: stream && wireOf(provider) === 'openai' && allowed('stream_options'),
     shortIds: !allowed('long_ids', "shortened the tool calls' IDs"),
+    cacheMarks: Boolean(sharedPrefix) && allowed('cache_marks', 'dropped the cache marks'),
+    adaptive:
+      wireOf(provider) === 'anthropic' && Boolean(options.think) && allowed('adaptive', 'gave thinking a budget'),
     adjustments,
   };
 }
@@ -90,6 +108,8 @@ export function blamedFeature(
       name in plan.sampling && name,
       new RegExp(`\\b${name}\\b`, 'i'),
     ]),
+    [plan.cacheMarks && 'cache_marks', /cache_control|prompt_cache/],
+    [plan.adaptive && 'adaptive', /adaptive|\beffort\b/],
     [plan.think !== undefined && `think: ${plan.think}`, /\bthink(ing)?\b|\breasoning/i],
     [plan.rung, ABOUT_FORMAT],
   ];

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { anyConfigSchema } from '../config/council-format';
 import { HOSTED_PROVIDERS, knownProviders } from '../config/known-providers';
+import { ADDRESSED_BY } from '../domain/models/find-provider';
 import { briefFileSchema } from '../workflows/protocols/schemas';
 import { settingsSchema } from '../workflows/protocols/schemas';
 
@@ -14,9 +15,12 @@ export function configPage(): string {
   const fields = fieldsOf(jsonSchemaOf(anyConfigSchema));
   const isSection = ([, field]: [string, Schema]): boolean => rowsUnder('', field).length > 0;
   const hosted = new Map(Object.entries(HOSTED_PROVIDERS));
-  const providers = Object.entries(knownProviders({})).map(([name, { base_url, api_key_env }]) =>
-    [name, base_url ?? '$AZURE_OPENAI_ENDPOINT', api_key_env, hosted.get(name)?.model].map(code),
-  );
+  const providers = Object.entries(knownProviders({})).map(([name, { base_url, api_key_env }]) => [
+    code(name),
+    base_url ? code(base_url) : `from ${ADDRESSED_BY.get(name)}`,
+    code(api_key_env),
+    code(hosted.get(name)?.model),
+  ]);
   return [
     '# Config reference',
     'Every key of `moot.yaml` and of a brief. [Configuration](configuration.md) explains how they are found and read.',

@@ -7,7 +7,7 @@ import { withStores } from '../stores';
 export async function doctor(flags: CommonFlags & { model?: string[]; call?: boolean }): Promise<void> {
   checkOptions({ models: flags.model });
   const report = await withStores(flags, (stores, project) =>
-    examine(stores, project, { models: flags.model, call: flags.call }),
+    examine(stores, project, { models: flags.model, call: flags.call ?? true }),
   );
   printResult(flags, report, () =>
     columns(report.checks.map(({ name, ok, detail }) => [ok ? 'ok' : 'FAILED', name, detail])),

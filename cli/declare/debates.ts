@@ -125,7 +125,8 @@ export function declareDebates(program: Command): void {
 
   common(program.command('doctor').description('check Temporal, the keys and every seated model'))
     .option('-m, --model <provider/model>', "check this model in place of the config's; repeat it", repeated)
-    .option('--call', 'also ask each model for a few tokens, which finds an empty balance')
+    .option('--call', 'try a schema, a tool call and the cap on each model, in three small requests (default)')
+    .option('--no-call', 'generate nothing')
     .action(async (options) => (await import('../commands/doctor')).doctor(options));
 
   common(

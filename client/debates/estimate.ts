@@ -1,6 +1,8 @@
 import { DEFAULT_PROTOCOL } from '../../domain/debate/brief';
 import { InputError } from '../../domain/errors';
 import { estimateDebate, type Estimate } from '../../workflows/protocols/estimate';
+import { findProvider } from '../../domain/models/find-provider';
+import { lookUpModel } from '../../providers/catalogue';
 import { hasModels } from '../../domain/models/seats';
 import { resolveSettings } from '../../workflows/protocols/seats';
 import { readRequest, type DebateRequest } from './request';
@@ -18,5 +20,10 @@ export async function estimateRequest(project: Project, say: Say, request: Debat
   );
   if (!settings || !hasModels(settings))
     throw new InputError("An estimate needs the seats: give the worker's config with -c, or models with -m.");
-  return estimateDebate(protocol, brief, resolveSettings(protocol, settings));
+  const resolved = resolveSettings(protocol, settings);
+  const seated = Object.values(estimateDebate(protocol, brief, resolved).by_seat).map(async ({ model: id }) => {
+    const found = findProvider(project.config.providers, id);
+    return [id, found.ok ? await lookUpModel(found.provider, found.model) : {}];
+  });
+  return estimateDebate(protocol, brief, resolved, Object.fromEntries(await Promise.all(seated)));
 }

@@ -3,15 +3,16 @@ import { isOpen, type DebateRecord } from '../../domain/debate/record';
 import type { Say } from '../project';
 import type { Stores } from '../stores';
 import { workflowRan, type HistoryEvent } from '../temporal/alarm';
-import { watchWorkflow, type Retrying } from '../temporal/watch';
+import { watchWorkflow, type Retrying, type WaitingCall } from '../temporal/watch';
 import { NO_EVENTS, readRecord, workflowEvents } from './read';
 
-export type { Retrying };
+export type { Retrying, WaitingCall };
 
 export interface FollowOptions {
   /** Hears each event once, in order. */
   onEvent?(event: DebateEvent): void;
   onRetry?(retrying: Retrying): void;
+  onWait?(waiting: WaitingCall): void;
   /** The `seq` of the first event to hear. */
   from?: number;
   /** By default following stops when the debate waits for a review too. */
@@ -25,7 +26,7 @@ const COALESCE_MS = 500;
 /** Resolves to the record when the debate ends or waits for a person. It rides out an outage of any part. */
 export function followDebate(stores: Stores, say: Say, id: string, options: FollowOptions = {}): Promise<DebateRecord> {
   const { archive, temporal } = stores;
-  const { onEvent, onRetry, until = 'review', signal } = options;
+  const { onEvent, onRetry, onWait, until = 'review', signal } = options;
   /** The `seq` of the first event that the listener has not heard. */
   let next = onEvent ? (options.from ?? 0) : NO_EVENTS;
 
@@ -56,7 +57,7 @@ export function followDebate(stores: Stores, say: Say, id: string, options: Foll
   }
 
   const wakesOn = onEvent ? workflowRan : until === 'review' ? archiveWritten() : undefined;
-  return watchWorkflow(temporal, say, id, { check, wakesOn, coalesceMs: COALESCE_MS, onRetry, signal });
+  return watchWorkflow(temporal, say, id, { check, wakesOn, coalesceMs: COALESCE_MS, onRetry, onWait, signal });
 }
 
 /** The workflow archives a review as soon as it opens, and little else until the end. */

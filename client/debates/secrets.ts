@@ -1,16 +1,26 @@
 import { readFileSync } from 'node:fs';
 import { InputError } from '../../domain/errors';
 import type { LoadedSource } from '../../domain/evidence/source';
+import { headerSecrets } from '../../domain/models/provider';
 import type { Config } from '../../domain/config/config';
 
 /** A shorter one is a placeholder, such as "not-needed", which a document may well hold. */
 const MIN_SECRET_LENGTH = 16;
-const VARIABLES = ['MOOT_ENCRYPTION_KEY', 'MOOT_API_TOKEN', 'TEMPORAL_API_KEY'];
+const VARIABLES = [
+  'MOOT_ENCRYPTION_KEY',
+  'MOOT_API_TOKEN',
+  'TEMPORAL_API_KEY',
+  'AZURE_CLIENT_SECRET',
+  'AWS_SECRET_ACCESS_KEY',
+];
 
 function secretsOf(config: Config, env: NodeJS.ProcessEnv): [what: string, secret: string | undefined][] {
   const { providers, webhooks, server, archive } = config;
   return [
     ...Object.values(providers).map(({ name, api_key }): [string, string?] => [`the key of ${name}`, api_key]),
+    ...Object.values(providers).flatMap((provider) =>
+      headerSecrets(provider).map((word): [string, string?] => [`a header of ${provider.name}`, word]),
+    ),
     ...webhooks.map(({ name, secret }): [string, string?] => [`the secret of the webhook ${name}`, secret]),
     ...[...VARIABLES, ...server.tokens.map(({ token_env }) => token_env)].map((name): [string, string?] => [
       name,

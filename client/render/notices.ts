@@ -9,7 +9,8 @@ export function notices(record: DebateRecord, { commands = true } = {}): Block |
   const models = new Set(turns.map(({ model }) => model));
   const lines = [
     statusLine(record, commands),
-    ...[...new Set(absent.map(({ seat }) => seat))].map((seat) => absenceLine(record, seat)),
+    // A failure's own line already gives the causes.
+    ...(record.failure ? [] : [...new Set(absent.map(({ seat }) => seat))].map((seat) => absenceLine(record, seat))),
     ...[...models]
       .map((model) => settings.models[model]?.caveat)
       .map((caveat) => caveat && inline`${strong('Caution:')} ${caveat}`),

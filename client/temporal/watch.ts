@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WorkflowExecutionDescription } from '@temporalio/client';
 import { messageOf } from '../../domain/errors';
+import type { Waiting } from '../../domain/models/wait';
 import { oneLine } from '../../domain/text/printable';
 import type { Say } from '../project';
 import { Alarm, type AlarmOptions } from './alarm';
@@ -14,13 +15,21 @@ export interface Retrying {
   fault: string;
 }
 
+/** A call that is held back for a rate limit or a loading model. It is reported again while that lasts. */
+export interface WaitingCall extends Waiting {
+  call: string;
+}
+
 interface Watch<Result> extends AlarmOptions {
   /** Gives the result, or undefined to go on waiting. `closed`: the workflow has ended, or Temporal has lost it. */
   check(closed: boolean): Promise<Result | undefined>;
   /** Makes no check until there is a reason for one. */
   waitFirst?: boolean;
   onRetry?(retrying: Retrying): void;
+  onWait?(waiting: WaitingCall): void;
 }
+
+type Pending = NonNullable<WorkflowExecutionDescription['raw']['pendingActivities']>;
 
 /** History does not show an activity's retries or a worker's absence, so those are looked for this often. */
 const PROBE_MS = { retries: 1500, otherwise: 5000 };
@@ -68,7 +77,7 @@ class Watcher<Result> {
         if (result !== undefined) return result;
         this.answered ||= due;
 
-        const probeMs: number = watch.onRetry && active ? PROBE_MS.retries : PROBE_MS.otherwise;
+        const probeMs: number = (watch.onRetry || watch.onWait) && active ? PROBE_MS.retries : PROBE_MS.otherwise;
         const cause = await alarm.wait(probedAt + probeMs - Date.now());
         active ||= cause === 'event';
         if (cause === 'event' && Date.now() < probedAt + probeMs) continue;
@@ -79,6 +88,7 @@ class Watcher<Result> {
         [active, probedAt] = [pending.length > 0, Date.now()];
         this.told.outage = false;
         this.report(pending);
+        if (watch.onWait) await this.reportWaits(pending);
       }
     } finally {
       alarm.stop();
@@ -96,7 +106,19 @@ class Watcher<Result> {
     await sleep(RETRY_MS);
   }
 
-  private report(pending: NonNullable<WorkflowExecutionDescription['raw']['pendingActivities']>): void {
+  private async reportWaits(pending: Pending): Promise<void> {
+    const { payloadCodecs, payloadConverter } = await this.temporal.request(
+      async ({ options }) => options.loadedDataConverter,
+    );
+    for (const { activityId, heartbeatDetails } of pending) {
+      const given = heartbeatDetails?.payloads ?? [];
+      const [payload] = (await payloadCodecs[0]?.decode(given)) ?? given;
+      const waiting = payload && payloadConverter.fromPayload<{ waiting?: Waiting } | undefined>(payload)?.waiting;
+      if (waiting && activityId) this.watch.onWait?.({ call: activityId, ...waiting });
+    }
+  }
+
+  private report(pending: Pending): void {
     let stall: string | null | undefined;
     for (const { activityId, attempt, lastFailure } of pending) {
       const failure = lastFailure?.applicationFailureInfo;

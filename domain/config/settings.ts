@@ -38,6 +38,7 @@ const callOptions = {
     .optional()
     .describe('Ask for the fewest items that a list allows, which suits a slow model.'),
   timeout: durationSchema.optional().describe('The longest silence from the model. Default 120s.'),
+  max_wait: durationSchema.optional().describe('The longest wait for a rate limit or a loading model. Default 30m.'),
   hedge_after: durationSchema
     .optional()
     .describe("With no answer by then, the seat's next model is asked too, and the first answer wins. Default: never."),
@@ -56,9 +57,15 @@ const modelSchema = z.strictObject({
     .strictObject({
       input: z.number().min(0).describe('For the prompt.'),
       output: z.number().min(0).describe('For the reply.'),
+      cached: z
+        .number()
+        .min(0)
+        .optional()
+        .describe("For the prompt's part that is read from a cache. Default: `input`."),
+      cache_write: z.number().min(0).optional().describe('For the part that is written to one. Default: `input`.'),
     })
     .optional()
-    .describe('USD per million tokens.'),
+    .describe("USD per million tokens. Default: the catalogue's price."),
   caveat: z
     .string()
     .max(500)

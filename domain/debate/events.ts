@@ -9,7 +9,12 @@ import type { CallOptions, Settings } from '../config/settings';
 import type { SourceRef, Span } from '../evidence/source';
 import type { Call } from '../models/usage';
 
-export type Started = { type: 'started'; run_id: string; trial?: DebateRecord['trial'] } & Pick<
+export type Started = {
+  type: 'started';
+  run_id: string;
+  trial?: DebateRecord['trial'];
+  models?: DebateRecord['models'];
+} & Pick<
   DebateRecord,
   'id' | 'protocol' | 'brief' | 'started_by' | 'parent' | 'confidential' | 'settings' | 'fingerprint'
 >;
@@ -34,10 +39,16 @@ export interface Called {
   prompt: PromptByReference | { messages: Message[] };
 }
 
+export interface Ending {
+  status: FinalStatus;
+  error: string | null;
+  failure?: DebateRecord['failure'];
+}
+
 /** Everything that can happen in a debate. The record is a fold over these, and the archive stores them. */
 export type EventBody =
   | Started
-  | { type: 'resumed'; run_id: string; settings: Settings; fingerprint: string }
+  | { type: 'resumed'; run_id: string; settings: Settings; fingerprint: string; models?: DebateRecord['models'] }
   | { type: 'sources_added'; sources: SourceRef[] }
   | { type: 'asking'; call: string; turn: string; seat: string; round: number; kind: string; model: string }
   | Called
@@ -57,7 +68,7 @@ export type EventBody =
   | { type: 'answer'; answer: string }
   | { type: 'ruling'; ruling: Ruling }
   | { type: 'warning'; warning: string }
-  | { type: 'finished'; status: FinalStatus; error: string | null };
+  | ({ type: 'finished' } & Ending);
 
 /** `seq` counts from 0 and carries on across a retry. */
 export type DebateEvent = EventBody & { seq: number; at: string };

@@ -13,7 +13,7 @@ export function foldRecord(events: Iterable<DebateEvent | OutcomeEvent>): Debate
 
 export function openRecord(started: Started, at: string): DebateRecord {
   const { id, protocol, brief, started_by, parent, confidential, settings, fingerprint } = started;
-  const { trial = trialByStarter(started_by) } = started;
+  const { trial = trialByStarter(started_by), models = {} } = started;
   return {
     id,
     protocol,
@@ -27,6 +27,7 @@ export function openRecord(started: Started, at: string): DebateRecord {
     confidential,
     settings,
     fingerprint,
+    models,
     turns: [],
     absent: [],
     scores: [],
@@ -44,6 +45,7 @@ export function openRecord(started: Started, at: string): DebateRecord {
     outcome: null,
     warnings: [],
     error: null,
+    failure: null,
   };
 }
 
@@ -63,12 +65,12 @@ function changesOf(record: DebateRecord, event: DebateEvent | OutcomeEvent): Par
       return {};
     case 'resumed': {
       // The protocol runs again over the turns that it has, and reports afresh whatever still holds.
-      const { settings, fingerprint } = event;
-      const reported = { absent: [], warnings: [], red_flags: [], error: null, ended_at: null };
+      const { settings, fingerprint, models = {} } = event;
+      const reported = { absent: [], warnings: [], red_flags: [], error: null, failure: null, ended_at: null };
       const reviews = record.reviews.map((review) =>
         review.resolution ? review : { ...review, state: 'superseded' as const },
       );
-      return { ...reported, reviews, status: 'running', settings, fingerprint };
+      return { ...reported, reviews, status: 'running', settings, fingerprint, models };
     }
     case 'sources_added':
       return { brief: { ...record.brief, sources: [...record.brief.sources, ...event.sources] } };
@@ -117,6 +119,7 @@ function changesOf(record: DebateRecord, event: DebateEvent | OutcomeEvent): Par
       return {
         status: event.status,
         error: event.error,
+        failure: event.failure ?? null,
         ended_at: event.at,
         reviews: record.reviews.map((review) =>
           review.state === 'open' ? { ...review, state: 'unreviewed', closed_at: event.at } : review,

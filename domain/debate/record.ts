@@ -5,6 +5,8 @@ import { memoSchema, rankingSchema, rulingSchema } from './memo';
 import { reviewSchema } from '../review/review';
 import { scoreSchema } from '../review/score';
 import type { Settings } from '../config/settings';
+import { modelFactsSchema } from '../models/facts';
+import { noticeSchema } from '../models/notice';
 import { callSchema, usageSchema } from '../models/usage';
 
 export const statusSchema = z.enum(['running', 'waiting_for_review', 'completed', 'rejected', 'cancelled', 'failed']);
@@ -87,6 +89,8 @@ export const anyRecordSchema = z.object({
   settings: z.custom<Settings>(),
   /** A hash of the prompts' wording, the routing and the seated models. The release gate records the same. */
   fingerprint: z.string(),
+  /** The window, price and limits of each seated model, as they were known at the start. */
+  models: z.record(z.string(), modelFactsSchema),
   turns: z.array(turnSchema),
   absent: z.array(z.object({ seat: z.string(), round: z.int(), error: z.string() })),
   /** Each judge's latest score for each argument. Earlier rounds' scores stay in `turns`. */
@@ -105,6 +109,8 @@ export const anyRecordSchema = z.object({
   outcome: outcomeSchema.nullable(),
   warnings: z.array(z.string()),
   error: z.string().nullable(),
+  /** The error in its three parts, when models' faults caused it. */
+  failure: noticeSchema.nullable(),
 });
 export type DebateRecord = z.infer<typeof anyRecordSchema>;
 

@@ -1,14 +1,20 @@
 import type { DebateRecord } from '../debate/record';
 import { DIMENSIONS, mean } from '../review/score';
-import { costOf, type Call } from './usage';
+import { costOf, type Call, type Counts } from './usage';
 
 export interface Spend {
   tokens: number;
   usd: number;
 }
 
-export function spendOf(price: Call['price'], { input, output }: Call['ceiling']): Spend {
-  return { tokens: input + output, usd: costOf(price, input, output) };
+function spendOf(price: Call['price'], counts: Counts): Spend {
+  return { tokens: counts.input + counts.output, usd: costOf(price, counts) };
+}
+
+/** The most that a call can cost. To write a prompt to a cache may cost more than to send it. */
+export function mostOf(price: Call['price'], ceiling: Call['ceiling']): Spend {
+  const isDearer = price !== null && (price.cache_write ?? 0) > price.input;
+  return spendOf(price, { ...ceiling, cache_write: isDearer ? ceiling.input : 0 });
 }
 
 export function addSpend(spends: Spend[]): Spend {
@@ -24,7 +30,7 @@ export function spentOn(calls: Call[]): Spend {
     calls.flatMap(({ attempts, price, ceiling }) =>
       attempts.map(({ tokens, fault }) => {
         const output = tokens.output ?? (fault && fault.kind !== 'cancelled' ? 0 : ceiling.output);
-        return spendOf(price, { input: tokens.input ?? ceiling.input, output });
+        return spendOf(price, { ...tokens, input: tokens.input ?? ceiling.input, output });
       }),
     ),
   );

@@ -24,7 +24,12 @@ export interface Message {
 export const tokensSchema = z.object({
   input: z.int().nullable(),
   output: z.int().nullable(),
+  /** The part of `input` that was read from the provider's cache. */
   cached: z.int().optional(),
+  /** The part of `input` that was written to it, where that has its own price. */
+  cache_write: z.int().optional(),
+  /** The part of `output` that went on thinking, shown or not. */
+  reasoning: z.int().optional(),
 });
 export type Tokens = z.infer<typeof tokensSchema>;
 
@@ -37,14 +42,23 @@ const DECLINED = ['filtered', 'refused', 'too_large', 'bad_request', 'no_tools']
 /** The model replied, but not with an answer. It is asked again, differently. */
 const BROKEN = ['cut_off', 'thought_too_long', 'looping', 'empty', 'unreadable'] as const;
 
+const allowanceSchema = z.object({
+  unit: z.enum(['requests', 'tokens']),
+  per: z.enum(['minute', 'day']),
+  limit: z.number().optional(),
+});
+export type Allowance = z.infer<typeof allowanceSchema>;
+
 export const faultSchema = z.object({
-  kind: z.enum([...TRANSIENT, ...UNAVAILABLE, ...DECLINED, ...BROKEN, 'cancelled']),
+  kind: z.enum([...TRANSIENT, ...UNAVAILABLE, ...DECLINED, ...BROKEN, 'cancelled', 'deferred']),
   status: z.int().optional(),
   /** The provider's own words, or the validation errors. Never a key, and never the text of a reply. */
   message: z.string(),
   /** What a person can do about it. */
   mend: z.string(),
   retry_after_ms: z.number().optional(),
+  /** The key's limit that the request ran into, when that is known. */
+  allowance: allowanceSchema.optional(),
 });
 export type Fault = z.infer<typeof faultSchema>;
 export type FaultKind = Fault['kind'];

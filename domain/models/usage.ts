@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { faultSchema, tokensSchema } from './call';
+import { faultSchema, tokensSchema, type Tokens } from './call';
+import { priceSchema } from './facts';
 import { spanSchema } from '../evidence/source';
 
 /** One request to a model. */
@@ -28,7 +29,7 @@ export const callSchema = z.object({
   shown: z.array(spanSchema),
   /** What shaped the prompt: the version of its wording, and of the way that passages are written out. */
   versions: z.object({ prompt: z.string(), passages: z.int() }).optional(),
-  price: z.object({ input: z.number(), output: z.number() }).nullable(),
+  price: priceSchema.nullable(),
   /** What a budget charges for a request whose tokens the provider did not count. */
   ceiling: z.object({ input: z.int(), output: z.int() }),
   /** The stalled call that this one was started to race. */
@@ -36,10 +37,10 @@ export const callSchema = z.object({
 });
 export type Call = z.infer<typeof callSchema>;
 
-/** A call that was cancelled, as when it lost to a hedge, says nothing against its model. */
+/** A call that was cancelled, as when it lost to a hedge, or that gave way to a sooner model, says nothing against its model. */
 export function hasFailed({ attempts }: Call): boolean {
   const fault = attempts.at(-1)?.fault;
-  return fault !== null && fault?.kind !== 'cancelled';
+  return fault !== null && fault?.kind !== 'cancelled' && fault?.kind !== 'deferred';
 }
 
 const totalsSchema = z.object({
@@ -61,8 +62,18 @@ export const usageSchema = totalsSchema.extend({
 });
 export type Usage = z.infer<typeof usageSchema>;
 
-export function costOf(price: Call['price'] | undefined, input: number, output: number): number {
-  return price ? (input * price.input + output * price.output) / 1e6 : 0;
+/** Counts with none missing. `cached` and `cache_write` are parts of `input`. */
+export type Counts = Pick<Tokens, 'cached' | 'cache_write'> & { input: number; output: number };
+
+export function costOf(
+  price: Call['price'] | undefined,
+  { input, output, cached = 0, cache_write = 0 }: Counts,
+): number {
+  if (!price) return 0;
+  const rates = price.long && input > price.long.above ? price.long : price;
+  const fresh = Math.max(0, input - cached - cache_write) * rates.input;
+  const cache = cached * (rates.cached ?? rates.input) + cache_write * (rates.cache_write ?? rates.input);
+  return (fresh + cache + output * rates.output) / 1e6;
 }
 
 function totalsOf(calls: Call[]): Totals {
@@ -72,6 +83,7 @@ function totalsOf(calls: Call[]): Totals {
   let priced = calls.length > 0;
   for (const { attempts, price } of calls) {
     for (const { fault, tokens } of attempts) {
+      if (fault?.kind === 'deferred') continue;
       const [input, output] = [tokens.input ?? 0, tokens.output ?? 0];
       totals.calls += 1;
       if (fault) totals.failed_calls += 1;
@@ -83,7 +95,7 @@ function totalsOf(calls: Call[]): Totals {
       known.input_tokens += input;
       known.output_tokens += output;
       known.cached_tokens += tokens.cached ?? 0;
-      known.cost_usd += costOf(price, input, output);
+      known.cost_usd += costOf(price, { ...tokens, input, output });
     }
   }
   known.cost_usd = Math.round(known.cost_usd * 1e9) / 1e9;

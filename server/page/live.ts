@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser';
 import { useEffect, useState } from 'preact/hooks';
-import type { Retrying } from '../../client/debates/follow';
+import type { Retrying, WaitingCall } from '../../client/debates/follow';
 import { messageOf } from '../../domain/errors';
 import type { DebateEvent } from '../../domain/debate/events';
 import { applyEvent, openRecord } from '../../domain/debate/fold';
@@ -9,8 +9,12 @@ import { ApiError, debatePath, get, send } from './api';
 
 const RECONNECT_MS = 1500;
 
-export type Speaking = Extract<DebateEvent, { type: 'asking' }> & { retrying?: Retrying };
-type Message = DebateEvent | ({ type: 'retrying' } & Retrying) | { type: 'interrupted'; error: string };
+export type Speaking = Extract<DebateEvent, { type: 'asking' }> & { retrying?: Retrying; waiting?: WaitingCall };
+type Message =
+  | DebateEvent
+  | ({ type: 'retrying' } & Retrying)
+  | ({ type: 'waiting' } & WaitingCall)
+  | { type: 'interrupted'; error: string };
 
 interface Live {
   record?: DebateRecord;
@@ -24,9 +28,10 @@ function hear({ record, speaking }: Live, message: Message): Live {
     case 'interrupted':
       return { record, speaking, problem: message.error };
     case 'retrying':
+    case 'waiting':
       return {
         record,
-        speaking: speaking.map((one) => (one.call === message.call ? { ...one, retrying: message } : one)),
+        speaking: speaking.map((one) => (one.call === message.call ? { ...one, [message.type]: message } : one)),
       };
     case 'started':
       return { record: openRecord(message, message.at), speaking: [] };

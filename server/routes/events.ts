@@ -1,6 +1,6 @@
 import { PassThrough } from 'node:stream';
 import { z } from 'zod';
-import { followDebate, type Retrying } from '../../client/debates/follow';
+import { followDebate, type Retrying, type WaitingCall } from '../../client/debates/follow';
 import type { Say } from '../../client/project';
 import type { Stores } from '../../client/stores';
 import { messageOf, MootError } from '../../domain/errors';
@@ -42,12 +42,13 @@ async function relay(
     if (attempts.get(retrying.call) !== retrying.attempt) send('retrying', { type: 'retrying', ...retrying });
     attempts.set(retrying.call, retrying.attempt);
   };
+  const onWait = (waiting: WaitingCall): void => send('waiting', { type: 'waiting', ...waiting });
 
   write(': open\n\n');
   const keepAlive = setInterval(() => write(': open\n\n'), KEEP_ALIVE_MS);
   try {
     const onEvent = (event: DebateEvent): void => send(event.type, lighten(event), event.seq);
-    await followDebate(stores, say, id, { from, until: 'end', signal, onEvent, onRetry });
+    await followDebate(stores, say, id, { from, until: 'end', signal, onEvent, onRetry, onWait });
   } catch (error) {
     if (signal.aborted) return;
     say(`The events of ${id}: ${messageOf(error)}`);

@@ -48,7 +48,8 @@ test('an unreachable Temporal, and a queue with no worker, each give a clear mes
 test("a second worker finishes a killed one's debate from the shared database, and repeats no finished call", async () => {
   const first = workers[0]!.background('worker');
   await until(
-    async () => (await caller.json('doctor')).checks.find(({ name }: { name: string }) => name === 'worker').ok,
+    async () =>
+      (await caller.json('doctor', '--no-call')).checks.find(({ name }: { name: string }) => name === 'worker').ok,
   );
   models.script = (request) =>
     kindOf(request) === 'critique' && first.child.signalCode === null ? { fault: 'hang' } : undefined;

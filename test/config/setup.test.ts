@@ -33,7 +33,7 @@ describe('discovering models', () => {
       { name: 'qwen3:8b', capabilities: ['completion'], details: { parameter_size: '8.2B' } },
     ]);
     expect(await discover({ OLLAMA_HOST, MISTRAL_API_KEY: 'k', OPENAI_API_KEY: 'sk-...', GROQ_API_KEY: '' })).toEqual([
-      'mistral/mistral-large-latest',
+      'mistral/mistral-medium-latest',
       'ollama/qwen3:8b',
       'ollama/tiny',
     ]);

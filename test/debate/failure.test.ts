@@ -11,7 +11,7 @@ const withSpare = { seats: { optimist: ['a/optimist', 'b/spare'] }, defaults: { 
 
 test.each(FAULTS)('after %s the fallback answers, and no broken reply is in the record', async (fault) => {
   // Only for the model that hangs, since on a busy machine a sound call may take this long too.
-  const models = fault === 'hang' ? { 'a/optimist': { timeout: '1s' } } : {};
+  const models = { 'a/optimist': fault === 'hang' ? { timeout: '1s' } : { max_wait: '0.5s' } };
   const { record } = await h.run({
     script: failing('optimist', fault),
     config: { ...withSpare, models, defaults: { attempts: 1 } },

@@ -97,3 +97,15 @@ it('leaves the seats to the router when the config describes models', async () =
   const { config } = await singleProfile(await loadConfig({ cwd, env: { OLLAMA_HOST } })).get();
   expect(config.settings.seats).toEqual({});
 });
+
+it("keeps a provider's headers and key command off the disk, and finds them again after a restart", async () => {
+  const { home, command } = project();
+  const secrets = { api_key_command: ['vault', '--token=SECRET'], headers: { 'X-Token': 'SECRET' } };
+  const id = await command({ base_url: first.base_url, ...secrets });
+
+  const files = readdirSync(home, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.json'));
+  const saved = files.map((name) => readFileSync(join(home, name), 'utf8')).join();
+  expect(saved).toContain('X-Token');
+  expect(saved).not.toContain('SECRET');
+  expect(await gatewayOf(new ProfileStore(home, {}), id)).toMatchObject(secrets);
+});

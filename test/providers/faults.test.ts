@@ -56,6 +56,16 @@ const slowDown = (headers: Record<string, string>, status = 429) => http(status,
 
 test.each([
   ["Gemini's limit for a minute", gemini('RequestsPerMinute'), { kind: 'rate_limited', retry_after_ms: 20_000 }],
+  [
+    "Gemini's spent credit",
+    http(429, [{ error: { status: 'RESOURCE_EXHAUSTED', message: 'Your prepayment credits are depleted.' } }]),
+    { kind: 'billing' },
+  ],
+  [
+    "a model that Mistral's tier lacks",
+    http(403, { type: 'tier_not_allowed', message: 'No.' }),
+    { kind: 'model_missing', mend: expect.stringContaining('tier') },
+  ],
   ["Gemini's limit for a day", gemini('RequestsPerDayPerProject'), { kind: 'long_wait' }],
   [
     "Gemini's bad key",

@@ -26,7 +26,7 @@ const atCap =
 const byApi =
   (openai: Send, ollama: Send): Send =>
   (res, request, valid) =>
-    (request.api === 'openai' ? openai : ollama)(res, request, valid);
+    (request.api === 'ollama' ? ollama : openai)(res, request, valid);
 
 const html =
   (status: number): Send =>

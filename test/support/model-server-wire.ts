@@ -1,5 +1,15 @@
 import type { ServerResponse } from 'node:http';
 import type { SeenRequest } from './model-server';
+import { sendAnthropic } from './model-server-anthropic';
+
+export interface Usage {
+  input: number;
+  output: number;
+  cached?: number;
+  cache_write?: number;
+  /** Thinking that shows only in the total, as Gemini's does. */
+  unseen?: number;
+}
 
 export interface ScriptedCall {
   name: string;
@@ -14,7 +24,7 @@ export interface Generated {
   reasoning?: string;
   refusal?: string;
   finish?: string;
-  usage?: { input: number; output: number } | null;
+  usage?: Usage | null;
   /** Stop after the text, with no finish reason: by breaking the socket, or by closing the body cleanly. */
   stop?: 'reset' | 'close';
 }
@@ -29,7 +39,7 @@ export function tokenCap({ body }: SeenRequest): number {
 
 const halves = (text = '') => [text.slice(0, text.length >> 1), text.slice(text.length >> 1)].filter(Boolean);
 
-function usageOf(request: SeenRequest, { text, reasoning = '', toolCalls, usage }: Generated) {
+function usageOf(request: SeenRequest, { text, reasoning = '', toolCalls, usage }: Generated): Usage | null {
   if (usage !== undefined) return usage;
   const written = text + reasoning + (toolCalls ? JSON.stringify(toolCalls) : '');
   const output = Math.min(Math.ceil(written.length / 4), tokenCap(request));
@@ -45,7 +55,12 @@ function openaiWire(request: SeenRequest, reply: Generated): [type: string, body
   const { text, reasoning, refusal, finish = calls?.length ? 'tool_calls' : 'stop', stop } = reply;
   const counts = usageOf(request, reply);
   const usage = counts
-    ? { prompt_tokens: counts.input, completion_tokens: counts.output, total_tokens: counts.input + counts.output }
+    ? {
+        prompt_tokens: counts.input,
+        completion_tokens: counts.output,
+        total_tokens: counts.input + counts.output + (counts.unseen ?? 0),
+        prompt_tokens_details: counts.cached && { cached_tokens: counts.cached },
+      }
     : undefined;
   const head = { id: 'chatcmpl-1', created: 1, model: request.model };
   if (!request.body.stream) {
@@ -105,6 +120,7 @@ function ollamaWire(request: SeenRequest, reply: Generated): [type: string, body
 
 /** Writes a reply in the form that the request asked for. */
 export function sendGenerated(res: ServerResponse, request: SeenRequest, reply: Generated) {
+  if (request.api === 'anthropic') return void sendAnthropic(res, request, reply, usageOf(request, reply));
   const [type, body] = (request.api === 'openai' ? openaiWire : ollamaWire)(request, reply);
   res.writeHead(200, { 'content-type': type });
   if (reply.stop === 'reset') res.write(body, () => res.destroy());

@@ -3,15 +3,16 @@ import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import type { Message } from '../../domain/models/call';
 import type { Tool } from '../../providers/model';
+import { anthropicProblem, asOpenAi } from './model-server-anthropic';
 import { type EmbedScript, type SeenEmbedding, sendEmbeddings } from './model-server-embeddings';
 import { type FaultName, sendFault } from './model-server-faults';
 import { type JsonSchema, sample, schemaInPrompt, sentences } from './model-server-sample';
-import { type ScriptedCall, sendGenerated, sendJson } from './model-server-wire';
+import { type ScriptedCall, sendGenerated, sendJson, type Usage } from './model-server-wire';
 
 export { FAULTS, type FaultName, kindOf } from './model-server-faults';
 
 export interface SeenRequest {
-  api: 'openai' | 'ollama';
+  api: 'openai' | 'ollama' | 'anthropic';
   /** With its query. */
   path: string;
   model: string;
@@ -42,7 +43,10 @@ export interface Reply {
   reasoning?: string;
   delayMs?: number;
   /** Null sends no counts. */
-  usage?: { input: number; output: number } | null;
+  usage?: Usage | null;
+  /** In OpenAI's words. */
+  finish?: string;
+  headers?: Record<string, string>;
   fault?: FaultName;
   raw?: (res: ServerResponse) => void;
 }
@@ -72,11 +76,12 @@ export interface ModelServer {
   close(): Promise<void>;
 }
 
-function see(req: IncomingMessage, api: SeenRequest['api'], body: SeenRequest['body']): SeenRequest {
+function see(req: IncomingMessage, api: SeenRequest['api'], sent: SeenRequest['body']): SeenRequest {
+  const body = api === 'anthropic' ? asOpenAi(sent) : sent;
   const messages: Message[] = (body.messages ?? []).map(
     ({ content, tool_calls, tool_name, ...rest }: SeenRequest['body']) => ({
       ...rest,
-      content: content ?? '',
+      content: Array.isArray(content) ? content.map(({ text }) => text).join('') : (content ?? ''),
       ...(tool_name && { name: tool_name }),
       ...(tool_calls && {
         tool_calls: tool_calls.map(({ id, function: { name, arguments: given } }: SeenRequest['body']) => ({
@@ -91,25 +96,27 @@ function see(req: IncomingMessage, api: SeenRequest['api'], body: SeenRequest['b
   return {
     api,
     path: req.url!,
-    model: body.model,
+    model: body.model ?? /\/models\/(.*):/.exec(req.url!)?.[1],
     messages,
     tools: body.tools?.map((tool: { function: Tool }) => tool.function),
     text: messages.map((message) => message.content).join('\n\n'),
     schema: format?.schema ?? (typeof body.format === 'object' ? body.format : undefined),
     schemaName: format?.name,
-    body,
+    body: sent,
     headers: req.headers,
     at: Date.now(),
     aborted: false,
   };
 }
 
-/** A loopback server that speaks OpenAI's chat completions and Ollama's own API, and answers as its script says. */
+/** A loopback server that speaks OpenAI's, Anthropic's and Ollama's protocols, and answers as its script says. */
 export async function startModelServer(script?: Script): Promise<ModelServer> {
   const sentence = sentences();
   const lacks = (model: string) => server.models?.includes(model) === false;
   const badKey = ({ headers }: IncomingMessage) =>
-    server.key !== undefined && headers.authorization !== `Bearer ${server.key}` && headers['api-key'] !== server.key;
+    server.key !== undefined &&
+    headers.authorization !== `Bearer ${server.key}` &&
+    ![headers['api-key'], headers['x-api-key']].includes(server.key);
 
   /** A request that has stepped down to no schema still expects JSON: by its prompt, or by an earlier try. */
   function expectedSchema({ schema, text }: SeenRequest) {
@@ -130,6 +137,9 @@ export async function startModelServer(script?: Script): Promise<ModelServer> {
       request.aborted = !res.writableEnded;
     });
     const denied = badKey(req) ? 'bad_key' : lacks(request.model) ? 'retired_model' : undefined;
+    const problem = request.api === 'anthropic' && anthropicProblem(request);
+    if (problem)
+      return sendJson(res, 400, { type: 'error', error: { type: 'invalid_request_error', message: problem } });
     const { refuseTools } = server;
     if (!denied && request.tools && (Array.isArray(refuseTools) ? refuseTools.includes(request.model) : refuseTools)) {
       const message = `${request.model} does not support tools`;
@@ -143,6 +153,7 @@ export async function startModelServer(script?: Script): Promise<ModelServer> {
       });
     }
     if (res.destroyed) return;
+    for (const [name, value] of Object.entries(reply.headers ?? {})) res.setHeader(name, value);
     if (reply.raw) reply.raw(res);
     else if (reply.fault)
       sendFault(
@@ -164,6 +175,7 @@ export async function startModelServer(script?: Script): Promise<ModelServer> {
     const body = JSON.parse((await readText(req)) || '{}');
     const models = server.models ?? [];
     if (path.endsWith('/chat/completions')) return chat(req, res, see(req, 'openai', body));
+    if (/\/v1\/messages$|awPredict$/.test(path)) return chat(req, res, see(req, 'anthropic', body));
     if (path === '/api/chat') return chat(req, res, see(req, 'ollama', body));
     if (badKey(req))
       return sendJson(res, 401, { error: { message: 'That key is not valid.', code: 'invalid_api_key' } });

@@ -2,6 +2,7 @@ import { protocolOf } from '.';
 import type { Settings } from '../../domain/config/settings';
 import type { Brief, Protocol } from '../../domain/debate/brief';
 import { estimateTokens } from '../../domain/models/call';
+import type { ModelFacts } from '../../domain/models/facts';
 import { classifyBrief, lineupOf, seatApart } from '../../domain/models/routing';
 import { optionsOf } from '../../domain/models/seats';
 import { costOf } from '../../domain/models/usage';
@@ -61,7 +62,13 @@ function firstChoice(seat: string, protocol: Protocol, brief: Brief, settings: S
   return apart ?? lineup(seat)[0] ?? 'no model';
 }
 
-export function estimateDebate(protocol: Protocol, brief: Brief, settings: Settings): Estimate {
+/** `listed` has prices for the models to which the settings give none. */
+export function estimateDebate(
+  protocol: Protocol,
+  brief: Brief,
+  settings: Settings,
+  listed: Record<string, ModelFacts> = {},
+): Estimate {
   const steps = stepsOf(protocol, brief, settings);
   const modelOf = (seat: string): string => firstChoice(seat, protocol, brief, settings);
   const capOf = (seat: string): number => optionsOf(seat, modelOf(seat), settings).max_tokens;
@@ -74,8 +81,13 @@ export function estimateDebate(protocol: Protocol, brief: Brief, settings: Setti
     const input =
       calls * (base + (seesSources ? passages : 0) + reads * Math.min(longestSpeech, atCaps ? Infinity : REPLY.speech));
     const output = calls * Math.min(capOf(seat), atCaps ? Infinity : REPLY[writes]);
-    const price = settings.models[modelOf(seat)]?.price;
-    return { calls, input_tokens: input, output_tokens: output, cost_usd: price ? costOf(price, input, output) : null };
+    const price = settings.models[modelOf(seat)]?.price ?? listed[modelOf(seat)]?.price;
+    return {
+      calls,
+      input_tokens: input,
+      output_tokens: output,
+      cost_usd: price ? calls * costOf(price, { input: input / calls, output: output / calls }) : null,
+    };
   };
   const total = (some: Step[], atCaps = false): Amounts => sum(some.map((step) => amountsOf(step, atCaps)));
   const bySeat = steps.map(({ seat }) => [

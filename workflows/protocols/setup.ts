@@ -8,7 +8,7 @@ import { fixedWorkOf, optionalSeatsOf, requiredSeatsOf } from './seats';
 /** Who would answer in a seat, and how. How long moot waits for them makes no difference to what they say. */
 function seatingOf(seat: string, settings: Settings): unknown {
   return lineupOf(seat, fixedWorkOf(seat)?.work ?? 'open_ended', settings).map((model) => {
-    const { timeout, attempts, keep_alive, ...options } = optionsOf(seat, model, settings);
+    const { timeout, max_wait, attempts, keep_alive, ...options } = optionsOf(seat, model, settings);
     return [model, options];
   });
 }

@@ -13,10 +13,11 @@ import { describeDowngrade, describeHedging } from '../../domain/models/budget';
 import { BAD_INPUT, failureText, rootMessage } from '../../domain/failure';
 import { debateInputSchema, type ParsedInput } from '../protocols/schemas';
 import { describeProblems } from '../../domain/text/problems';
-import type { DebateRecord, FinalStatus } from '../../domain/debate/record';
+import type { Ending } from '../../domain/debate/events';
+import type { DebateRecord } from '../../domain/debate/record';
 import { activities } from './activities';
 import { Debate } from '../turns/debate';
-import { Rejected } from '../turns/endings';
+import { ModelsFailed, Rejected } from '../turns/endings';
 import { Journal, PAYLOAD_CHARACTERS } from './journal';
 import { Reviews } from './reviews';
 
@@ -31,7 +32,7 @@ export async function conduct(rawInput: unknown, argue: (running: Debate) => Pro
   const prepared = await prepare(input.data, journal);
   const running = new Debate(prepared, journal, reviews);
 
-  let ending: { status: FinalStatus; error: string | null } = { status: 'completed', error: null };
+  let ending: Ending = { status: 'completed', error: null };
   try {
     await argue(running);
   } catch (error) {
@@ -68,10 +69,14 @@ async function prepare(input: ParsedInput, journal: Journal): Promise<Prepared> 
 }
 
 /** Even a bug ends the debate as failed: left to Temporal it would hang, and `retry` loses none of its turns. */
-function endingOf(error: unknown): { status: FinalStatus; error: string | null } {
+function endingOf(error: unknown): Ending {
   if (error instanceof Rejected) return { status: 'rejected', error: null };
   if (isCancellation(error)) return { status: 'cancelled', error: null };
-  return { status: 'failed', error: rootMessage(error) };
+  return {
+    status: 'failed',
+    error: rootMessage(error),
+    ...(error instanceof ModelsFailed && { failure: error.notice }),
+  };
 }
 
 function resultOf(record: DebateRecord): DebateRecord {

@@ -8,10 +8,10 @@ import {
 } from '@temporalio/workflow';
 import type { Prepared } from '../../activities/prepare';
 import { DEFAULT_PROTOCOL } from '../../domain/debate/brief';
-import type { DebateEvent, EventBody } from '../../domain/debate/events';
+import type { DebateEvent, Ending, EventBody } from '../../domain/debate/events';
 import { applyEvent, openRecord, upgradeRecord } from '../../domain/debate/fold';
 import type { ParsedInput } from '../protocols/schemas';
-import type { DebateRecord, FinalStatus } from '../../domain/debate/record';
+import type { DebateRecord } from '../../domain/debate/record';
 import { settingsSchema } from '../protocols/schemas';
 import { eventsQuery, recordQuery, SEARCH_ATTRIBUTES } from '../definitions';
 import { archiveEvents } from './activities';
@@ -88,7 +88,7 @@ export class Journal {
     else this.earlyWarnings.push(warning);
   }
 
-  async finish(ending: { status: FinalStatus; error: string | null }): Promise<void> {
+  async finish(ending: Ending): Promise<void> {
     this.add({ type: 'finished', ...ending });
     await this.archive();
   }

@@ -1,5 +1,6 @@
 import { condition } from '@temporalio/workflow';
-import { describeFault, describeWithMend, type Fault } from '../../domain/models/call';
+import type { Fault } from '../../domain/models/call';
+import { summarizeFault } from '../../domain/models/notice';
 import { shortHash } from '../../domain/text/hash';
 import type { Turn } from '../../domain/debate/record';
 import { optionsOf, seatName } from '../../domain/models/seats';
@@ -80,23 +81,33 @@ export class Asker {
 
   private async firstAnswer(slot: Slot, prompt: Prompt, options: AskOptions): Promise<Answer> {
     const failures = new Map<string, Fault>();
+    /** The models that would have kept the turn waiting, and when each has room. */
+    const deferred = new Map<string, number>();
+    const untried = (model: string): boolean => !failures.has(model) && (options.secondOpinionFrom?.(model) ?? true);
+    const sparesOf = (model: string): string[] =>
+      this.seating.spares(slot.seat, model).filter((other) => untried(other) && !deferred.has(other));
+    let last: string | undefined;
     for (;;) {
-      const untried = (model: string): boolean => !failures.has(model) && (options.secondOpinionFrom?.(model) ?? true);
-      const model = this.seating.candidates(slot.seat).find(untried);
-      if (!model) throw new SeatUnfilled(this.describeUnfilled(slot.seat, failures));
+      const [soonest] = [...deferred].filter(([model]) => untried(model)).sort(([, a], [, b]) => a - b)[0] ?? [];
+      const model = soonest ? (sparesOf(soonest)[0] ?? soonest) : this.seating.candidates(slot.seat).find(untried);
+      if (!model) throw this.unfilled(slot.seat, failures);
 
-      const last = [...failures].at(-1);
+      const reason = deferred.has(model) ? undefined : last;
       const explain = (): void => {
-        if (!options.secondOpinionFrom)
-          this.seating.explain(slot.seat, slot.round, model, last && describeFault(...last));
+        if (!options.secondOpinionFrom) this.seating.explain(slot.seat, slot.round, model, reason);
       };
       const spare: Spare = async (stalled) => {
         const other = this.seating.spares(slot.seat, model).find(untried);
         return other ? this.hedge(slot, this.requestFor(slot, prompt, options, other), model, stalled) : undefined;
       };
-      const result = await this.askModel(slot, this.requestFor(slot, prompt, options, model), options, explain, spare);
+      const mayDefer = !deferred.has(model) && (soonest !== undefined || sparesOf(model).length > 0);
+      const request = { ...this.requestFor(slot, prompt, options, model), mayDefer };
+      const result = await this.askModel(slot, request, options, explain, spare);
       if (result.outcome === 'answered') return { model: result.model, call: result.call, content: result.content };
-      if (result.outcome === 'failed') failures.set(model, result.fault);
+      if (result.outcome !== 'failed') continue;
+      last = summarizeFault(model, result.fault);
+      if (result.fault.kind === 'deferred') deferred.set(model, Date.now() + (result.fault.retry_after_ms ?? 0));
+      else failures.set(model, result.fault);
     }
   }
 
@@ -112,7 +123,7 @@ export class Asker {
       this.seating.note({ seat: slot.seat, round: slot.round, cause: 'escalation', model, reason });
     const result = await this.askModel(slot, this.requestFor(slot, prompt, options, model), options, explain);
     if (result.outcome === 'failed')
-      this.journal.warn(`An unsure turn could not go up a tier: ${describeFault(model, result.fault)}`);
+      this.journal.warn(`An unsure turn could not go up a tier: ${summarizeFault(model, result.fault)}`);
     return result.outcome === 'answered' ? { model, call: result.call, content: result.content } : undefined;
   }
 
@@ -131,7 +142,8 @@ export class Asker {
     const { settings } = this.journal.record;
     const options = optionsOf(seat, model, settings);
     const max_tokens = Math.min(Math.max(options.max_tokens, this.room.get(model) ?? 0), maxTokens);
-    return { model, ...prompt, options: { ...options, max_tokens }, passageTokens: settings.grounding.passage_tokens };
+    const { passage_tokens: passageTokens } = settings.grounding;
+    return { model, ...prompt, options: { ...options, max_tokens }, passageTokens, firmCap: maxTokens < Infinity };
   }
 
   private async askModel(
@@ -161,10 +173,9 @@ export class Asker {
     }
   }
 
-  private describeUnfilled(seat: string, failures: Map<string, Fault>): string {
-    const faults = [...new Map([...this.seating.outages(seat), ...failures])];
-    const reasons = faults.map(([model, fault]) => describeWithMend(model, fault));
-    const name = seatName(seat, this.journal.record.settings);
-    return `No model could fill the seat ${name} (${seat}). ${reasons.join(' ') || `Name one under seats.${seat}.`}`;
+  private unfilled(seat: string, failures: Map<string, Fault>): SeatUnfilled {
+    const faults = [...this.seating.outages(seat), ...failures];
+    const what = `No model could fill the seat ${seatName(seat, this.journal.record.settings)} (${seat}).`;
+    return new SeatUnfilled(faults.length > 0 ? what : `${what} Name one under seats.${seat}.`, faults);
   }
 }

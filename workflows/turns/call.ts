@@ -1,7 +1,7 @@
 import { ActivityFailure, ApplicationFailure, CancelledFailure, isCancellation } from '@temporalio/workflow';
 import type { CallLog, CallRequest } from '../../activities/call-model';
 import type { Prepared } from '../../activities/prepare';
-import { spendOf, type Spend } from '../../domain/models/budget';
+import { mostOf, type Spend } from '../../domain/models/budget';
 import { estimateTokens, isTransient, type Fault } from '../../domain/models/call';
 import { toMillis } from '../../domain/config/duration';
 import { rootMessage } from '../../domain/failure';
@@ -96,9 +96,10 @@ export class ModelCalls {
   }
 
   private costOf(request: Request): Pick<Call, 'price' | 'ceiling'> & { most: Spend } {
-    const price = this.journal.record.settings.models[request.model]?.price ?? null;
+    const { settings, models } = this.journal.record;
+    const price = settings.models[request.model]?.price ?? models[request.model]?.price ?? null;
     const ceiling = { input: this.inputCeiling(request), output: request.options.max_tokens };
-    return { price, ceiling, most: spendOf(price, ceiling) };
+    return { price, ceiling, most: mostOf(price, ceiling) };
   }
 
   private async run(slot: Slot, request: Request, { id, ...terms }: Terms, held: Spend): Promise<CallOutcome> {

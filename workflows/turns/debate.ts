@@ -4,6 +4,7 @@ import type { Brief } from '../../domain/debate/brief';
 import { estimateTokens } from '../../domain/models/call';
 import type { EventBody } from '../../domain/debate/events';
 import { draw } from '../../domain/text/hash';
+import type { ModelFault } from '../../domain/models/notice';
 import type { DebateRecord, Turn } from '../../domain/debate/record';
 import type { Resolution } from '../../domain/review/review';
 import { fixedWorkOf } from '../protocols/seats';
@@ -16,7 +17,7 @@ import { Asker, type AskOptions } from './ask';
 import { Budget } from './budget';
 import { ModelCalls } from './call';
 import { Citations, OUTSIDE_ROUNDS } from './citations';
-import { Concluded, SeatUnfilled, together } from './endings';
+import { Concluded, ModelsFailed, SeatUnfilled, together } from './endings';
 import type { Journal } from '../runtime/journal';
 import type { Question, Reviews } from '../runtime/reviews';
 import { Seating } from './seating';
@@ -27,6 +28,7 @@ export class Debate {
   readonly seating: Seating;
   private readonly budget: Budget;
   private readonly asker: Asker;
+  private readonly absences: ModelFault[] = [];
   private routed: Promise<void> | undefined;
 
   constructor(
@@ -86,6 +88,7 @@ export class Debate {
       return await this.untilConcluded(() => this.ask(seat, round, task, options));
     } catch (error) {
       if (!(error instanceof SeatUnfilled)) throw error;
+      if (!options?.secondOpinionFrom) this.absences.push(...error.faults);
       const noted = this.record.absent.some((absent) => absent.seat === seat && absent.round === round);
       if (!noted && !options?.secondOpinionFrom) this.note({ type: 'absent', seat, round, error: error.message });
       return undefined;
@@ -120,8 +123,7 @@ export class Debate {
 
   requireQuorum(turns: unknown[], least: number): void {
     if (turns.length >= (this.concluded ? 1 : least)) return;
-    const causes = this.record.absent.map(({ error }) => `\n${error}`).join('');
-    throw new Error(`Only ${turns.length} answered, and the debate needs ${least}.${causes}`);
+    throw new ModelsFailed(`Only ${turns.length} answered, and the debate needs ${least}.`, this.absences);
   }
 
   /** The rounds as text. Once they grow long, `seat` summarises all but the last. */

@@ -1,3 +1,4 @@
+import { describeWait } from '../../../domain/models/wait';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { count, percent, usageText } from '../../../domain/render/words';
@@ -20,13 +21,18 @@ function incidents({ calls, routing }: DebateRecord, seat: string, speaking: Spe
   const faults = calls
     .filter((call) => call.seat === seat)
     .flatMap(({ model, attempts }) =>
-      attempts.flatMap(({ fault }) => (fault ? `${label(fault.kind)} on ${model}` : [])),
+      attempts.flatMap(({ fault }) => (fault && fault.kind !== 'deferred' ? `${label(fault.kind)} on ${model}` : [])),
     );
   const times = (fault: string): number => faults.filter((other) => other === fault).length;
   const moves = routing.filter((move) => move.seat === seat && move.cause !== 'auto');
   return [
     ...[...new Set(faults)].map((fault) => `${fault}: ${count(times(fault), 'failed request')}`),
     ...new Set(moves.map(({ cause, model }) => `${label(cause)} to ${model}`)),
+    ...new Set(
+      speaking.flatMap(({ waiting }) =>
+        waiting && Date.parse(waiting.until) > Date.now() ? label(describeWait(waiting)) : [],
+      ),
+    ),
     ...speaking.flatMap(({ retrying }) =>
       retrying ? `Retrying: attempt ${retrying.attempt}, after “${retrying.fault.replaceAll('_', ' ')}”` : [],
     ),
