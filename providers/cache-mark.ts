@@ -1,3 +1,4 @@
+import { type Provider, wireOf } from '../domain/models/provider';
 import type { ModelRequest } from './model';
 
 export interface TextPart {
@@ -25,3 +26,21 @@ export function markedParts(
 }
 
 export const CACHE_CONTROL = { cache_control: { type: 'ephemeral' } } as const;
+
+export interface Caching {
+  /** Goes on the last part of the prefix. Other models cache a prefix unasked. */
+  mark?: object;
+  /** The schema stands before the messages, so requests with different schemas share nothing. */
+  bySchema: boolean;
+}
+
+export function cachingOf(provider: Provider, model: string): Caching {
+  const { hostname } = new URL(provider.base_url);
+  const routedTo = (maker: string): boolean => hostname === 'openrouter.ai' && model.includes(`${maker}/`);
+  if (wireOf(provider) === 'anthropic' || routedTo('anthropic')) return { mark: CACHE_CONTROL, bySchema: true };
+  const hasBreakpoints = hostname === 'api.openai.com' && /^gpt-(5\.([6-9]|\d\d)|[6-9])/.test(model);
+  return {
+    mark: hasBreakpoints ? { prompt_cache_breakpoint: { mode: 'explicit' } } : undefined,
+    bySchema: hostname === 'api.openai.com' || provider.type === 'azure' || routedTo('openai'),
+  };
+}

@@ -5,12 +5,20 @@ import { fewestTokens, maxTokens } from './context-window';
 import type { Dispatcher, Slot } from './dispatcher';
 import { Failure, toFault } from './failure';
 import type { Line } from './line';
+import { LongPrefixes } from './long-prefixes';
 import type { ModelRequest, ModelResult } from './model';
 import { emptyReply, type PartialReply } from './partial-reply';
 import { readReply } from './read-reply';
 import { blamedFeature, type Feature, type Plan, planRequest } from './step-down';
 import { ThinkingCaps } from './thinking-caps';
 import { finishedCalls, refusesTools } from './tool-calls';
+
+interface Route {
+  adapter: Adapter;
+  provider: Provider;
+  slot: Slot;
+  onBegun?(): void;
+}
 
 interface Sent {
   draft: PartialReply;
@@ -55,6 +63,7 @@ function smallerCap(
 export class Chats {
   private readonly refusals = new Map<string, Set<Feature>>();
   private readonly toolRefusals = new Map<string, Failure>();
+  private readonly prefixes = new LongPrefixes();
   private readonly thinking = new ThinkingCaps();
 
   constructor(private readonly dispatcher: Dispatcher) {}
@@ -66,25 +75,33 @@ export class Chats {
     if (noTools) return toResult(provider, asked, unsent(noTools));
 
     return this.dispatcher.enqueue(provider, asked, async (slot) => {
-      const thinker = JSON.stringify([provider.base_url, asked.model, asked.options.think]);
-      const wanted = asked.options.max_tokens;
-      let cap = Math.max(wanted, Math.min(this.thinking.of(thinker), this.highestCap(provider, asked)));
-      const send = (): Promise<Sent> =>
-        this.sendSteppingDown(adapter, provider, { ...asked, options: { ...asked.options, max_tokens: cap } }, slot);
-      let sent = await send();
-      const smaller = sent.failure && smallerCap(sent.failure, cap, wanted);
-      if (smaller) {
-        if (!sent.failure?.details.excess) this.thinking.refused(thinker, cap);
-        cap = smaller;
-        sent = await send();
-      }
-
-      const result = toResult(provider, asked, sent);
-      this.thinking.learn(thinker, result, cap, result.ok ? undefined : result.fault.kind);
-      if (cap > wanted) result.adjustments.push(`raised the cap to ${cap} tokens for thinking`);
-      if (cap < wanted) result.adjustments.push(`lowered the cap to ${cap} tokens to fit the key's allowance`);
+      const result = await this.prefixes.send(provider, asked, (request, onBegun) =>
+        this.sendWithRoom({ adapter, provider, slot, onBegun }, request),
+      );
       return { ...result, queuedMs: slot.waitedMs };
     });
+  }
+
+  private async sendWithRoom(route: Route, asked: ModelRequest): Promise<ModelResult> {
+    const { provider } = route;
+    const thinker = JSON.stringify([provider.base_url, asked.model, asked.options.think]);
+    const wanted = asked.options.max_tokens;
+    let cap = Math.max(wanted, Math.min(this.thinking.of(thinker), this.highestCap(provider, asked)));
+    const send = (): Promise<Sent> =>
+      this.sendSteppingDown(route, { ...asked, options: { ...asked.options, max_tokens: cap } });
+    let sent = await send();
+    const smaller = sent.failure && smallerCap(sent.failure, cap, wanted);
+    if (smaller) {
+      if (!sent.failure?.details.excess) this.thinking.refused(thinker, cap);
+      cap = smaller;
+      sent = await send();
+    }
+
+    const result = toResult(provider, asked, sent);
+    this.thinking.learn(thinker, result, cap, result.ok ? undefined : result.fault.kind);
+    if (cap > wanted) result.adjustments.push(`raised the cap to ${cap} tokens for thinking`);
+    if (cap < wanted) result.adjustments.push(`lowered the cap to ${cap} tokens to fit the key's allowance`);
+    return result;
   }
 
   /** What the caller, the window and the allowance leave for the cap. */
@@ -93,12 +110,7 @@ export class Chats {
     return mayRaiseCap ? window - maxTokens(messages) : 0;
   }
 
-  private async sendSteppingDown(
-    adapter: Adapter,
-    provider: Provider,
-    request: ModelRequest,
-    slot: Slot,
-  ): Promise<Sent> {
+  private async sendSteppingDown({ adapter, provider, slot, onBegun }: Route, request: ModelRequest): Promise<Sent> {
     const endpoint = endpointOf(provider, request);
     const known = this.refusals.get(endpoint) ?? new Set(adapter.lacks);
     this.refusals.set(endpoint, known);
@@ -107,6 +119,7 @@ export class Chats {
     const remember = (): void => refused.forEach((feature) => known.add(feature));
     const heard = (line: Line): void => {
       line.progress();
+      onBegun?.();
       remember();
     };
     const { messages, options } = request;

@@ -12,7 +12,7 @@ const GATEWAY_TIMEOUTS = [408, 504, 524];
 const FILTERED = /content[_ ](management )?(filter|polic)|ResponsibleAI|moderation|\bflagged\b|PROHIBITED_CONTENT/i;
 const NO_MONEY = /credit balance|insufficient[_ ](balance|credit|funds)|spend(ing)? (cap|limit)|usage limits|billing/i;
 const BAD_KEY = /api[_ -]?key|authenticat|unauthori[sz]ed/i;
-const NO_ACCESS = /\bkey\b|permission|access|forbidden|region|country/i;
+const NO_ACCESS = /\bkey\b|permission|access|forbidden|region|country|\btoken\b|expired/i;
 const OVERFLOW =
   /context[_ ](length|size|window)|tokens to keep|(prompt|input) (is )?too (long|large)|input token count.{0,40}exceeds|maximum (model|prompt) length|reduce the length/i;
 const NO_MODEL =

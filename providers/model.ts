@@ -13,6 +13,8 @@ export interface ReplyFormat {
   validate(value: unknown): Validation;
   /** Send no schema this once: constrained decoding gave an empty or looping reply. */
   unconstrained?: boolean;
+  /** Ask for JSON without sending the schema, so that requests with different schemas share a cache. */
+  schemaless?: boolean;
 }
 
 export interface Tool {

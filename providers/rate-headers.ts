@@ -25,6 +25,7 @@ const NAMES: [Limit['unit'], string][] = [
   ['tokens', 'x-ratelimit-*-tokens-minute'],
   ['requests', 'anthropic-ratelimit-requests-*'],
   ['tokens', 'anthropic-ratelimit-tokens-*'],
+  ['tokens', 'anthropic-ratelimit-input-tokens-*'], // The later wins, and this one bounds a prompt.
 ];
 
 /** The time until a moment that is given as seconds, as a duration such as `2m59.5s`, as a date, or since 1970. */

@@ -17,6 +17,9 @@ export type Feature =
   | 'stream'
   | 'stream_options'
   | 'long_ids'
+  | 'unsigned_calls'
+  | 'user_after_tool'
+  | 'thinking_with_tools'
   | 'cache_marks'
   | 'adaptive'
   | `think: ${string}`;
@@ -33,6 +36,12 @@ export interface Plan {
   streamUsage: boolean;
   /** Tool calls' IDs go in Mistral's form. */
   shortIds: boolean;
+  /** Another model's tool calls get the placeholder that Gemini takes for its own signature. */
+  signCalls: boolean;
+  /** Mistral wants the assistant to speak between a tool's result and the user. */
+  bridgeTools: boolean;
+  /** OpenAI's newer models take tools only with reasoning turned off. */
+  toolsStopThinking: boolean;
   cacheMarks: boolean;
   /** Anthropic's newer models choose how long to think. Its older ones need a budget. */
   adaptive: boolean;
@@ -57,7 +66,8 @@ export function planRequest(
     return !refused.has(feature);
   };
 
-  const rung = format && !format.unconstrained ? LADDER.find((step) => !refused.has(step)) : undefined;
+  const ladder = format?.unconstrained ? [] : format?.schemaless ? LADDER.slice(-1) : LADDER;
+  const rung = format && ladder.find((step) => !refused.has(step));
   if (format && !rung) adjustments.push('asked for JSON in the prompt only');
   if (rung === 'plain_schema') adjustments.push('sent a plain schema');
   if (rung === 'json_object') adjustments.push('asked for a JSON object, with no schema');
@@ -69,15 +79,20 @@ export function planRequest(
   const usual = isOpenAi ? 'max_completion_tokens' : 'max_tokens';
   const stream = provider.stream !== false && allowed('stream', 'did not stream');
   const sampling = SAMPLING.filter((name) => options[name] !== undefined && allowed(name));
+  const toolsStopThinking = !allowed('thinking_with_tools', 'turned thinking off for the tools');
+  const think = toolsStopThinking ? false : options.think;
   return {
     rung,
     schema: format && toWire?.(format.schema),
     sampling: Object.fromEntries(sampling.map((name) => [name, options[name]])),
-    think: options.think !== undefined && allowed(`think: ${options.think}`) ? options.think : undefined,
+    think: think !== undefined && allowed(`think: ${think}`) ? think : undefined,
     capName: allowed(usual, `sent ${otherName(usual)} for ${usual}`) ? usual : otherName(usual),
     stream,
     streamUsage: stream && wireOf(provider) === 'openai' && allowed('stream_options'),
     shortIds: !allowed('long_ids', "shortened the tool calls' IDs"),
+    signCalls: !allowed('unsigned_calls', "signed another model's tool calls"),
+    bridgeTools: !allowed('user_after_tool', "put a reply after the tools' results"),
+    toolsStopThinking,
     cacheMarks: Boolean(sharedPrefix) && allowed('cache_marks', 'dropped the cache marks'),
     adaptive:
       wireOf(provider) === 'anthropic' && Boolean(options.think) && allowed('adaptive', 'gave thinking a budget'),
@@ -98,9 +113,13 @@ export function blamedFeature(
   if (serverError) return ABOUT_FORMAT.test(message) ? plan.rung : undefined;
   if (kind !== 'bad_request') return undefined;
 
+  if (!plan.toolsStopThinking && /tools with reasoning_effort/i.test(message)) return 'thinking_with_tools';
+
   // A cap that is merely too high must not change its name.
   const canRename = UNKNOWN_FIELD.test(message) && !refused.has(otherName(plan.capName));
   const suspects: [Feature | false | undefined, RegExp][] = [
+    [!plan.signCalls && 'unsigned_calls', /missing a thought.signature/i],
+    [!plan.bridgeTools && 'user_after_tool', /role 'user' after role 'tool'/],
     [canRename && plan.capName, new RegExp(`\\b${plan.capName}\\b`)],
     [plan.streamUsage && 'stream_options', /stream_options|include_usage/],
     [plan.stream && 'stream', /\bstream(ing)?\b/i],

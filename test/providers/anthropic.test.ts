@@ -87,3 +87,24 @@ test('the shared prefix is marked for caching, and the text is unchanged', async
   await world.ask('openai', { messages, format: undefined, sharedPrefix: 14 });
   expect(body().messages).toEqual(messages);
 });
+
+describe('a long shared prefix', () => {
+  const sources = 'The rent is due. '.repeat(5000);
+  const ask = (type: 'anthropic' | 'openai', role: string) =>
+    world.ask(type, { messages: [{ role: 'user', content: sources + role }], sharedPrefix: sources.length });
+
+  test('goes without the schema, and once before the others follow', async () => {
+    world.always({ json: RULING, delayMs: 50 });
+    expect(await Promise.all(['a', 'b', 'c'].map((role) => ask('anthropic', role)))).toMatchObject(
+      Array(3).fill({ value: RULING }),
+    );
+    const [first, ...others] = world.server.requests;
+    for (const { at, schema } of others) expect([at >= first!.endedAt!, schema]).toEqual([true, undefined]);
+  });
+
+  test('gets the schema after a reply has missed it, and on a server whose cache ignores it', async () => {
+    world.server.script = ({ schema }) => (schema ? undefined : { text: '{}' });
+    const results = [await ask('anthropic', 'a'), await ask('anthropic', 'a'), await ask('openai', 'a')];
+    expect(results.map(({ ok }) => ok)).toEqual([false, true, true]);
+  });
+});

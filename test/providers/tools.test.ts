@@ -1,5 +1,6 @@
 import type { Message, ToolCall } from '../../domain/models/call';
 import type { ModelResult } from '../../providers/model';
+import type { SeenRequest } from '../support/model-server';
 import { APIS, delta, faultOf, rejection, stream, useModels } from './harness';
 
 const world = useModels();
@@ -152,4 +153,41 @@ test.each([
 ])('%s is told from other rejections (%#)', async (kind, reply) => {
   world.always(reply);
   expect(faultOf(await world.ask('openai', offer()))?.kind).toBe(kind);
+});
+
+describe("a provider's quirk costs one request, once", () => {
+  const foreign = answered([{ id: 'call_1', name: 'search', arguments: rent }]);
+  const roles = ({ messages }: SeenRequest) => messages.map(({ role }) => role).join();
+  const quirks: [string, Message[], (request: SeenRequest) => boolean, string][] = [
+    [
+      "Gemini wants a signature on another model's call",
+      foreign,
+      ({ body }) => !body.messages[1].tool_calls[0].extra_content,
+      'Function call is missing a thought_signature in functionCall parts.',
+    ],
+    [
+      'Mistral takes no user after a tool',
+      [...foreign, question],
+      (request) => roles(request).includes('tool,user'),
+      "Unexpected role 'user' after role 'tool'",
+    ],
+    [
+      'OpenAI takes tools only with reasoning off',
+      [],
+      ({ body }) => body.reasoning_effort !== 'none',
+      "Function tools with reasoning_effort are not supported here. Set reasoning_effort to 'none'.",
+    ],
+  ];
+
+  test.each(quirks)('%s', async (_, messages, offends, words) => {
+    world.server.script = (request) => (offends(request) ? rejection(words) : undefined);
+    const results = [await world.ask('openai', offer(...messages)), await world.ask('openai', offer(...messages))];
+    expect(results).toMatchObject([{ ok: true }, { ok: true }]);
+    expect(world.server.requests).toHaveLength(3);
+  });
+
+  test('a model that refuses tools with reasoning on or off has no tools', async () => {
+    world.always(rejection(quirks[2]![3]));
+    expect(faultOf(await world.ask('openai', offer()))?.kind).toBe('no_tools');
+  });
 });
