@@ -20,6 +20,7 @@ import { storeSources } from './store-sources';
 
 /** Temporal would retry without end an activity whose result is over 2 MB. */
 const MAX_RECORD_BYTES = 1_500_000;
+const MAX_NOTICES = 10;
 
 export interface PrepareRequest {
   id: string;
@@ -71,6 +72,7 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
   const webhooks = record.trial ? [] : config.webhooks.map(({ name, events }) => ({ name, events }));
   return {
     ...checked,
+    warnings: [...checked.warnings, ...noticesOf(brief.sources)],
     webhooks,
     record: again ? record : { ...record, models },
     next: opening.seq + 1,
@@ -80,6 +82,13 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
     searchable,
     encrypted: archive.encrypted,
   };
+}
+
+/** One warning for each of the first sources that hold comments, hidden text or the like. */
+function noticesOf(sources: DebateRecord['brief']['sources']): string[] {
+  const all = sources.flatMap(({ name, notice }) => (notice ? [`${name}: ${notice}.`] : []));
+  const rest = all.length - MAX_NOTICES;
+  return rest > 0 ? [...all.slice(0, MAX_NOTICES), `${rest} more sources have such a notice: see brief.sources.`] : all;
 }
 
 interface Opened {

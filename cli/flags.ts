@@ -4,6 +4,7 @@ import { currentUser } from '../client/user';
 import { readBriefFile } from '../config/brief-file';
 import type { Protocol } from '../domain/debate/brief';
 import { InputError } from '../domain/errors';
+import { say } from './output';
 
 export interface CommonFlags {
   config?: string;
@@ -42,8 +43,11 @@ export async function briefOf(
   flags: BriefFlags,
 ): Promise<{ fields: Partial<BriefRequest>; request: Omit<DebateRequest, 'brief'> }> {
   const cwd = process.cwd();
-  const { brief, baseDir } =
-    flags.file === undefined ? { brief: undefined, baseDir: cwd } : await readBriefFile(flags.file, cwd);
+  const { brief, baseDir, warning } =
+    flags.file === undefined
+      ? { brief: undefined, baseDir: cwd, warning: undefined }
+      : await readBriefFile(flags.file, cwd);
+  if (warning) say(warning);
   const added = (flags.source ?? []).map((source) =>
     source.includes('://') || baseDir === cwd ? source : resolve(source),
   );

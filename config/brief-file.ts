@@ -12,13 +12,20 @@ export async function readBriefFile(
   path: string,
   cwd: string,
   stdin?: AsyncIterable<Buffer>,
-): Promise<{ brief: BriefFile; baseDir: string }> {
+): Promise<{ brief: BriefFile; baseDir: string; warning?: string }> {
   if (path === '-') {
     const text = await readStream(stdin ?? process.stdin);
     return { brief: briefOf(text, readsAsBrief(text), STDIN), baseDir: resolve(cwd) };
   }
   const file = resolvePath(cwd, path);
-  return { brief: briefOf(readTextFile(file, path), /\.(ya?ml|json)$/i.test(path), path), baseDir: dirname(file) };
+  const text = readTextFile(file, path);
+  const structured = /\.(ya?ml|json)$/i.test(path);
+  const read = { brief: briefOf(text, structured, path), baseDir: dirname(file) };
+  // Notepad and TextEdit add ".txt" to a name.
+  if (structured || !(/\.(ya?ml|json)\.\w+$/i.test(path) || (/^\W*question"?:/m.test(text) && readsAsBrief(text))))
+    return read;
+  const mend = 'To use its options and sources, end its name in .yaml or .json';
+  return { ...read, warning: `${path} looks like a brief, but its name makes its whole text the question. ${mend}.` };
 }
 
 function briefOf(text: string, structured: boolean, name: string): BriefFile {

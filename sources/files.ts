@@ -73,7 +73,7 @@ async function walk(root: string, spec: string, listeners: Listeners): Promise<F
   return { paths: paths.sort(), named: false };
 }
 
-function isWanted(path: string, { onSkipped }: Listeners): boolean {
+export function isWanted(path: string, { onSkipped }: Listeners): boolean {
   if (LITTER.test(basename(path))) return false;
   if (!HIDDEN.test(basename(path))) return true;
   onSkipped?.({ name: oneLine(path), reason: 'Hidden files and node_modules are read only when given by name.' });

@@ -5,14 +5,24 @@ import { oneLine } from '../domain/text/printable';
 import {
   type LoadedSource,
   MAX_FOLDER,
+  MAX_NOTICE,
   MAX_SOURCES,
   MAX_UNREAD_PARTS,
   MAX_UNREAD_TEXT,
 } from '../domain/evidence/source';
-import { findFiles, type Listeners, readBytes } from './files';
-import { MAX_CHARACTERS, MAX_PAGES } from './limits';
+import { findFiles, isWanted, type Listeners, readBytes } from './files';
+import {
+  MAX_CHARACTERS,
+  MAX_CONTAINED_BYTES,
+  MAX_CONTAINED_FILES,
+  MAX_CONTAINER_DEPTH,
+  MAX_FILE_BYTES,
+  MAX_PAGES,
+  tooLarge,
+  tooManyContained,
+} from './limits';
 import { distinctNames } from './names';
-import { type RawDocument, readDocument } from './read';
+import { type ContainedFile, type RawDocument, readDocument } from './read';
 import { sha256, sourceOf } from './snapshot';
 
 interface LoadOptions extends Listeners {
@@ -30,7 +40,18 @@ interface Candidate {
   /** Relative to what was given, so that no path of the user's machine travels. */
   folder?: string;
   url?: string;
+  /** How many ZIPs or emails it lies in. */
+  depth?: number;
   open: (name: string) => Promise<RawDocument>;
+}
+
+/** What has come out of one ZIP or email so far, at any depth. */
+interface Unpacking {
+  name: string;
+  files: number;
+  bytes: number;
+  /** The names of all the sources, in lower case. */
+  taken: Set<string>;
 }
 
 /** Reads files, folders, globs and URLs, in the order given. */
@@ -51,7 +72,7 @@ export async function loadSources(specs: string[], options: LoadOptions): Promis
       throw new InputError(`The source ${spec} holds no document that can be read.`);
     }
   }
-  return [...sources.values()];
+  return [...sources.values()].flat();
 }
 
 /** Reads files that arrive as bytes. Their names are only labels, and never reach the disk. */
@@ -63,7 +84,7 @@ export async function readUploads(
     `${sha256(bytes)} ${name}`,
     { path: segments(name), folder: segments(name).slice(0, -1).join('/'), named: true, open: async () => ({ bytes }) },
   ]);
-  return [...(await readAll(new Map(candidates), options)).values()];
+  return [...(await readAll(new Map(candidates), options)).values()].flat();
 }
 
 async function fromDisk(spec: string, options: LoadOptions): Promise<[string, Candidate][]> {
@@ -106,47 +127,98 @@ function segments(path: string): string[] {
   return kept.length > 0 ? kept : ['unnamed'];
 }
 
-async function readAll(candidates: Map<string, Candidate>, options: Listeners): Promise<Map<string, LoadedSource>> {
+/** The sources that each candidate gave: none if it was left out, and several for a ZIP or an email. */
+async function readAll(candidates: Map<string, Candidate>, options: Listeners): Promise<Map<string, LoadedSource[]>> {
   const names = distinctNames([...candidates.values()].map(({ path }) => path));
-  const sources = new Map<string, LoadedSource>();
-  let [pages, characters] = [0, 0];
+  const taken = new Set(names.map((name) => name.toLowerCase()));
+  const sources = new Map<string, LoadedSource[]>();
+  let [documents, pages, characters] = [0, 0, 0];
   for (const [index, [identity, candidate]] of [...candidates].entries()) {
-    const source = await readOne(names[index] ?? '', candidate, options);
-    if (!source) continue;
-    sources.set(identity, source);
-    pages += source.ref.pages;
-    characters += source.ref.characters;
-    refuseOver(sources.size, MAX_SOURCES, 'documents', source);
-    refuseOver(pages, MAX_PAGES, 'pages', source);
-    refuseOver(characters, MAX_CHARACTERS, 'characters', source);
+    const name = names[index] ?? '';
+    const found: LoadedSource[] = [];
+    for await (const source of readOne(name, candidate, options, { name, taken, files: 0, bytes: 0 })) {
+      found.push(source);
+      refuseOver(++documents, MAX_SOURCES, 'documents', source);
+      refuseOver((pages += source.ref.pages), MAX_PAGES, 'pages', source);
+      refuseOver((characters += source.ref.characters), MAX_CHARACTERS, 'characters', source);
+    }
+    if (found.length > 0) sources.set(identity, found);
+    else if (candidate.named) throw new InputError(`${name} holds no document that can be read.`);
   }
   return sources;
 }
 
-async function readOne(name: string, candidate: Candidate, options: Listeners): Promise<LoadedSource | undefined> {
-  const { named, folder, url, open } = candidate;
+async function* readOne(
+  name: string,
+  candidate: Candidate,
+  options: Listeners,
+  unpacking: Unpacking,
+): AsyncGenerator<LoadedSource> {
+  const { named, folder, url, open, depth = 0 } = candidate;
+  let source: LoadedSource | undefined;
+  let contents: [string, Candidate][];
   try {
     const raw = await open(name);
-    const { pages, date, warnings = [], unread = [], ...marked } = await readDocument(name, raw);
+    const { pages, date, notice, files = [], warnings = [], unread = [], ...marked } = await readDocument(name, raw);
+    if (files.length > 0 && depth >= MAX_CONTAINER_DEPTH)
+      throw new InputError(
+        `${name} lies ${MAX_CONTAINER_DEPTH} ZIPs or emails deep, which is the limit: unpack it first.`,
+      );
+    contents = contentsOf(name, files, depth + 1, options, unpacking);
     for (const warning of warnings) options.onWarning(warning);
     const parts = unread
       .slice(0, MAX_UNREAD_PARTS)
       .map(({ part, reason }) => ({ part: oneLine(part, MAX_UNREAD_TEXT), reason }));
-    const source = sourceOf(name, marked, {
+    const known = {
       file_sha256: sha256(raw.bytes),
       ...(pages && { pages }),
       ...(url && { url }),
       ...(date && { date }),
+      ...(notice && { notice: oneLine(notice, MAX_NOTICE) }),
       ...(folder && !name.includes(folder) && { folder: oneLine(folder, MAX_FOLDER) }),
       ...(parts.length > 0 && { unread: parts }),
-    });
-    return { ...source, warnings };
+    };
+    if (marked.text) source = { ...sourceOf(name, marked, known), warnings };
+    else if (contents.length === 0) throw new InputError(`${name} holds no document that can be read.`);
   } catch (error) {
     if (named || !(error instanceof InputError)) throw error;
     options.onWarning(`Left out: ${error.message}`);
     options.onSkipped?.({ name, reason: error.message });
-    return undefined;
+    return;
   }
+  if (source) yield source;
+  for (const [inner, file] of contents) yield* readOne(inner, file, options, unpacking);
+}
+
+/** A ZIP's files or an email's attachments, named and passed over as those of a folder are. */
+function contentsOf(
+  container: string,
+  files: ContainedFile[],
+  depth: number,
+  options: Listeners,
+  unpacking: Unpacking,
+): [string, Candidate][] {
+  const wanted = files
+    .map((file) => ({ ...file, path: segments(file.path) }))
+    .filter(({ path }) => path.every((_, at) => isWanted([container, ...path.slice(0, at + 1)].join('/'), options)));
+  unpacking.files += wanted.length;
+  for (const { size } of wanted) if (size <= MAX_FILE_BYTES) unpacking.bytes += size;
+  if (unpacking.files > MAX_CONTAINED_FILES || unpacking.bytes > MAX_CONTAINED_BYTES)
+    throw tooManyContained(unpacking.name);
+
+  const names = distinctNames(wanted.map(({ path }) => path));
+  return wanted.map(({ path, size, open }, index) => {
+    const own = names[index] ?? '';
+    let name = own;
+    for (let copy = 1; unpacking.taken.has(name.toLowerCase()); copy++)
+      name = `${container.slice(-100)}${copy > 1 ? `-${copy}` : ''}/${own}`;
+    unpacking.taken.add(name.toLowerCase());
+    const read = async (): Promise<RawDocument> => {
+      if (size > MAX_FILE_BYTES) throw tooLarge(name);
+      return { bytes: await open(name) };
+    };
+    return [name, { path, named: false, depth, folder: [container, ...path.slice(0, -1)].join('/'), open: read }];
+  });
 }
 
 function refuseOver(total: number, limit: number, unit: string, { ref }: LoadedSource): void {

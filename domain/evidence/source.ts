@@ -45,6 +45,7 @@ export const sourceNameSchema = z.string().trim().min(1).max(2000);
 /** A thousand references travel in one payload, so each must stay small. */
 export const MAX_FOLDER = 100;
 export const MAX_UNREAD_PARTS = 4;
+export const MAX_NOTICE = 250;
 export const MAX_UNREAD_TEXT = 150;
 
 /** How a source travels: its snapshot stays in the archive. */
@@ -71,6 +72,8 @@ export const sourceRefSchema = z.strictObject({
     .array(z.strictObject({ part: z.string().max(MAX_UNREAD_TEXT), reason: z.string().max(MAX_UNREAD_TEXT) }))
     .max(MAX_UNREAD_PARTS)
     .optional(),
+  /** What it holds besides its text in force, such as `2 comments marked; 1 struck-out passage left out`. */
+  notice: z.string().max(MAX_NOTICE).optional(),
   /** How many tables its snapshot holds. */
   tables: z.int().nonnegative().optional(),
 });

@@ -1,7 +1,7 @@
 import { CsvError, type Options, parse } from 'csv-parse/sync';
 import { InputError } from '../../domain/errors';
-import { MAX_COLUMNS, MAX_ROWS, tooLong } from '../limits';
-import type { MarkedText } from '../snapshot';
+import { MAX_COLUMNS, MAX_ROWS, MAX_CELLS, tooManyCells } from '../limits';
+import type { ReadDocument } from '../read';
 import { type Row, rowOf } from './table';
 import { Writer } from './writer';
 
@@ -9,14 +9,24 @@ import { Writer } from './writer';
 const DELIMITERS = ['\t', ';', ',', '|'];
 const LENIENT: Options = { relax_column_count: true, relax_quotes: true, ltrim: true, record_delimiter: '\n' };
 
-export function readCsv(text: string, name: string): MarkedText {
+export function readCsv(text: string, name: string): ReadDocument {
+  const delimiter = delimiterOf(text);
+  refuseTooLarge(text, delimiter, name);
   const rows: Row[] = [];
-  eachCsvRow(text, name, (cells) => {
-    if (rows.push(rowOf(cells.entries(), rows.length + 1)) > MAX_ROWS) throw tooLong(name);
-  });
+  eachCsvRow(text, name, (cells) => rows.push({ ...rowOf(cells.entries(), rows.length + 1), width: cells.length }));
   const writer = new Writer(name);
-  writer.sheet('', rows, { pointGroups: delimiterOf(text) === ';' });
+  writer.sheet('', rows, { pointGroups: delimiter === ';' });
   return writer.result();
+}
+
+/** Counts before parsing, which takes twenty times as long. */
+function refuseTooLarge(text: string, delimiter: string, name: string): void {
+  const cell = new RegExp(`"[^"]*"[^${delimiter}\\n]*|[^${delimiter}\\n]+`, 'g');
+  for (let cells = 0; cell.test(text);) if (++cells > MAX_CELLS) throw tooManyCells(name);
+  for (let [lines, at] = [0, 0]; (at = text.indexOf('\n', at) + 1);) {
+    if (++lines > MAX_ROWS)
+      throw new InputError(`${name} is over the limit of ${MAX_ROWS.toLocaleString('en-US')} lines: split it.`);
+  }
 }
 
 /** `line` is where the row begins. */

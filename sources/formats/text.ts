@@ -1,14 +1,34 @@
 import { oneLine } from '../../domain/text/printable';
 import type { Mark, Table } from '../../domain/evidence/source';
 import { MAX_LABEL } from '../limits';
+import type { ReadDocument } from '../read';
 import type { MarkedText } from '../snapshot';
 import { tablesOf } from '../tables/extract';
+import { withClauses } from './clauses';
+import { Notices } from './notices';
 import { labelRows, rowOf } from './table';
 
 const LINES_A_MARK = 60;
 
-/** The text as it is, marked at each heading outside code and front matter. */
-export function readMarkdown(text: string): MarkedText {
+/** Code, which is kept, or else what a viewer strikes out or does not show. None runs past its paragraph but a comment. */
+const NOT_IN_FORCE =
+  /^ {0,3}(?<fence>```|~~~)[^]*?(?:^ {0,3}\k<fence>|(?![^]))|`[^`\n]{1,500}`|\\~|(?<struck>~~(?![\s~])(?:[^~\n]|\n(?!\n)){1,2000}(?<!\s)~~|<(?<tag>del|s|strike)>(?:[^<]|<(?!\/?\k<tag>>)){0,2000}<\/\k<tag>>)|(?<hidden><!--(?:(?!<!--)[^]){0,20000}?-->|<(?<box>span|div|p)\s[^<>]{0,200}?(?:display: ?none|\bhidden\b(?![-"']))[^<>]{0,200}>[^<]{0,2000}<\/\k<box>>)/gim;
+
+/** Markdown without what is struck out or hidden, marked at each heading and clause. */
+export function readMarkdown(written: string, name: string): ReadDocument {
+  const notices = new Notices(name);
+  const shown = written.replace(NOT_IN_FORCE, (match: string, ...rest: unknown[]) => {
+    const { struck, hidden } = rest.at(-1) as Record<string, string | undefined>;
+    if (!struck && !hidden) return match;
+    notices.add(struck ? 'struck' : 'hidden', match);
+    return '\0';
+  });
+  const text = shown.replace(/(?<= )\0+ |\0/g, '').replace(/<sup>(?=[-−]?\d)([^<]{1,20})<\/sup>/gi, '^$1');
+  return withClauses({ ...withHeadings(text), ...notices.result() });
+}
+
+/** Marked at each heading outside code and front matter. */
+function withHeadings(text: string): MarkedText {
   const marks: Mark[] = [];
   const body = /^---\n[^]{0,5000}?\n---\n/.exec(text)?.[0].length ?? 0;
   const lines =

@@ -17,6 +17,9 @@ const NEGATED = new RegExp(
 );
 const NEGATED_AFTER = /^(?:['’]t|\s+(?:not(?! only)|never|no longer|pas|jamais|nicht))(?!\p{L})/u;
 
+/** The words of a tracked deletion may be quoted only with their mark. */
+const IN_DELETION = /\[deleted: [^\]]*$/;
+
 const WORD = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{Nd}]`;
 const JOINER = String.raw`(?:[-‐‑\u00ad]\n?|[\u200b-\u200d\u2060]|(?<=\d)–(?=\d))`;
 const INSIDE_WORD = new RegExp(`(?<=${WORD}${JOINER}?)${WORD}|(?<=${WORD})${JOINER}${WORD}`, 'uy');
@@ -40,7 +43,7 @@ export function standsAlone(text: string, { start, end }: Stretch): boolean {
       pattern.lastIndex = at;
       return pattern.test(text);
     });
-  if (cuts(start) || cuts(end)) return false;
+  if (cuts(start) || cuts(end) || IN_DELETION.test(text.slice(Math.max(0, start - 500), start))) return false;
   return !NEGATED.test(clauseBefore(text, start)) && !NEGATED_AFTER.test(unadorned(text.slice(end, end + 40)));
 }
 

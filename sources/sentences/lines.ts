@@ -16,6 +16,7 @@ interface Line extends Block {
 
 export const PAGE_LABEL = /^p\. \d+$/;
 export const LINES_LABEL = /^lines \d+-\d+$/;
+export const CLAUSE_LABEL = /^(?:after )?§ \S+$/;
 export const BULLET = /^(?:[-–*+]\s|[•●○◦▪■‣・\p{Co}]|\[\^\d+\])/u;
 
 const RULE = /^[\s|:+=_*─━-]{3,}$/;
@@ -97,7 +98,7 @@ function isCode({ text, marks }: MarkedText): boolean {
 
 function isHeadingOf(label: string, line: string): boolean {
   const letters = (text: string): string => text.slice(0, 500).replace(/[^\p{L}\p{N}]/gu, '');
-  return !PAGE_LABEL.test(label) && letters(line).startsWith(letters(label));
+  return !PAGE_LABEL.test(label) && !CLAUSE_LABEL.test(label) && letters(line).startsWith(letters(label));
 }
 
 /** Whether `next` goes on from the block's last line. In doubt it does: half a sentence can say the opposite. */

@@ -12,6 +12,8 @@ const TOTAL = String.raw`(?:(?:grand |sub-? ?)?totals?|sum|summe|gesamt(?:summe)
 const IS_TOTAL = new RegExp(String.raw`(?:^|\s)${TOTAL}:?$|^(?:grand |sub-? ?)total\b`, 'i');
 const NAMES_TOTAL = new RegExp(String.raw`(?:^|\s)${TOTAL}(?:$|[\s:])`, 'i');
 
+const [HIDDEN, RAGGED] = ['Hidden rows', 'Rows with more cells than the header'];
+
 export interface Origin {
   /** The sheet's name, where a workbook has several. */
   sheet?: string;
@@ -20,25 +22,32 @@ export interface Origin {
   isSheet?: boolean;
   /** The file is of a kind in which 1.302 more often means 1302, as a CSV with semicolons is. */
   pointGroups?: boolean;
+  hiddenColumns?: Set<number>;
 }
 
 /** A table for queries from each run of rows that share a header. */
 export function tablesOf(rows: LabelledRow[], origin: Origin): Table[] {
-  const bodies = new Map<Map<number, string>, Row[]>();
-  for (const { row, isHeader, labels } of rows) {
-    if (!isHeader)
-      bodies
-        .set(labels, bodies.get(labels) ?? [])
-        .get(labels)
-        ?.push(row);
+  const bodies = new Map<Map<number, string>, { title: string; rows: Row[]; leftOut: Map<string, number> }>();
+  let lastTitle = '';
+  let header: ReturnType<typeof bodies.get>;
+  for (const { row, isHeader, labels, doubt } of rows) {
+    if (row.cells.size === 1 && labels.size === 0) lastTitle ||= [...row.cells.values()].join('');
+    const body = bodies.get(labels) ?? { title: lastTitle, rows: [], leftOut: new Map<string, number>() };
+    bodies.set(labels, body);
+    if (isHeader) [header, lastTitle] = [body, ''];
+    else if (doubt === 'ragged') header?.leftOut.set(RAGGED, (header.leftOut.get(RAGGED) ?? 0) + 1);
+    else if (row.hidden) body.leftOut.set(HIDDEN, (body.leftOut.get(HIDDEN) ?? 0) + 1);
+    else body.rows.push(row);
   }
-  const hasHeader = [...bodies.keys()].some(({ size }) => size > 0);
-  const opening = rows[0]?.row.cells.size === 1 && !rows[0].isHeader ? [...rows[0].row.cells.values()][0] : '';
-  const title = oneLine(opening || (origin.title ?? ''), MAX_LABEL);
-  return [...bodies].flatMap(([labels, body]) => {
+  // Those with a header come first, so that a few figures above one do not take the file's name.
+  const ordered = [...bodies].sort(([a], [b]) => Number(b.size > 0) - Number(a.size > 0));
+  return ordered.flatMap(([labels, { title, rows: body, leftOut }]) => {
     const records = withoutRemarks(body, labels.size > 0);
-    const isTable = labels.size > 0 ? records.length > 0 : origin.isSheet && !hasHeader && records.length > 1;
-    return (isTable && tableOf(labels, records, { ...origin, title })) || [];
+    const isTable = labels.size > 0 ? records.length > 0 : origin.isSheet && records.length > (header ? 2 : 1);
+    const table =
+      isTable && tableOf(labels, records, { ...origin, title: oneLine(title || (origin.title ?? ''), MAX_LABEL) });
+    const notes = [...leftOut].map(([which, amount]) => `${which} are left out (${amount}).`);
+    return table ? [{ ...table, notes: [...table.notes, ...notes] }] : [];
   });
 }
 
@@ -54,7 +63,8 @@ function withoutRemarks(rows: Row[], hasHeader: boolean): Row[] {
 }
 
 function tableOf(labels: Map<number, string>, body: Row[], origin: Origin): Table | undefined {
-  const used = new Set(labels.keys());
+  // A header that is merged over several columns names only those that are filled.
+  const used = new Set([...labels.keys()].filter((at) => !labels.get(at - 1)?.startsWith(labels.get(at) ?? '')));
   for (const { cells } of body) for (const column of cells.keys()) used.add(column);
   const filled = body.reduce((sum, { cells }) => sum + cells.size, 0);
   if (used.size > MAX_COLUMNS || used.size * body.length > filled * MAX_SPARSENESS) return undefined;
@@ -72,7 +82,11 @@ function tableOf(labels: Map<number, string>, body: Row[], origin: Origin): Tabl
   return {
     sheet: origin.sheet ?? '',
     title: origin.title ?? '',
-    columns: typed.map(({ type, note }, at) => ({ header: labels.get(places[at] ?? -1) ?? '', type, note })),
+    columns: typed.map(({ type, note }, at) => ({
+      header: labels.get(places[at] ?? -1) ?? '',
+      type,
+      note: [origin.hiddenColumns?.has(places[at] ?? -1) && 'a hidden column', note].filter(Boolean).join('; '),
+    })),
     rows: all.filter((_, at) => !totals.has(at)),
     notes: notes.filter((note) => typeof note === 'string'),
   };

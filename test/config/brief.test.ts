@@ -145,3 +145,11 @@ describe('standard input', () => {
 
   it('has a limit', async () => expect(await refusal(() => piped('x'.repeat(1_000_001)))).toMatch(/1 MB/));
 });
+
+it('warns when a brief has a name that makes it the question', async () => {
+  const warningFor = async (name: string, text: string) =>
+    (await readBriefFile(name, folderWith({ [name]: text }))).warning;
+  expect(await warningFor('brief.yaml.txt', 'Question: Buy?')).toMatch(/^brief.yaml.txt looks like a brief/);
+  expect(await warningFor('brief.txt', 'question: Buy?\noptions: [a, b]')).toMatch(/looks like a brief/);
+  expect(await warningFor('ask.txt', 'Question: should we buy?')).toBeUndefined();
+});

@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers';
-import { strToU8, zipSync } from 'fflate';
+import { zipSync } from 'fflate';
 import PDFDocument from 'pdfkit';
 import { readUploads } from '../../sources/load';
 import { checkQuote } from '../../sources/quotes';
@@ -12,12 +12,12 @@ export function pdf(draw, options = {}) {
 }
 
 export function zip(parts) {
-  return Buffer.from(zipSync(Object.fromEntries(Object.keys(parts).map((path) => [path, strToU8(parts[path])]))));
+  return Buffer.from(zipSync(Object.fromEntries(Object.keys(parts).map((path) => [path, Buffer.from(parts[path])]))));
 }
 
 const TRANSITIONAL = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
 
-function relations(list, base = TRANSITIONAL) {
+export function relations(list, base = TRANSITIONAL) {
   const each = list.map(
     ([kind, target], at) => `<Relationship Id="r${at}" Type="${base}/${kind}" Target="${target}"/>`,
   );
@@ -40,7 +40,7 @@ export function docx(body, parts = {}, base = TRANSITIONAL) {
   });
 }
 
-export function xlsx(sheets, { strings = [] as string[], styles = '', properties = '' } = {}) {
+export function xlsx(sheets, { strings = [] as string[], styles = '', properties = '', parts = {} } = {}) {
   const names = Object.keys(sheets);
   const list = names.map((name, at) => `<sheet name="${name}" r:id="r${at}"/>`).join('');
   return zip({
@@ -50,6 +50,7 @@ export function xlsx(sheets, { strings = [] as string[], styles = '', properties
       ['sharedStrings', 'strings.xml'],
       ['styles', 'styles.xml'],
     ]),
+    ...parts,
     'xl/workbook.xml': `<workbook>${properties}<sheets>${list}</sheets></workbook>`,
     'xl/strings.xml': `<sst>${strings.map((text) => `<si><t>${text}</t></si>`).join('')}</sst>`,
     'xl/styles.xml': `<styleSheet>${styles}</styleSheet>`,
@@ -64,7 +65,16 @@ export async function read(name, content) {
   });
   const { ref, snapshot } = sources[0]!;
   const locate = (quote) => checkQuote({ claim: '', source: name, quote }, sources, []).span?.location;
-  return { ref, text: snapshot.text.trim(), labels: snapshot.marks.map(({ label }) => label), warnings, locate };
+  const tables = snapshot.tables?.map(({ columns, rows }) => [columns.map(({ header }) => header), ...rows]);
+  return {
+    sources,
+    tables,
+    ref,
+    text: snapshot.text.trim(),
+    labels: snapshot.marks.map(({ label }) => label),
+    warnings,
+    locate,
+  };
 }
 
 export const refusal = (pattern) => ({ name: 'InputError', message: expect.stringMatching(pattern) });

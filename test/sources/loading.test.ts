@@ -40,26 +40,26 @@ test('takes a glob in any letter case, and a file whose name looks like one', as
 });
 
 test('warns of what it cannot read in a folder, and passes over hidden files', async () => {
-  write('r/a.md', 'r/deck.pptx', 'r/bad.pdf', 'r/.env', 'r/.git/config', 'r/~$a.docx');
+  write('r/a.md', 'r/deck.ppt', 'r/bad.pdf', 'r/.env', 'r/.git/config', 'r/~$a.docx');
   symlinkSync('nowhere', join(baseDir, 'r/gone.txt'));
   expect(await names('r')).toEqual(['a.md']);
   expect(warnings).toEqual(
-    [/bad\.pdf is damaged/, /deck\.pptx.*save it as PDF/, /gone\.txt cannot be opened/].map((pattern) =>
+    [/bad\.pdf is damaged/, /deck\.ppt.*save it as PPTX/, /gone\.txt cannot be opened/].map((pattern) =>
       expect.stringMatching(pattern),
     ),
   );
 });
 
 test.each([
-  [['r', 'r/deck.pptx'], /deck\.pptx is of a type/],
+  [['r', 'r/deck.ppt'], /deck\.ppt is of a type/],
   [['missing.pdf'], /missing\.pdf does not exist/],
   [['r/*.pdf'], /No file matches/],
-  [['r/*.pptx'], /holds no document/],
+  [['r/*.ppt'], /holds no document/],
   [['empty'], /empty holds no document/],
   [['large.txt'], /large\.txt is over the limit of 50 MB/],
   [['.env'], /\.env is of a type/],
 ])('refuses %j', async (specs, message) => {
-  write('r/a.md', 'r/deck.pptx', 'large.txt', '.env');
+  write('r/a.md', 'r/deck.ppt', 'large.txt', '.env');
   truncateSync(join(baseDir, 'large.txt'), 50_000_001);
   mkdirSync(join(baseDir, 'empty'));
   await expect(names(...specs)).rejects.toMatchObject(refusal(message));

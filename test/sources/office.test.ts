@@ -27,12 +27,12 @@ describe('DOCX', () => {
     expect(text).toBe('Client | Sites | Fee\nClient: Acme | Fee: 5\nClient: All | Fee: 9');
   });
 
-  test('reads a text box once, after its sentence, and leaves out deleted and hidden text', async () => {
+  test('reads a text box once, after its sentence, and leaves out hidden text, and marks tracked changes', async () => {
     const box = `<w:txbxContent>${paragraph('Boxed')}</w:txbxContent>`;
     const body =
       `<w:p>${run('It is ')}<w:r><mc:Choice>${box}</mc:Choice><mc:Fallback>${box}</mc:Fallback></w:r>` +
       `<w:del>${run('not ')}</w:del>${run('never ', '<w:vanish/>')}<w:ins>${run('signed.')}</w:ins></w:p>`;
-    expect((await read('a.docx', docx(body))).text).toBe('It is signed.\n\nBoxed');
+    expect((await read('a.docx', docx(body))).text).toBe('It is [deleted: not] [inserted: signed.]\n\nBoxed');
   });
 
   test('reads the strict format', async () => {
@@ -65,7 +65,7 @@ describe('XLSX', () => {
   });
 
   test('counts dates from 1904 when told to, and warns of formulas that were never computed', async () => {
-    const sheet = '<row><c s="2"><v>0</v></c><c><f>1+1</f></c></row>';
+    const sheet = '<row><c s="2"><v>0</v></c><c><f>TODAY()</f></c></row>';
     const { text, warnings } = await read(
       'a.xlsx',
       xlsx({ S: sheet }, { styles, properties: '<workbookPr date1904="1"/>' }),

@@ -100,7 +100,7 @@ describe('HTML', () => {
 
   test('keeps cells under their headers past a cell that spans rows', async () => {
     const html = '<table><tr><th>Client<th>Fee<tr><td rowspan=2>Acme<td>5<tr><td>6</table>';
-    expect((await read('a.html', html)).text).toBe('Client | Fee\nClient: Acme | Fee: 5\nFee: 6');
+    expect((await read('a.html', html)).text).toBe('Client | Fee\nClient: Acme | Fee: 5\nClient: Acme | Fee: 6');
   });
 
   test('follows a declared character set', async () => {
