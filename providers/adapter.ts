@@ -1,6 +1,6 @@
 import type { PartialReply } from './partial-reply';
 import type { Connection, Line } from './line';
-import type { EmbedRequest, ModelRequest } from './model';
+import type { EmbedRequest, Found, ModelRequest } from './model';
 import type { Feature, Plan } from './step-down';
 
 /** One request on the wire. The adapter fills `draft` as the reply comes, so that a failure keeps what there was. */
@@ -23,5 +23,5 @@ export interface Adapter {
   lacks?: Feature[];
   send(to: Connection, attempt: Attempt): Promise<void>;
   embed(to: Connection, request: EmbedRequest): Promise<Embedded>;
-  check(to: Connection, model: string): Promise<{ digest?: string; contextTokens?: number }>;
+  check(to: Connection, model: string): Promise<Found>;
 }

@@ -16,6 +16,7 @@ export async function factsOf(
   const listed = context_tokens && described.price ? {} : await lookUpModel(provider, model);
   return {
     ...models.limits(provider, model),
+    ...(check.ok && check.limits),
     context_tokens: context_tokens ?? listed.context_tokens,
     price: described.price ?? listed.price,
   };

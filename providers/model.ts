@@ -88,8 +88,15 @@ export interface EmbedRequest extends Patience, Pick<ModelRequest, 'model' | 'si
 /** One vector for each text, in order. After a fault, `tokens` counts the batches that were served. */
 export type EmbedResult = { tokens: Tokens } & ({ ok: true; vectors: number[][] } | { ok: false; fault: Fault });
 
-/** `contextTokens` is the window that the server reports. For Ollama, it is the one that requests get when `context_tokens` is not set. */
-export type ModelCheck = { ok: true; digest?: string; contextTokens?: number } | { ok: false; fault: Fault };
+/** What a server says of a model. */
+export interface Found {
+  digest?: string;
+  /** For Ollama, the window that requests get when `context_tokens` is not set. */
+  contextTokens?: number;
+  limits?: KeyLimits;
+}
+
+export type ModelCheck = ({ ok: true } & Found) | { ok: false; fault: Fault };
 
 /** Keeps what is learned about each model, and each provider's queue, so make one per process. */
 export interface Models {

@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import type { KeyLimits } from '../domain/models/facts';
 import { Failure } from './failure';
 import { type Connection, lookUp } from './line';
 import { requireReached } from './check';
 import { shownUrl } from './credentials';
+import type { Found } from './model';
 import { openaiClient } from './openai-client';
 
 /** The owner that LM Studio gives every model. */
@@ -56,7 +58,26 @@ async function windowOf(to: Connection, listed: Listed): Promise<number | undefi
   );
 }
 
-export async function checkOpenAi(to: Connection, model: string): Promise<{ contextTokens?: number }> {
+const keySchema = z.object({
+  data: z.object({ free_model_daily_requests: z.object({ limit: z.int(), remaining: z.int() }) }),
+});
+
+/** OpenRouter says how many requests its free models will still take today. */
+async function freeQuota(to: Connection): Promise<KeyLimits | undefined> {
+  const quota = keySchema.safeParse(await get(to, `${shownUrl(to.provider.base_url)}/key`)).data?.data
+    .free_model_daily_requests;
+  return quota && { requests_per_day: quota.limit, requests_left_today: quota.remaining };
+}
+
+export async function checkOpenAi(to: Connection, model: string): Promise<Found> {
+  const [found, limits] = await Promise.all([
+    findModel(to, model),
+    model.endsWith(':free') ? freeQuota(to) : undefined,
+  ]);
+  return { ...found, ...(limits && { limits }) };
+}
+
+async function findModel(to: Connection, model: string): Promise<Found> {
   const { provider } = to;
   const body = await lookUp(to, async (line) => (await openaiClient(provider, line).models.list().asResponse()).json());
   if (body instanceof Failure) requireReached(body);

@@ -114,3 +114,11 @@ test.each<[string, object, Record<string, object>?]>([
   const check = await world.models.check(world.provider('openai', { base_url: `${url}/v1` }), 'm');
   expect(check).toEqual({ ok: true, contextTokens: 9000 });
 });
+
+test("OpenRouter's daily quota is read for a free model", async () => {
+  const key = { data: { free_model_daily_requests: { used: 38, limit: 50, remaining: 12 } } };
+  const base_url = await world.serve((path) => http(200, path === '/key' ? key : { data: [] }));
+  const check = (model: string) => world.models.check(world.provider('openai', { base_url }), model);
+  expect(await check('m:free')).toMatchObject({ limits: { requests_per_day: 50, requests_left_today: 12 } });
+  expect(await check('m')).toEqual({ ok: true });
+});

@@ -55,6 +55,6 @@ export function describeFit(demand: Demand, limits: KeyLimits): { fits: boolean;
     return { fits: true, detail: `${needs}. The provider states no limit; moot slows down if it meets one.` };
   // The first minute's allowance is there at the start.
   const minutes = Math.ceil(Math.max(demand.calls / (requests ?? Infinity), demand.tokens / (tokens ?? Infinity))) - 1;
-  const wait = minutes > 0 ? `after about ${minutes} min of waiting` : 'with no waiting';
+  const wait = minutes > 0 ? `after at least ${minutes} min of waiting` : 'with no waiting';
   return { fits: true, detail: `${needs}. The key allows ${allows.join(', ')}, so it fits, ${wait}.` };
 }
