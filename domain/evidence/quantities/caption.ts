@@ -9,6 +9,8 @@ export interface Caption {
   sharesPower?: number;
   currencies: readonly string[];
   percent: boolean;
+  /** As in "except per share". */
+  hasExceptions: boolean;
   /** Such as `day`, from "Age (days)". */
   unit?: [string, number];
 }
@@ -44,6 +46,7 @@ export function captionOf(text: string, notation: Notation = ENGLISH): Caption {
     sharesPower: notes.find(({ isOfShares }) => isOfShares)?.power,
     currencies: currenciesIn(words),
     percent: PERCENT.test(words),
+    hasExceptions: /\bexcept\b/i.test(words),
     unit: UNITS.meaningOf(UNIT.exec(words)?.[1] ?? ''),
   };
 }

@@ -1,92 +1,64 @@
 import { oneLine } from '../../text/printable';
-import { readCalculation, resultDifference, resultText, type Working } from './calculation';
+import { readCalculation, type Working } from './calculation';
 import { type CitedText, type Fact, type Passage, readPassage } from './cited';
-import { amountDifference, type Claimed, type Difference, differenceOf } from './compare';
-import type { Worth } from './derive';
+import { amountDifference, type Claimed, differenceOf } from './compare';
 import { type Figure, isBare, isShare, same } from './figure';
-import { labelsIn } from './labels';
-import { notationOf } from './notation';
+import { type Label, labelsIn } from './labels';
+import { type Notation, notationOf } from './notation';
 import { periodOf } from './periods';
 import { isSmallCount, readFigures } from './read';
+import { whyNot } from './reasons';
+import { resultDifference, resultText } from './result';
 import { fold, isDuration } from './vocabulary';
+import type { Worth } from './worth';
 
 export type { CitedText };
 export type FigureCheck = { ok: true; working?: string } | { ok: false; reason: string };
 
-/** In characters. A longer claim or calculation fails, and the rest of a longer text or context is not read. */
-export const MAX_CLAIM = 4000;
-export const MAX_CITED = 8000;
+/** In characters. A longer claim fails, and the rest of a longer text, context or calculation is not read. */
+export const MAX_TEXT = 4000;
+export const MAX_FIGURES = 40;
 
-const LIMIT =
-  /\b(?:max(?:imum)?|min(?:imum)?|caps?|capped|limit(?:s|ed)?|ceiling|floor|threshold|best|worst|within|could|may|might|can)\b/i;
-const COMPARATIVE = /\b(?:than|below|above|short of)\b/i;
+const LIMIT = /\b(?:max(?:imum)?|min(?:imum)?|caps?|capped|limit(?:s|ed)?|ceiling|floor|threshold|best|worst|within|could|may|might|can)\b/i;
 /** "3M" and "7B" are names as often as amounts. */
 const NAMELIKE = /^\d+[A-Z]$/;
 
-/** From the most telling to the least: how a figure of the source differs from the one claimed. */
-const DIFFERENCES: Record<Exclude<Difference, 'value'>, string> = {
-  year: 'is for another year',
-  level: 'confuses a change with the level that it reached',
-  sign: 'has the opposite sign or direction',
-  comparison: 'changes the comparison (more than, less than, exactly)',
-  currency: 'is in another currency',
-  unit: 'is in another unit',
-  scale: 'is on another scale',
-};
-
 /** Whether each figure of a claim stands in the cited text, or is what the calculation makes of figures that do. */
 export function checkFigures(claim: string, cited: readonly CitedText[], calculation: string): FigureCheck {
-  if (claim.length > MAX_CLAIM)
-    return fail(`The claim is over ${MAX_CLAIM} characters, too long for its figures to be checked.`);
-  const passages = cited.map((one) =>
-    readPassage({ ...one, text: one.text.slice(0, MAX_CITED), context: one.context.slice(0, MAX_CITED) }),
-  );
-  const facts = passages.flatMap((passage) => passage.facts).flatMap(withParts);
+  if (claim.length > MAX_TEXT) return fail(`The claim is over ${MAX_TEXT} characters, too long for its figures to be checked.`);
+  const passages = cited.map((one) => readPassage({ ...one, text: one.text.slice(0, MAX_TEXT), context: one.context.slice(0, MAX_TEXT) }));
+  const facts = passages.flatMap((passage) => passage.facts);
   const text = fold(claim);
-  const read = readFigures(text, notationOf(text, passages[0]?.notation));
-  const figures = read.map((figure): Claimed => ({
-    ...figure,
-    period: periodOf(figure, read, text),
-    isLimit: LIMIT.test(text),
-  }));
+  const labels = labelsIn(text);
+  const figures = claimedIn(text, labels, notationOf(text, passages[0]?.notation));
+  if (figures.length > MAX_FIGURES) return fail(`The claim has over ${MAX_FIGURES} figures, too many to check as one.`);
 
-  const { workings, fault } = readCalculation(calculation.slice(0, MAX_CLAIM), {
-    facts,
-    years: passages.flatMap(({ years }) => years),
-    notations: passages.map(({ notation }) => notation),
-  });
-  const isComparative = COMPARATIVE.test(text);
-  const states = (figure: Claimed, worths: Worth[]): Worth | undefined =>
-    worths.find((worth) => !resultDifference(figure, worth, isComparative));
-  const shown = workings.flatMap((working) => {
-    const figure = figures.find((one) => states(one, working.results));
-    const result = figure && states(figure, working.results);
-    return result ? [{ ...working, line: `${working.expression} = ${resultText(result, figure)}` }] : [];
-  });
-
-  const counts = [cited.length, ...workings.map(({ results }) => results[0]?.uses.length)];
+  const { workings, fault } = readCalculation(calculation.slice(0, MAX_TEXT), passages);
+  const stated = workings.map(({ results }) => figures.flatMap((figure) => statedIn(figure, results) ?? []).at(0));
+  // The steps up to the last whose result the claim states.
+  const shown = workings.slice(0, stated.findLastIndex(Boolean) + 1);
+  const terms = [cited.length, ...workings.map(({ results }) => results[0]?.uses.length)];
   const missing = figures.find(
     (figure) =>
       !stands(figure, facts) &&
-      // On the way to a result that it states, a claim may state a part: "rose $1.1 million, or 35%".
-      !shown.some(({ parts }) => states(figure, parts)) &&
-      !isLabel(figure, passages) &&
-      !(isBare(figure) && figure.form === 'words' && counts.includes(figure.value)) &&
+      // On the way to its result, a claim may state a part: "rose $1.1 million, or 35%".
+      !shown.some(({ results, parts }) => statedIn(figure, [...results, ...parts])) &&
+      !isName(figure, passages) &&
+      !(isCountOfTerms(figure) && terms.includes(figure.value)) &&
       !isProse(figure, facts),
   );
-  if (missing) return fail(whyNot(missing, facts, workings, fault, isComparative));
+  if (missing) return fail(whyNot(missing, facts, workings, fault));
 
-  const label = labelsIn(text).find(
-    ({ numbers }) => !numbers.every((number) => passages.some(({ labelNumbers }) => labelNumbers.has(number))),
-  );
+  const label = labels.find((one) => !isFound(one, text, passages));
   if (label) return fail(`"${label.text}" is not in the cited text, nor in its heading or the sentences around it.`);
-
-  const contradiction =
-    shown.length === 0
-      ? workings.flatMap((working) => contradicted(figures, working, isComparative) ?? [])[0]
-      : undefined;
-  if (contradiction) return fail(contradiction);
-  return shown.length > 0 ? { ok: true, working: shown.map(({ line }) => line).join('; ') } : { ok: true };
+  if (shown.length === 0) {
+    const [contradiction] = workings.flatMap((working) => contradicted(figures, working) ?? []);
+    return contradiction ? fail(contradiction) : { ok: true };
+  }
+  const lines = shown.map(({ expression, results }, step) => {
+    return `${expression} = ${resultText(stated[step]?.worth ?? (results[0] as Worth), stated[step]?.figure)}`;
+  });
+  return { ok: true, working: oneLine(lines.join('; ')) };
 }
 
 /** The figures of a memo's sentence that need a receipt: no years, dates or labels, and no "three reasons". */
@@ -101,11 +73,22 @@ function fail(reason: string): FigureCheck {
   return { ok: false, reason: oneLine(reason, 500) };
 }
 
-function withParts(fact: Fact): Fact[] {
-  return [
-    fact,
-    ...(fact.parts ?? []).map((part) => ({ ...fact, ...part, readings: [{ value: part.value, unit: '' }] })),
-  ];
+function claimedIn(text: string, labels: Label[], notation: Notation): Claimed[] {
+  const figures = readFigures(text, notation);
+  const years = labels.filter(({ year }) => year !== undefined);
+  const [isLimit, isGap] = [LIMIT.test(text), /\b(?:gap|spread|differ|apart)\b/i.test(text)];
+  return figures.map((figure) => {
+    const compares = /^[^,;.]{0,30}\b(?:than|below|above|short of)\b/i.test(text.slice(figure.end, figure.end + 45)) || /\bthan\b[^,;]* by $/i.test(text.slice(Math.max(0, figure.start - 80), figure.start));
+    const than = compares ? text.search(/\b(?:than|below|above|short of)\b/i) : -1;
+    const [year, withYear] = [years.findLast(({ start }) => start < than)?.year, years.find(({ start }) => start > than)?.year];
+    const period = periodOf(figure, figures.length, text, labels);
+    return { ...figure, period, isLimit, isGap, compares: compares ? { year, withYear } : undefined };
+  });
+}
+
+function statedIn(figure: Claimed, worths: Worth[]): { figure: Claimed; worth: Worth } | undefined {
+  const worth = worths.find((one) => !resultDifference(figure, one));
+  return worth && { figure, worth };
 }
 
 function stands(figure: Claimed, facts: Fact[]): boolean {
@@ -114,15 +97,18 @@ function stands(figure: Claimed, facts: Fact[]): boolean {
 }
 
 /** The context may give a name or a column's heading, and never an amount. */
-function isLabel(figure: Claimed, passages: Passage[]): boolean {
+function isName(figure: Claimed, passages: Passage[]): boolean {
   if (NAMELIKE.test(figure.text)) {
     const name = new RegExp(`(?<![\\p{L}\\d.,\\p{Sc}])${figure.text}(?![\\p{L}\\d])`, 'u');
     return passages.some(({ prose }) => name.test(prose));
   }
   if (!isDuration(figure.unit) && !isBare(figure)) return false;
-  return passages.some(({ headings }) =>
-    headings.some(({ value, unit }) => same(value, figure.value) && unit === figure.unit),
-  );
+  return passages.some(({ headings }) => headings.some(({ value, unit }) => same(value, figure.value) && unit === figure.unit));
+}
+
+/** "The three customers" and "over 3 years" may count the rows cited, or the terms of a sum. */
+function isCountOfTerms(figure: Figure): boolean {
+  return figure.value > 1 && (figure.unit === 'year' ? figure.bound === 'about' || !figure.bound : isBare(figure) && (figure.form === 'words' || figure.counts !== undefined));
 }
 
 /** "One risk" and "the two offers" are checked only against another count of the same things. */
@@ -132,95 +118,27 @@ function isProse(figure: Figure, facts: Fact[]): boolean {
   return isBare(figure) && !(figure.counts && facts.some(({ counts }) => counts === figure.counts));
 }
 
-function whyNot(
-  figure: Claimed,
-  facts: Fact[],
-  workings: Working[],
-  fault: string | undefined,
-  isComparative: boolean,
-): string {
-  const named = `"${figure.text}"`;
-  const last = workings.at(-1);
-  const result = last?.results[0];
-  const differences = facts.map((fact) => ({ fact, difference: differenceOf(figure, fact) }));
-  const [near] = Object.entries(DIFFERENCES).flatMap(([kind, words]) => {
-    const fact = differences.find(({ difference }) => difference === kind)?.fact;
-    return fact ? [`${named} ${words}: the source has ${describe(fact)}.`] : [];
-  });
-  if (last && result) {
-    const found = last.results.map((worth) => resultDifference(figure, worth, isComparative));
-    const words = Object.entries(DIFFERENCES).find(([kind]) => found.includes(kind as Difference))?.[1];
-    if (words)
-      return `${named} ${words}: ${last.expression} is ${resultText(result, figure)}${found.includes('sign') ? trendOf(result) : ''}.`;
-    return near ?? `${named} is not in the cited text, and ${last.expression} is ${resultText(result, figure)}.`;
-  }
-  if (fault) return near ?? `${named} is not in the cited text, and the calculation ${fault}.`;
-  return near ?? `${named} is not in the cited text, and no calculation derives it from figures that are.`;
-}
-
-function trendOf({ trend }: Worth): string {
-  return trend ? `, and the later year's figure is the ${trend > 0 ? 'larger' : 'smaller'}` : '';
-}
-
-function describe({
-  text,
-  value,
-  readings,
-  bound,
-  direction,
-  negative,
-  tone,
-  level,
-  period,
-  columns,
-  per,
-}: Fact): string {
-  const bounds = {
-    over: 'more than',
-    atLeast: 'at least',
-    under: 'less than',
-    atMost: 'at most',
-    about: 'about',
-    nearly: 'nearly',
-  };
-  const change = direction && !negative ? `a ${direction === 'up' ? 'rise' : 'fall'} of` : level ? 'a change to' : '';
-  const scaled = readings.find((reading) => !reading.unit && !same(reading.value, value));
-  return [
-    change || (tone === 'loss' && !negative ? 'a loss of' : ''),
-    bound && bounds[bound],
-    `"${text}"`,
-    per && `a ${per}`,
-    columns.length > 0 && period && `for ${period}`,
-    scaled && `(${scaled.value.toLocaleString('en-US')} in its caption's scale)`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+/** A year or a day is refused where the source gives others. A row may have lost its header, and so give none. */
+function isFound({ year, day, start }: Label, claim: string, passages: Passage[]): boolean {
+  const has = (number: number): boolean => passages.some(({ labelNumbers }) => labelNumbers.has(number));
+  if (day !== undefined && !has(day) && passages.some(({ hasDays }) => hasDays)) return false;
+  if (year === undefined || has(year) || passages.some(({ isRow, years }) => isRow && years.length === 0)) return true;
+  // Growth "in 2026" is growth from 2025.
+  const isBase = /\b(?:from|than(?: in)?|over|on|between|versus|vs\.?|against|with) (?:fy ?|fiscal )?$/i.test(claim.slice(0, start));
+  return isBase && has(year + 1) && passages.some(({ facts }) => facts.some(({ direction }) => direction));
 }
 
 /**
  * Every figure stands in the source, but one stands where the calculation's result belongs: it is the only figure of
- * the result's kind that is no operand, and the claim does not merely list some of the operands beside it.
+ * the result's kind that is no operand, and the claim does not merely list an operand beside it.
  */
-function contradicted(
-  figures: Claimed[],
-  { expression, results }: Working,
-  isComparative: boolean,
-): string | undefined {
+function contradicted(figures: Claimed[], { expression, results }: Working): string | undefined {
   const [result] = results;
   if (!result) return undefined;
-  const isOperand = (figure: Claimed): boolean =>
-    results.some(({ uses }) =>
-      uses.some(({ fact }) => fact.readings.some((reading) => !amountDifference(figure, reading))),
-    );
+  const readings = results.flatMap(({ uses }) => uses.flatMap(({ fact }) => fact.readings));
   const alike = figures.filter((figure) => !isSmallCount(figure) && isShare(figure) === (result.kind !== 'amount'));
-  const flipped = alike.find((figure) =>
-    results.some((worth) => resultDifference(figure, worth, isComparative) === 'sign'),
-  );
-  const others = alike.filter((figure) => !isOperand(figure));
-  const listed = alike.length - others.length;
-  const figure = flipped ?? (others.length === 1 && listed !== 1 ? others[0] : undefined);
-  return (
-    figure &&
-    `"${figure.text}" is contradicted by the claim's own calculation: ${expression} is ${resultText(result, figure)}.`
-  );
+  const flipped = alike.find((figure) => results.some((worth) => resultDifference(figure, worth) === 'sign'));
+  const others = alike.filter((figure) => readings.every((reading) => amountDifference(figure, reading)));
+  const figure = flipped ?? (others.length === 1 && alike.length !== 2 ? others[0] : undefined);
+  return figure && `"${figure.text}" is contradicted by the claim's own calculation: ${expression} is ${resultText(result, figure)}.`;
 }

@@ -1,6 +1,7 @@
 // Whether a figure of the source bears out a figure of a claim, and if not, in what they differ.
-import type { Fact, Reading } from './cited';
+import type { Fact } from './cited';
 import { type Bound, currenciesAgree, type Figure, isShare, same } from './figure';
+import type { Reading } from './readings';
 import { isFair } from './rounding';
 import { conversion } from './vocabulary';
 
@@ -11,6 +12,10 @@ export interface Claimed extends Figure {
   period?: number;
   /** Its claim speaks of a limit, so it may give a limit's figure without "up to". */
   isLimit: boolean;
+  /** Its claim speaks of a gap, which has no sign. */
+  isGap: boolean;
+  /** For "2025 was 5% higher than 2024", with the years that it names. */
+  compares?: { year?: number; withYear?: number };
 }
 
 /** Undefined when the fact bears the figure out. */
@@ -62,19 +67,14 @@ export function amountDifference(claimed: Figure, reading: Reading): Difference 
 function factorOf({ unit }: Figure, reading: Reading): number | undefined {
   if (!unit) return isShare(reading) ? undefined : 1;
   if (!reading.unit) return isShare({ unit }) || reading.isMoney ? undefined : 1;
-  if (unit === 'times' && reading.unit === '%') return undefined;
   return conversion(reading.unit, unit);
 }
 
-/** "Doubled" is a rise of 100%, and "halved" a fall of 50%. A change in a percentage may be given in points. */
-function withChanges({ readings, unit, value, form, direction, negative, columns }: Fact): Reading[] {
+/** "Doubled" is a rise of 100%, and "halved" a fall of 50%. */
+function withChanges({ readings, unit, value, form, direction, negative }: Fact): Reading[] {
   if (unit === 'times' && form === 'fraction') return [...readings, { value: Math.abs(value - 1) * 100, unit: '%' }];
-  if (unit === '%' && direction) {
-    const multiple = 1 + (direction === 'down' || negative ? -value : value) / 100;
-    return [...readings, { value: multiple, unit: 'times' }];
-  }
-  const bare = unit === '' && columns.length === 0 ? readings.filter(isShare) : [];
-  return [...readings, ...bare.map((reading) => ({ ...reading, unit: 'points' }))];
+  if (unit !== '%' || !direction) return readings;
+  return [...readings, { value: 1 + (direction === 'down' || negative ? -value : value) / 100, unit: 'times' }];
 }
 
 function sideOf(bound: Bound | undefined): number {

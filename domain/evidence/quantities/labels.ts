@@ -3,9 +3,9 @@ import { CURRENCIES, END, SCALES, START, UNITS } from './vocabulary';
 
 export interface Label {
   text: string;
-  /** What must stand in the source: a year, or a year and a day. Empty for a name such as Q3 or 10-K. */
-  numbers: number[];
+  /** A name such as Q3 or 10-K has neither. */
   year?: number;
+  day?: number;
   start: number;
   end: number;
 }
@@ -48,8 +48,7 @@ export function labelsIn(text: string): Label[] {
     const written = iso ?? long ?? short ?? numeric?.split(/\D/).at(-1);
     const year = written === undefined ? undefined : Number(written.padStart(4, '20'));
     const days = [isoDay, day, dayAfter, hanDay].filter((found) => found !== undefined).map(Number);
-    const numbers = year === undefined ? days : [year, ...days];
-    return { text: match[0], numbers, year, start: match.index, end: match.index + match[0].length };
+    return { text: match[0], year, day: days[0], start: match.index, end: match.index + match[0].length };
   });
 }
 

@@ -14,7 +14,7 @@ const CONTINUES =
 /** Between two figures of one change: "fell $3 million, or 7%". */
 const RESTATES = /^,? ?(?:or |\()$/i;
 const MINUS =
-  /(?:(?:^|[\s(\[:=|≈~\p{Script=Han}\p{Script=Hiragana}])[-–]|− ?|[▲△] ?|(?:^|: |\| )[-–] )$|\b(?:minus|negative|moins) $|マイナス$|负$/iu;
+  /(?:(?:^|[\s([:=|≈~\p{Script=Han}\p{Script=Hiragana}])[-–]|− ?|[▲△] ?|(?:^|: |\| )[-–] )$|\b(?:minus|negative|moins) $|マイナス$|负$/iu;
 const COUNTED =
   /^[ -](?:(?:new|more|other|small|smaller|large|largest|active|paying|full-time) )?(?!(?:was|is|as|has|its|this|thus|plus|minus|less|versus|vs|across|loss|sales|costs|revenues|earnings|gross|always|perhaps|dans|sous|vers|des|les|los|las|bis|als|aus|das)\b)([a-z]{2,}s|people|staff|kunden|mitarbeiter|beschäftigte)\b|^([人名社家件台])/i;
 const PER =
