@@ -109,7 +109,10 @@ function casesOf(page: Page, sentences: CitedText[], asked: Question): Record<st
     'changed scale':
       answer === 0
         ? []
-        : [...otherScales.map((unit) => claiming(answer, { unit })), claiming(answer * (given === 'percent' ? 100 : 1000), { unit: given })],
+        : [
+            ...otherScales.map((unit) => claiming(answer, { unit })),
+            claiming(answer * (given === 'percent' ? 100 : 1000), { unit: given }),
+          ],
     'operand not in the source': invented,
     '"rose" for "fell", or the reverse': isChange ? [claiming(Math.abs(answer), { lead: `It ${wrong} by` })] : [],
   };

@@ -10,9 +10,9 @@ const MAX_LINE = 200;
 /** Short lines such as "Current assets:" stand between the rows of one table. */
 const MAX_SUBHEADS = 2;
 const SCALE =
-  /\b(?:in|en) (?:\S{1,12} )?(?:thousands|millions|billions|lakhs?|crores?|tausend|tsd|mio|mrd|millionen|milliers|miles|millones)\b|[$€£'’(]000s?\b|\b[TkK]EUR\b|[单單]位[:：]|単位[:：]/i;
+  /\b(?:in|en) (?:\S{1,12} )?(?:thousands|millions|billions|lakhs?|crores?|tausend|tsd|mio|mrd|millionen|milliers|miles|millones)\b|(?<![\d.] ?)[$€£] ?(?:[mb]illions?|m|bn)\b|[$€£'’(]000s?\b|\b[TkK]EUR\b|[单單]位[:：]|単位[:：]/i;
 const FIGURE_CELL =
-  /(?:^|\| |[:,;\t] ?)[-−(]?\p{Sc}? ?\(?(?!(?:19|20)\d\d(?![\d.,]\d))\d[\d.,]* ?[%)]* ?(?:$|[|,;\t])/u;
+  /(?:^|\| |[:,;\t] ?)[-−(]?\p{Sc}? ?\(?(?!(?:19|20)\d\d(?![\d.,]\d))\d[\d.,]*(?:[kKmMB]|bn)? ?[%)]* ?(?:$|[|,;\t])/u;
 
 /** What stands above a sentence and is needed to read it rightly: its title, or its table's caption and header. */
 export class Captions {
@@ -23,7 +23,9 @@ export class Captions {
   /** The indexes of those sentences, in order. A marked heading is left out, since it is the sentence's location. */
   above(index: number): number[] {
     const table = (this.tableStarts ??= this.findTables())[index] ?? -1;
-    const scale = this.nearest(table < 0 ? index : table, (at) => this.isScaleNote(at));
+    // The note on scale may stand among the header's rows, or just under them.
+    const top = table < 0 ? index : Math.min(index, table + MAX_HEADER_ROWS + MAX_SUBHEADS);
+    const scale = this.nearest(top, (at) => this.isScaleNote(at) && (at < table || !this.hasFigures(at)));
     const found = table < 0 ? this.titleOf(index) : [...this.captionOf(table), ...this.headerOf(table, index)];
     return [...new Set([...scale, ...found])].sort((a, b) => a - b);
   }
@@ -101,7 +103,7 @@ export class Captions {
     const { sentences } = this;
     if (index - last - 1 > MAX_SUBHEADS) return false;
     for (let at = last + 1; at < index; at++) {
-      if (sentences.kind(at) !== 'title' || this.isScaleNote(at)) return false;
+      if (sentences.kind(at) !== 'title' || (this.isScaleNote(at) && this.hasFigures(last))) return false;
     }
     const isHeader = this.hasFigures(last) && !this.hasFigures(index);
     if (PAGE_LABEL.test(sentences.location(index))) {

@@ -140,6 +140,13 @@ const CASES = {
   ],
   comparison: [
     [
+      said('The board has approved $10 million.'),
+      ['The deal must stay under $10 million.'],
+      ['It approved over $10 million.'],
+    ],
+    [said('Fewer than 10 customers renew.'), ['Under ten renew.'], ['Ten customers could renew.']],
+    [said('Availability was 99.93%.'), ['It was 99.9%.', 'It was nearly 100%.'], ['It was 100%.']],
+    [
       said('Churn is < 5%.'),
       ['Churn is below 5%.', 'Churn is no more than 5%.'],
       ['Churn is > 5%.', 'Churn is 5%.', 'Churn is at least 5%.'],
@@ -328,7 +335,54 @@ const CASES = {
       ['They are 94%.', 'The total is $3.6 billion.'],
     ],
   ],
+  'tables as they are read': [
+    [
+      said('(In millions): Sales | 2019: $1,111 | 2018: 839 | % change: 32'),
+      ['Sales rose $272 million, or 32% :: 1111 - 839'],
+      ['Sales rose 272% :: 1111 - 839', 'Sales were $839.'],
+    ],
+    [
+      under('(in millions)\n2015 | 2016 | 2017\nTotal | 1,200 | 1,300 | 1,400', 'International (1) | (221) (331) 199'),
+      ['It lost $331 million in 2016.'],
+      ['It made $331 million.', 'It lost $221 million in 2016.', 'It made $1 million.'],
+    ],
+    [
+      under('(in thousands)', 'Revenue | 4,483 | 3,444', 'Employees | 20 | 18'),
+      ['The ratio is 1.3 :: 4483 / 3444', 'That is $224,150 a head :: 4483 / 20'],
+      ['The ratio is 1,302 :: 4483 / 3444', 'It has 20,000 employees.'],
+    ],
+    [said('Water (tonnes) | 1,280 | 970'), ['It used 1,280 tonnes.'], ['It used 1,280,000.', 'It used 1,280 kg.']],
+    [
+      said('Quarter: Revenue | July 27, 2019: $13,428 | April 27, 2019: $12,958'),
+      ['It rose by $470 :: 13428 - 12958'],
+      ['It fell by $470 :: 13428 - 12958'],
+    ],
+    [looked('Harbourline 5: 0.31 | sales_millions: 48.2'), ['Sales were $48.2 million.'], ['There are 5.']],
+  ],
+  'comparisons in time': [
+    [
+      revenue,
+      [
+        '2024 was $3.7 million higher than 2025 :: 51900 - 48200',
+        'Revenue was $3.7 million lower than in 2024 :: 51900 - 48200',
+        'It fell 7% :: 51900 - 48200 = 3700; 3700 / 51900 = 0.071',
+      ],
+      ['2025 was $3.7 million higher than 2024 :: 51900 - 48200', 'It fell 7.7% :: 51900 - 48200 = 4000; 4000 / 51900'],
+    ],
+    [
+      said('Cash went from $5 million to $8 million.'),
+      ['Cash rose by $3 million :: 8 - 5'],
+      ['Cash fell by $3 million :: 8 - 5'],
+    ],
+    [said('The rate was 18.5%, which is lower than 21.2% last year.'), ["Last year's rate was 21.2%."], []],
+    [
+      said('Sales increased 27% and 31% in 2016 and 2017.'),
+      ['Sales rose 31% in 2017.', 'Sales rose 27% from 2015.'],
+      ['Sales fell 31%.', 'Sales rose 27% in 2015.'],
+    ],
+  ],
   'needless calculations': [
+    [revenue, [], ['The average was $48.2 million :: (48200 + 51900) / 2']],
     [
       harbourline,
       ['n/a', '31%', '0', 'D9.3', '2027-09-30', '1 + 1', '1302000 / 4200000', 'see the table (row 1)'].map(
@@ -354,4 +408,26 @@ test('finds the figures of a sentence that need a receipt', () => {
     'For three reasons, by 30 April 2027 (Q2, clause 4.2) pay -$9.0 million [D1.4], a third of it within 14 months.';
   expect(figuresIn(text).map((figure) => figure.text)).toEqual(['-$9.0 million', 'a third', '14 months']);
   for (const figure of figuresIn(text)) expect(text.slice(figure.start, figure.end)).toBe(figure.text);
+});
+
+test('gives the working, and names the figure that failed and why', () => {
+  expect(checkFigures('Revenue fell 7.1%.', revenue, '(48,200 - 51,900) / 51,900 = -7%')).toEqual({
+    ok: true,
+    working: '(48,200 - 51,900) / 51,900 = -7.13%',
+  });
+  expect(checkFigures('Revenue was $48,200.', revenue, '').reason).toBe(
+    `"$48,200" is on the wrong scale: the source has "48,200" for 2025 (48,200,000 in its caption's scale).`,
+  );
+  expect(checkFigures('Profit was $16.8M.', revenue, '48200 - 31400').reason).toBe(
+    '"$16.8M" is not in the cited text, and the calculation uses 31400, which is not in the cited text.',
+  );
+});
+
+test('refuses a claim that is over a limit', () => {
+  expect(checkFigures('word '.repeat(1000), revenue, '').reason).toMatch(/over 4000 characters/);
+  expect(checkFigures('48,200; '.repeat(41), revenue, '').reason).toMatch(/over 40 figures/);
+});
+
+test('takes no list marker or name for a figure', () => {
+  expect(figuresIn('Do two things in FY26: (1) get SOC 2, and (2) file the 10-K for Q3.')).toEqual([]);
 });

@@ -63,4 +63,3 @@ function work(expression: string, notation: Notation, known: Known): Working | s
     throw error;
   }
 }
-

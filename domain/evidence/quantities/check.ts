@@ -19,14 +19,18 @@ export type FigureCheck = { ok: true; working?: string } | { ok: false; reason: 
 export const MAX_TEXT = 4000;
 export const MAX_FIGURES = 40;
 
-const LIMIT = /\b(?:max(?:imum)?|min(?:imum)?|caps?|capped|limit(?:s|ed)?|ceiling|floor|threshold|best|worst|within|could|may|might|can)\b/i;
+const LIMIT =
+  /\b(?:max(?:imum)?|min(?:imum)?|caps?|capped|limit(?:s|ed)?|ceiling|floor|threshold|best|worst|within|budget|must|stay|keep)\b/i;
 /** "3M" and "7B" are names as often as amounts. */
 const NAMELIKE = /^\d+[A-Z]$/;
 
 /** Whether each figure of a claim stands in the cited text, or is what the calculation makes of figures that do. */
 export function checkFigures(claim: string, cited: readonly CitedText[], calculation: string): FigureCheck {
-  if (claim.length > MAX_TEXT) return fail(`The claim is over ${MAX_TEXT} characters, too long for its figures to be checked.`);
-  const passages = cited.map((one) => readPassage({ ...one, text: one.text.slice(0, MAX_TEXT), context: one.context.slice(0, MAX_TEXT) }));
+  if (claim.length > MAX_TEXT)
+    return fail(`The claim is over ${MAX_TEXT} characters, too long for its figures to be checked.`);
+  const passages = cited.map((one) =>
+    readPassage({ ...one, text: one.text.slice(0, MAX_TEXT), context: one.context.slice(0, MAX_TEXT) }),
+  );
   const facts = passages.flatMap((passage) => passage.facts);
   const text = fold(claim);
   const labels = labelsIn(text);
@@ -52,7 +56,7 @@ export function checkFigures(claim: string, cited: readonly CitedText[], calcula
   const label = labels.find((one) => !isFound(one, text, passages));
   if (label) return fail(`"${label.text}" is not in the cited text, nor in its heading or the sentences around it.`);
   if (shown.length === 0) {
-    const [contradiction] = workings.flatMap((working) => contradicted(figures, working) ?? []);
+    const [contradiction] = workings.flatMap((working) => contradicted(text, figures, working) ?? []);
     return contradiction ? fail(contradiction) : { ok: true };
   }
   const lines = shown.map(({ expression, results }, step) => {
@@ -77,12 +81,18 @@ function claimedIn(text: string, labels: Label[], notation: Notation): Claimed[]
   const figures = readFigures(text, notation);
   const years = labels.filter(({ year }) => year !== undefined);
   const [isLimit, isGap] = [LIMIT.test(text), /\b(?:gap|spread|differ|apart)\b/i.test(text)];
+  const isPossible = /\b(?:could|may|might|can)\b/i.test(text);
   return figures.map((figure) => {
-    const compares = /^[^,;.]{0,30}\b(?:than|below|above|short of)\b/i.test(text.slice(figure.end, figure.end + 45)) || /\bthan\b[^,;]* by $/i.test(text.slice(Math.max(0, figure.start - 80), figure.start));
+    const compares =
+      /^[^,;.]{0,30}\b(?:than|below|above|short of)\b/i.test(text.slice(figure.end, figure.end + 45)) ||
+      /\bthan\b[^,;]* by $/i.test(text.slice(Math.max(0, figure.start - 80), figure.start));
     const than = compares ? text.search(/\b(?:than|below|above|short of)\b/i) : -1;
-    const [year, withYear] = [years.findLast(({ start }) => start < than)?.year, years.find(({ start }) => start > than)?.year];
+    const [year, withYear] = [
+      years.findLast(({ start }) => start < than)?.year,
+      years.find(({ start }) => start > than)?.year,
+    ];
     const period = periodOf(figure, figures.length, text, labels);
-    return { ...figure, period, isLimit, isGap, compares: compares ? { year, withYear } : undefined };
+    return { ...figure, period, isLimit, isPossible, isGap, compares: compares ? { year, withYear } : undefined };
   });
 }
 
@@ -103,12 +113,19 @@ function isName(figure: Claimed, passages: Passage[]): boolean {
     return passages.some(({ prose }) => name.test(prose));
   }
   if (!isDuration(figure.unit) && !isBare(figure)) return false;
-  return passages.some(({ headings }) => headings.some(({ value, unit }) => same(value, figure.value) && unit === figure.unit));
+  return passages.some(({ headings }) =>
+    headings.some(({ value, unit }) => same(value, figure.value) && unit === figure.unit),
+  );
 }
 
 /** "The three customers" and "over 3 years" may count the rows cited, or the terms of a sum. */
 function isCountOfTerms(figure: Figure): boolean {
-  return figure.value > 1 && (figure.unit === 'year' ? figure.bound === 'about' || !figure.bound : isBare(figure) && (figure.form === 'words' || figure.counts !== undefined));
+  return (
+    figure.value > 1 &&
+    (figure.unit === 'year'
+      ? figure.bound === 'about' || !figure.bound
+      : isBare(figure) && (figure.form === 'words' || figure.counts !== undefined))
+  );
 }
 
 /** "One risk" and "the two offers" are checked only against another count of the same things. */
@@ -124,21 +141,31 @@ function isFound({ year, day, start }: Label, claim: string, passages: Passage[]
   if (day !== undefined && !has(day) && passages.some(({ hasDays }) => hasDays)) return false;
   if (year === undefined || has(year) || passages.some(({ isRow, years }) => isRow && years.length === 0)) return true;
   // Growth "in 2026" is growth from 2025.
-  const isBase = /\b(?:from|than(?: in)?|over|on|between|versus|vs\.?|against|with) (?:fy ?|fiscal )?$/i.test(claim.slice(0, start));
+  const isBase = /\b(?:from|than(?: in)?|over|on|between|versus|vs\.?|against|with) (?:fy ?|fiscal )?$/i.test(
+    claim.slice(0, start),
+  );
   return isBase && has(year + 1) && passages.some(({ facts }) => facts.some(({ direction }) => direction));
 }
 
 /**
  * Every figure stands in the source, but one stands where the calculation's result belongs: it is the only figure of
- * the result's kind that is no operand, and the claim does not merely list an operand beside it.
+ * the result's kind that is no operand, and the claim does not merely list an operand beside it. Or the claim calls
+ * its one figure a change or an average.
  */
-function contradicted(figures: Claimed[], { expression, results }: Working): string | undefined {
+function contradicted(claim: string, figures: Claimed[], { expression, results }: Working): string | undefined {
   const [result] = results;
   if (!result) return undefined;
   const readings = results.flatMap(({ uses }) => uses.flatMap(({ fact }) => fact.readings));
   const alike = figures.filter((figure) => !isSmallCount(figure) && isShare(figure) === (result.kind !== 'amount'));
   const flipped = alike.find((figure) => results.some((worth) => resultDifference(figure, worth) === 'sign'));
   const others = alike.filter((figure) => readings.every((reading) => amountDifference(figure, reading)));
-  const figure = flipped ?? (others.length === 1 && alike.length !== 2 ? others[0] : undefined);
-  return figure && `"${figure.text}" is contradicted by the claim's own calculation: ${expression} is ${resultText(result, figure)}.`;
+  const isAnnounced = (
+    result.isDifference ? /\b(?:change|difference|gap)\b/i : /\b(?:average|mean|together|combined|sum)\b/i
+  ).test(claim);
+  const candidates = isAnnounced && alike.length === 1 ? alike : others;
+  const figure = flipped ?? (candidates.length === 1 && alike.length !== 2 ? candidates[0] : undefined);
+  return (
+    figure &&
+    `"${figure.text}" is contradicted by the claim's own calculation: ${expression} is ${resultText(result, figure)}.`
+  );
 }

@@ -6,9 +6,9 @@ import { ENGLISH, type Notation, notationOf } from './notation';
 import { momentOf, orderOf, periodOf, soleYear } from './periods';
 import { readFigures } from './read';
 import { computedReadings, type Reading, readingsOf } from './readings';
-import { type Cell, cellsOf, isHeaderRow, isSentence, yearlikeAmounts } from './rows';
+import { type Cell, cellsOf, isHeaderRow, isSentence, partCells, yearlikeAmounts } from './rows';
 import { fold } from './vocabulary';
-import { directionIn, isInverted, toneOf } from './wording';
+import { directionIn, isInverted, toneOfLabel } from './wording';
 
 export interface CitedText {
   /** One cited sentence or table row, in the source's own words. */
@@ -50,10 +50,12 @@ const CHANGE = /\b(?:change|variance|movement|veränderung|variation|variación)
 const NO_CAPTION: Caption = { currencies: [], percent: false, hasExceptions: false };
 
 export function readPassage(cited: CitedText): Passage {
-  const [text, context] = [fold(cited.computed ? withoutExponents(cited.text) : cited.text), fold(cited.context)];
-  const whole = `${text}\n${context}`;
+  const [given, context] = [fold(cited.computed ? withoutExponents(cited.text) : cited.text), fold(cited.context)];
+  const whole = `${given}\n${context}`;
   const notation = cited.computed ? ENGLISH : notationOf(whole);
-  const lines = context.split(/\n| \/ /);
+  const groupsByComma = notation.decimal === '.' && /\d,\d{3}/.test(whole);
+  const text = partCells(given, groupsByComma);
+  const lines = context.split(/\n| \/ /).map((line) => partCells(line, groupsByComma));
   const headers = lines.filter((line) => isHeaderRow(line, notation));
   const prose = lines.filter((line) => !line.includes('|')).join('\n');
   const cells = cellsOf(text, headers);
@@ -64,10 +66,29 @@ export function readPassage(cited: CitedText): Passage {
   const above = lines.filter((line) => !line.includes('|') || headers.includes(line));
   const notes = [corner, ...above, ...(cells.length === 0 ? [text] : [])].join('\n');
   // A % over one column says nothing of the others, but a scale is usually written once.
-  const wide = [corner, prose, ...headers.filter((row) => row.split('|').slice(1).every((cell) => /%|percent/i.test(cell)))];
-  const isAmongShares = lines.some((line) => /\|/.test(line) && cellsOf(line).slice(1).every(({ content }) => /%\)?$/.test(content)));
-  const caption = { ...captionOf(notes, notation), percent: captionOf(wide.join('\n'), notation).percent || isAmongShares };
-  const currencies = [currenciesIn(text), caption.currencies, currenciesIn(context)].find(({ length }) => length > 0) ?? [];
+  const wide = [
+    corner,
+    prose,
+    ...headers.filter((row) =>
+      row
+        .split('|')
+        .slice(1)
+        .every((cell) => /%|percent/i.test(cell)),
+    ),
+  ];
+  const isAmongShares = lines.some(
+    (line) =>
+      /\|/.test(line) &&
+      cellsOf(line)
+        .slice(1)
+        .every(({ content }) => /%\)?$/.test(content)),
+  );
+  const caption = {
+    ...captionOf(notes, notation),
+    percent: captionOf(wide.join('\n'), notation).percent || isAmongShares,
+  };
+  const currencies =
+    [currenciesIn(text), caption.currencies, currenciesIn(context)].find(({ length }) => length > 0) ?? [];
 
   const facts = cited.computed
     ? computedFacts(figures, cells, whole)
@@ -98,12 +119,18 @@ function factsOf(figures: Figure[], { text, cells, caption, currencies, notation
   const label = (cells.find(({ isValue }) => !isValue) ?? (cells.length > 1 ? cells[0] : undefined))?.content ?? '';
   const columns = cells.flatMap(({ header }) => soleYear(header) ?? []);
   // A row of a plain text file may have only spaces between its cells.
-  const isLine = cells.length === 1 && !isSentence(text);
+  const isLine = cells.length === 1 && !isSentence(text) && figures.length > 1;
   const [labels, ofLine] = [labelsIn(text), isLine ? captionOf(text, notation) : NO_CAPTION];
   return figures.map((figure): Fact => {
     const cell = cellOf(figure, cells);
     if (!cell) {
-      const place = { isProse: !isLine, names: isLine ? text : '', own: { ...ofLine, currencies: [], percent: false }, caption, currencies };
+      const place = {
+        isProse: !isLine,
+        names: isLine ? text : '',
+        own: { ...ofLine, currencies: [], percent: false },
+        caption,
+        currencies,
+      };
       const period = periodOf(figure, figures.length, text, labels);
       const moment = period ?? orderOf(figure, text);
       return { ...figure, readings: readingsOf(figure, place), period, moment, columns: [], inverted: false };
@@ -117,7 +144,7 @@ function factsOf(figures: Figure[], { text, cells, caption, currencies, notation
       moment: momentOf(cell.header) ?? momentOf(label),
       columns,
       direction: directionIn(names) ?? (CHANGE.test(names) ? 'up' : figure.direction),
-      tone: toneOf(names),
+      tone: toneOfLabel(names),
       inverted: isInverted(names),
     };
   });
@@ -125,12 +152,23 @@ function factsOf(figures: Figure[], { text, cells, caption, currencies, notation
 
 /** A model names a lookup's columns, so a name gives no figure and no sign. It may give a scale, as `sales_millions`. */
 function computedFacts(figures: Figure[], cells: Cell[], whole: string): Fact[] {
-  const { power } = captionOf(whole.replace(/_(thousands?|millions?|billions?|mio|000)(?![a-z\d])/gi, ' ($1) ').replace(/_([km]|bn)\b/gi, ' $$$1 '));
+  const { power } = captionOf(
+    whole
+      .replace(/_(thousands?|millions?|billions?|mio|000)(?![a-z\d])/gi, ' ($1) ')
+      .replace(/_([km]|bn)\b/gi, ' $$$1 '),
+  );
   const isName = ({ start }: Figure): boolean =>
     cells.some((cell) => cell.header !== '' && cell.start <= start && start < cell.start + cell.header.length);
   return figures
     .filter((figure) => !isName(figure))
-    .map((figure) => ({ ...figure, readings: computedReadings(figure, power), direction: undefined, tone: undefined, columns: [], inverted: false }));
+    .map((figure) => ({
+      ...figure,
+      readings: computedReadings(figure, power),
+      direction: undefined,
+      tone: undefined,
+      columns: [],
+      inverted: false,
+    }));
 }
 
 function cellOf({ start, end }: Figure, cells: Cell[]): Cell | undefined {
@@ -138,7 +176,10 @@ function cellOf({ start, end }: Figure, cells: Cell[]): Cell | undefined {
 }
 
 function withParts(fact: Fact): Fact[] {
-  return [fact, ...(fact.parts ?? []).map((part) => ({ ...fact, ...part, readings: [{ value: part.value, unit: '' }] }))];
+  return [
+    fact,
+    ...(fact.parts ?? []).map((part) => ({ ...fact, ...part, readings: [{ value: part.value, unit: '' }] })),
+  ];
 }
 
 function withoutExponents(text: string): string {

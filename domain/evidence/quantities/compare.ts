@@ -12,6 +12,8 @@ export interface Claimed extends Figure {
   period?: number;
   /** Its claim speaks of a limit, so it may give a limit's figure without "up to". */
   isLimit: boolean;
+  /** "Could save 18%" is fair to "up to 18%". */
+  isPossible: boolean;
   /** Its claim speaks of a gap, which has no sign. */
   isGap: boolean;
   /** For "2025 was 5% higher than 2024", with the years that it names. */
@@ -22,9 +24,10 @@ export interface Claimed extends Figure {
 export function differenceOf(claimed: Claimed, fact: Fact): Difference | undefined {
   // A source's "more than 30%" is repeated, and not tested against 30.
   const repeats = sideOf(claimed.bound) !== 0 && sideOf(claimed.bound) === sideOf(fact.bound);
-  const figure = repeats
-    ? { ...claimed, bound: sideOf(claimed.bound) > 0 ? ('atLeast' as const) : ('atMost' as const) }
-    : claimed;
+  const inclusive = sideOf(claimed.bound) > 0 ? 'atLeast' : 'atMost';
+  // "Must stay under $10 million" names a limit that the source may give as a plain sum.
+  const namesLimit = claimed.isLimit && sideOf(claimed.bound) !== 0 && sideOf(fact.bound) === 0;
+  const figure: Figure = repeats || namesLimit ? { ...claimed, bound: inclusive } : claimed;
   const found = withChanges(fact).map((reading) => amountDifference(figure, reading));
   if (!found.includes(undefined)) {
     const unbounded = fact.readings.some((reading) => !amountDifference({ ...claimed, bound: undefined }, reading));
@@ -32,13 +35,8 @@ export function differenceOf(claimed: Claimed, fact: Fact): Difference | undefin
   }
   if (claimed.per && fact.per && claimed.per !== fact.per) return 'unit';
   if (claimed.counts && fact.currencies.length > 0) return 'unit';
-  if (
-    sideOf(fact.bound) !== 0 &&
-    !repeats &&
-    (claimed.bound ? sideOf(claimed.bound) !== 0 || !claimed.isLimit : !claimed.isLimit)
-  ) {
-    return 'comparison';
-  }
+  const isImplied = sideOf(claimed.bound) === 0 && (claimed.isLimit || (claimed.isPossible && fact.bound === 'atMost'));
+  if (sideOf(fact.bound) !== 0 && !repeats && !isImplied) return 'comparison';
   if (fact.bound === 'nearly' && sideOf(claimed.bound) > 0 && claimed.value >= fact.value) return 'comparison';
   if (!signsAgree(claimed, fact)) return 'sign';
   if ((claimed.level && fact.direction && !fact.columns.length) || (fact.level && claimed.direction)) return 'level';
@@ -88,12 +86,7 @@ function signsAgree(claimed: Figure, fact: Fact): boolean {
     fact.unit === 'times' && fact.form === 'fraction' ? (fact.value < 1 ? 'down' : 'up') : fact.direction;
   const isSpending = claimed.tone === 'loss' || claimed.tone === 'outflow';
   if (claimed.negative) {
-    return (
-      fact.negative ||
-      fact.aside ||
-      direction === 'down' ||
-      (!direction && fact.tone !== undefined && fact.tone !== 'gain')
-    );
+    return fact.negative || fact.aside || direction === 'down' || (!direction && fact.tone === 'loss');
   }
   if (fact.negative) {
     if (claimed.aside) return true;

@@ -28,7 +28,11 @@ export interface Known {
 }
 
 /** What a calculation may be worth, and each of its parts. */
-export function derive(tree: Term, operands: Operand[], { facts, years, earlier }: Known): { results: Worth[]; parts: Worth[] } {
+export function derive(
+  tree: Term,
+  operands: Operand[],
+  { facts, years, earlier }: Known,
+): { results: Worth[]; parts: Worth[] } {
   const parts: Worth[] = [];
 
   function worthsOf(term: Term, role: Role): Worth[] {
@@ -81,6 +85,7 @@ function constant(written: number, factor = 1): Worth {
 /** A constant is plain only in its usual place: nobody adds 12, or divides three terms by 2. */
 function constantsOf(operand: Operand, role: Role): Worth[] {
   const { value } = operand;
+  if (operand.step < 1 && value > 0 && role.as !== 'term') return [];
   // 100 is the whole, or turns a ratio into a percentage. Either way it is worth one.
   if (value === 100 && (isBare(operand) || operand.unit === '%')) return [constant(100, 0.01)];
   if (!isBare(operand) && !(CALENDAR.includes(value) && operand.unit)) return [];
@@ -102,7 +107,8 @@ function sourced(operand: Operand, fact: Fact, reading: Reading): Worth | undefi
     return undefined;
   }
   const own = fact.value / 10 ** fact.power;
-  const shortened = reading.value < 1e4 ? [] : SCALES.map((scale) => reading.value / scale).filter((value) => value >= 0.1);
+  const shortened =
+    reading.value < 1e4 ? [] : SCALES.map((scale) => reading.value / scale).filter((value) => value >= 0.1);
   const others = isPercent ? [reading.value / 100] : [own, ...shortened];
   const spellings = [reading.value, ...(operand.power > 0 || isShare(operand) ? [] : others)];
   if (reading.unscaled || !spellings.some((spelling) => same(spelling, operand.value))) return undefined;
@@ -122,7 +128,9 @@ function sourced(operand: Operand, fact: Fact, reading: Reading): Worth | undefi
 /** An operand that repeats an earlier step's result, perhaps rounded, stands for that result exactly. */
 function carried(operand: Operand, worth: Worth): Worth | undefined {
   const spellings = [worth.written ?? NaN, worth.value, ...(worth.kind === 'amount' ? [] : [worth.value * 100])];
-  const written = spellings.find((one) => Math.abs(Math.abs(one) - operand.value) <= Math.min(operand.step / 2, operand.value / 20));
+  const written = spellings.find(
+    (one) => Math.abs(Math.abs(one) - operand.value) <= Math.min(operand.step / 2, operand.value / 20),
+  );
   if (written === undefined) return undefined;
   const repeated = { ...worth, written, factor: worth.value / written };
   return written < 0 ? negate(repeated) : repeated;

@@ -26,12 +26,12 @@ const NUMBERED =
 
 const LABELS = new RegExp(
   [
-    String.raw`https?://\S+|\[\^\d+\]|\[\d{1,3}\]|(?<=\p{L})\(\d\)|^[ #]*\d{1,2}[.)](?= \p{Lu})`,
+    String.raw`https?://\S+|\[\^\d+\]|\[\d{1,3}\]|(?<=[\p{L})])\(\d\)|(?<=^|[,;:.] |\b(?:and|or) )\(\d\)(?= \p{L})|(?<=\p{L} )\(\d\)(?= \|)|^[ #]*\d{1,2}[.)](?= \p{Lu})`,
     String.raw`${ALONE}(?<iso>${YEAR})[-/.](?:0?[1-9]|1[0-2])[-/.](?<isoDay>${DAY})(?!\d)`,
     String.raw`${ALONE}(?<numeric>${DAY}(?<mark>[-/.])${DAY}\k<mark>(?:${YEAR}|\d\d))(?![.,]?\d)`,
     String.raw`${ALONE}(?<day>${DAY})(?:st|nd|rd|th|er|\.)? (?:of |de )?${MONTH}(?! (?:be|have|not|leave)\b)`,
     String.raw`${START}${MONTH} (?<dayAfter>${DAY})(?:st|nd|rd|th)?${NO_AMOUNT}`,
-    String.raw`(?<!\d)\d{1,2}月(?:(?<hanDay>${DAY})日)?|第\d+|\b\d{1,2}:\d\d\b|\b24/7\b`,
+    String.raw`(?<!\d)\d{1,2}月(?:(?<hanDay>${DAY})日)?|第\d+|\b\d{1,2}:\d\d\b|\b\d{1,2} ?[ap]m\b|\b24/7\b`,
     String.raw`${START}(?:fy|cy|fiscal) ?'?(?<short>\d\d)${NO_AMOUNT}`,
     String.raw`${ALONE}(?<!${START}${CURRENCIES.pattern} ?)(?<year>${YEAR})(?:[-–/]\d\d(?![\d.,]?\d|%)|'?s\b|年度?|[aefp]\b|` +
       String.raw`(?![.,]?\d|\p{Script=Latin}| ?(?:%|[€£](?! ?[\dmk'])|[円元]|(?:${SCALES.pattern}|euros?|dollars)${END})))`,

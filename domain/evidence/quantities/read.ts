@@ -12,7 +12,9 @@ const CLAUSE_END = /, (?!\d{4})|\b(?:but|while|whereas|although|despite)\b/gi;
 const CONTINUES =
   /^(?:[ ,()]|\d{4}|\b(?:and|or|in|for|to|from|against|versus|vs|compared|with|up|down|fiscal)\b\.?)*$/i;
 /** Between two figures of one change: "fell $3 million, or 7%". */
-const RESTATES = /^,? ?(?:or |\()$/i;
+const RESTATES = /^,? ?(?:or |and |\()$/i;
+const BENCHMARK =
+  /^,? (?:(?:which|is|was|well|slightly) )*(?:(?:higher|lower|greater|larger|smaller) than|above|below) $/i;
 const MINUS =
   /(?:(?:^|[\s([:=|≈~\p{Script=Han}\p{Script=Hiragana}])[-–]|− ?|[▲△] ?|(?:^|: |\| )[-–] )$|\b(?:minus|negative|moins) $|マイナス$|负$/iu;
 const COUNTED =
@@ -40,6 +42,9 @@ function figureOf(quantity: Quantity, text: string, previous: Figure | undefined
   const tone = toneOf(clause, rest) ?? (continued ? previous?.tone : undefined);
   const aside = bracketed && !isLoss(lead, rest, tone === 'gain' && !isShare(quantity) && !restated);
   const [, noun, counter] = (!quantity.unit && quantity.currencies.length === 0 && COUNTED.exec(rest)) || [];
+  // In "18%, which is lower than 21% last year", 21% is exact.
+  const isBenchmark =
+    gap !== undefined && gap.length < sentence.length && previous?.unit === quantity.unit && BENCHMARK.test(gap);
   const [, per, adverb] = PER.exec(rest) ?? [];
   return {
     ...quantity,
@@ -48,7 +53,7 @@ function figureOf(quantity: Quantity, text: string, previous: Figure | undefined
     negative: negative || (bracketed && !aside),
     aside,
     // "Over three years" is more often "during" than "more than".
-    bound: isDuration(quantity.unit) && /\bover $/i.test(sentence) ? 'about' : bound,
+    bound: isDuration(quantity.unit) && /\bover $/i.test(sentence) ? 'about' : isBenchmark ? undefined : bound,
     direction: change.direction ?? (restated ? previous?.direction : /(?:^|[ (])\+$/.test(lead) ? 'up' : undefined),
     level: change.level,
     tone,

@@ -31,10 +31,13 @@ export interface Place {
 
 const PER_SHARE = /per (?:\w+ ){0,3}(?:share|unit|ads)|\beps\b|je aktie|par action|por acción|每股|株当たり/i;
 const PRICE = /\b(?:price|per|average \w+ value|arpu)\b/i;
-const PEOPLE = /\b(?:employees|headcount|ftes?|mitarbeiter|effectif|empleados)\b(?! ?(?:cost|expense|benefit|comp))|员工|従業員/i;
+const PEOPLE =
+  /\b(?:employees|headcount|ftes?|mitarbeiter|effectif|empleados)\b(?! ?(?:cost|expense|benefit|comp))|员工|従業員/i;
 const COUNT = /\b(?:number|no\.|count|shares|units|options|stores|customers|anzahl|nombre|número)\b/i;
-const RATE = /\b(?:rates?|margins?|share|ratio|growth|yield|return|volatility|churn|retention)\b/i;
-const MONEY = /\b(?:costs?|expenses?|revenues?|sales|income|pa(?:id|yments?|yable)|receivables?|(?:re)?purchases?|proceeds|issu\w+|due|from|to)\b/i;
+const RATE =
+  /\b(?:rates?|margins?|(?<!per )share(?![- ](?:based|capital|price|option|premium))|ratio|growth|yield|return|volatility|churn|retention)\b/i;
+const MONEY =
+  /\b(?:costs?|expenses?|revenues?|sales|income|pa(?:id|yments?|yable)|receivables?|(?:re)?purchases?|proceeds|issu\w+|due|from|to)\b/i;
 
 export function readingsOf(figure: Figure, place: Place): Reading[] {
   const { value, unit, power, counts } = figure;
@@ -58,13 +61,15 @@ export function readingsOf(figure: Figure, place: Place): Reading[] {
 
   const isCount = !stated && (PEOPLE.test(names) || COUNT.test(names)) && !MONEY.test(names);
   const scale = own.power ?? (isCount ? caption.sharesPower : undefined) ?? caption.power;
-  const isApart = own.power === undefined && ((PER_SHARE.test(names) && !isCount) || (isCount && PEOPLE.test(names)));
+  const hasCents = figure.step === 0.01 && value < 1000;
+  const isPerShare = PER_SHARE.test(names) || (hasCents && stated !== undefined && caption.hasExceptions);
+  const isApart = own.power === undefined && ((isPerShare && !isCount) || (isCount && PEOPLE.test(names)));
   if (!scale || isApart) return [isCount ? { value, unit: '' } : plain, ...percents];
 
   const scaled = { ...plain, value: value * 10 ** scale };
   // A caption's scale is not sure to reach a sentence, a count, a price, or dollars and cents.
-  const hasCents = figure.step === 0.01 && value < 1000 && (stated !== undefined || caption.hasExceptions);
-  const isUnsure = isProse ? stated !== undefined : isCount || PRICE.test(names) || hasCents;
+  const mayBeCents = hasCents && (stated !== undefined || caption.hasExceptions);
+  const isUnsure = isProse ? stated !== undefined : isCount || PRICE.test(names) || mayBeCents;
   if (!isUnsure || own.power !== undefined) return [scaled, unscaled, ...percents];
   return [{ ...scaled, isScaled: true }, { ...(isCount ? { value, unit: '' } : plain), isScaled: false }, ...percents];
 }

@@ -34,19 +34,35 @@ export function whyNot(figure: Claimed, facts: Fact[], workings: Working[], faul
   const ofFacts = facts.map((fact) => differenceOf(figure, fact));
   for (const [difference, words] of DIFFERENCES) {
     const fact = facts[ofFacts.indexOf(difference)];
-    const trend = difference === 'sign' && result?.trend ? `, and the later figure is the ${result.trend > 0 ? 'larger' : 'smaller'}` : '';
+    const trend =
+      difference === 'sign' && result?.trend
+        ? `, and the later figure is the ${result.trend > 0 ? 'larger' : 'smaller'}`
+        : '';
     if (ofResults.includes(difference)) return `${named} ${words}: ${worked}${trend}.`;
-    if (fact && !(fault && ['scale', 'unit'].includes(difference))) return `${named} ${words}: the source has ${describe(fact)}.`;
+    if (fact && !(fault && ['scale', 'unit'].includes(difference)))
+      return `${named} ${words}: the source has ${describe(fact)}.`;
   }
   const calculated = fault ? `the calculation ${fault}` : (worked ?? 'no calculation derives it from figures that are');
   return `${named} is not in the cited text, and ${calculated}.`;
 }
 
-function describe({ text, value, readings, bound, direction, negative, tone, level, period, columns, per }: Fact): string {
+function describe({
+  text,
+  value,
+  readings,
+  bound,
+  direction,
+  negative,
+  tone,
+  level,
+  period,
+  columns,
+  per,
+}: Fact): string {
   const change = direction ? `a ${direction === 'up' ? 'rise' : 'fall'} of` : level ? 'a change to' : '';
   const scaled = readings.find((reading) => !reading.unit && !same(reading.value, value));
   return [
-    !negative && (change || (tone === 'loss' && 'a loss of')),
+    !negative && !bound && (change || (tone === 'loss' && 'a loss of')),
     bound && BOUNDS[bound],
     `"${text}"`,
     per && `each ${per}`,

@@ -19,7 +19,10 @@ function readingsOf(worth: Worth, claimed: Claimed): Reading[] {
   const share = { value: value * 100, unit: claimed.unit === 'points' && worth.isDifference ? 'points' : '%' };
   if (kind === 'percent') return [share, ...asWritten];
   // "Doubled" may be shown by a ratio of 2, or by growth of 1.
-  const multiple = { value: claimed.form === 'fraction' && worth.isDifference ? 1 + worth.value : value, unit: 'times' };
+  const multiple = {
+    value: claimed.form === 'fraction' && worth.isDifference ? 1 + worth.value : value,
+    unit: 'times',
+  };
   return [share, multiple, { value, unit: '', currencies }, ...(same(worth.factor, 0.01) ? asWritten : [])];
 }
 
@@ -58,7 +61,11 @@ function viewpointOf({ compares }: Claimed, uses: Worth['uses']): number {
   const periods = uses.flatMap(({ fact }) => fact.period ?? []);
   const [first, last] = [Math.min(...periods), Math.max(...periods)];
   if (first >= last) return 0;
-  return compares.year === first || compares.withYear === last ? -1 : compares.year === last || compares.withYear === first ? 1 : 0;
+  return compares.year === first || compares.withYear === last
+    ? -1
+    : compares.year === last || compares.withYear === first
+      ? 1
+      : 0;
 }
 
 /** The result, in the terms of the figure that claims it. */
@@ -70,6 +77,7 @@ export function resultText({ value, kind, unit, written }: Worth, claimed?: Clai
 }
 
 function format(value: number): string {
-  const digits = Math.abs(value) < 1 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: Math.abs(value) < 1e6 ? 2 : 0 };
+  const digits =
+    Math.abs(value) < 1 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: Math.abs(value) < 1e6 ? 2 : 0 };
   return (Math.abs(value) < 1e-12 ? 0 : value).toLocaleString('en-US', digits);
 }

@@ -20,7 +20,9 @@ export function isFair(claimed: Figure, actual: number): boolean {
     const isNear = actual * MAX_SLACK >= value || value <= claimed.step;
     return (actual < value && isNear) || (bound === 'atMost' && rounds(claimed, actual));
   }
-  if (bound === undefined) return rounds(claimed, actual);
+  // 100% means all, which 99.9% is not.
+  if (bound === undefined)
+    return rounds(claimed, actual) && !(value === 100 && claimed.unit === '%' && !claimed.direction);
   if (bound === 'nearly' && actual > value) return false;
   const step = claimed.form === 'fraction' ? Infinity : lastDigit(claimed, 1);
   const error = Math.abs(value - actual);

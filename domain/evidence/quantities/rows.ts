@@ -20,6 +20,13 @@ const IS_AMOUNT = /^[^\p{L}\d]*(?:\p{L}{1,4}[^\p{L}\d]*)?\d[^\p{L}]*(?:\p{L}{1,9
 const IS_EMPTY = /^[$€£ ]*(?:[-–—]+|n\/?[am]|nil)[ %]*$/i;
 const MAX_VALUE = 40;
 
+/** A PDF's close columns may share a cell: "(221) (331) 199". This puts a bar in place of each such space. */
+export function partCells(row: string, groupsByComma: boolean): string {
+  if (!row.includes('|')) return row;
+  const gap = groupsByComma ? /(?<=[\d)%—]) (?=[($\d—])(?!\([\d.]+%\))/g : /(?<=[)%—]) (?=[($\d—])|(?<=\d) (?=[$—])/g;
+  return row.replace(/(?<=\|)[^|\p{L}]+(?=\||$)/gu, (cell) => cell.replace(gap, '|'));
+}
+
 /** Empty for a sentence. A cell takes the headers of each header row that has as many columns, or spans them evenly. */
 export function cellsOf(text: string, headerRows: string[] = []): Cell[] {
   const pieces = [...text.matchAll(/[^|]+/g)].filter(([piece]) => piece.trim());
@@ -37,7 +44,9 @@ export function cellsOf(text: string, headerRows: string[] = []): Cell[] {
     const isDated = headers.every((header) => soleYear(header) !== undefined);
     const span = isDated ? values.length / headers.length : 1;
     // Two years over four columns may be two over each, but over two more they may be a change and its percentage.
-    const fits = isDated ? span === 1 || (Number.isInteger(span) && repeats(values, span)) : [0, 1].includes(headers.length - values.length);
+    const fits = isDated
+      ? span === 1 || (Number.isInteger(span) && repeats(values, span))
+      : [0, 1].includes(headers.length - values.length);
     if (!fits || (headers.length > values.length && soleYear(headers[0] ?? '') !== undefined)) continue;
     const own = headers.slice(-values.length / span);
     values.forEach((cell, index) => (cell.header = `${cell.header} ${own[Math.floor(index / span)]}`.trim()));
@@ -52,7 +61,9 @@ function repeats(cells: Cell[], every: number): boolean {
 /** A row with no amounts. Years, "$000" and "12 months" are headings. */
 export function isHeaderRow(line: string, notation: Notation): boolean {
   const amounts = cellsOf(line).flatMap(({ content, isValue }) => {
-    return isValue ? readFigures(content.replace(/^(?:19|20)\d\d /, '').replace(/\b000\b(?<![\d],000)/, ''), notation) : [];
+    return isValue
+      ? readFigures(content.replace(/^(?:19|20)\d\d /, '').replace(/\b000\b(?<![\d],000)/, ''), notation)
+      : [];
   });
   return line.includes('|') && amounts.every(({ unit }) => isDuration(unit));
 }
@@ -63,7 +74,9 @@ export function yearlikeAmounts(text: string, cells: Cell[], notation: Notation)
     if (!/^\d{4}$/.test(digits)) return [];
     const [figure] = readFigures(`1${text.slice(end, end + 30)}`, notation);
     const cell = cells.find((one) => one.start <= start && end <= one.end && one.content.replace(/^-/, '') === digits);
-    const isAmount = cell ? (cell.start > 0 || cell.header !== '') && !/year|date|fy|period/i.test(cell.header.replace(/fy ?\d+/i, '')) : figure?.counts || figure?.unit;
+    const isAmount = cell
+      ? (cell.start > 0 || cell.header !== '') && !/year|date|fy|period/i.test(cell.header.replace(/fy ?\d+/i, ''))
+      : figure?.counts || figure?.unit;
     if (!figure || !isAmount) return [];
     return [{ ...figure, value: Number(digits), text: digits, start, end, negative: cell?.content[0] === '-' }];
   });

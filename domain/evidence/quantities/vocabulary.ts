@@ -82,29 +82,38 @@ export const UNITS = new Glossary<[string, number]>([
   ['(?:business |working |calendar )?days?|tage?n?|jours?|días?|天|日間', ['day', 1]],
   ['hours?|hrs?|stunden?|heures?|horas?|小时|時間', ['hour', 1]],
   ['minutes?|mins?|minuten|minutos?', ['minute', 1]],
-  ['milliseconds?|ms', ['second', 0.001]],
+  ['milliseconds?|ms', ['millisecond', 1]],
   ['seconds?|secs?', ['second', 1]],
   ['kg|kilograms?', ['kg', 1]],
-  ['tonnes?|tons?|tonnen|toneladas?|吨|トン', ['kg', 1000]],
-  ['km|kilomet(?:re|er)s?', ['metre', 1000]],
+  ['tonnes?|tons?|tonnen|toneladas?|吨|トン', ['tonne', 1]],
+  ['km|kilomet(?:re|er)s?', ['km', 1]],
   ['met(?:re|er)s?', ['metre', 1]],
   ['miles?', ['mile', 1]],
-  ...['Wh', 'W'].flatMap((unit) => prefixed(unit, 'kmgt')),
-  ...prefixed('B', 'kmgtp'),
+  ...[...prefixed('Wh'), ...prefixed('W'), ...prefixed('B')].map(([unit]): [string, [string, number]] => [
+    unit,
+    [unit, 1],
+  ]),
 ]);
 
-function prefixed(unit: string, prefixes: string): [string, [string, number]][] {
-  return [...prefixes].map((prefix, index) => [prefix + unit, [unit, 1000 ** (index + 1)]]);
+/** Units that convert, with their sizes. */
+const FAMILIES: Record<string, number>[] = [
+  { year: 12, month: 1 },
+  { week: 604_800, day: 86_400, hour: 3600, minute: 60, second: 1, millisecond: 0.001 },
+  { month: 30, day: 1 },
+  { year: 365, day: 1 },
+  { tonne: 1000, kg: 1 },
+  { km: 1000, metre: 1 },
+  ...['Wh', 'W', 'B'].map((unit) => Object.fromEntries(prefixed(unit))),
+];
+
+function prefixed(unit: string): [string, number][] {
+  return [...'kMGT'].map((prefix, index) => [prefix + unit, 1000 ** index]);
 }
 
-/** How many of `to` make one `from`, where that is exact. */
+/** How many of `to` make one `from`. */
 export function conversion(from: string, to: string): number | undefined {
   if (from === to) return 1;
-  const sizes: Record<string, number>[] = [
-    { year: 12, month: 1 },
-    { week: 604_800, day: 86_400, hour: 3600, minute: 60, second: 1 },
-  ];
-  const family = sizes.find((size) => from in size && to in size);
+  const family = FAMILIES.find((sizes) => from in sizes && to in sizes);
   return family && (family[from] ?? NaN) / (family[to] ?? NaN);
 }
 

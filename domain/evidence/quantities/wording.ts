@@ -139,8 +139,18 @@ export function directionIn(text: string): Direction | undefined {
 
 export function toneOf(lead: string, rest = ''): Tone | undefined {
   const after = TONES.meaningOf(TONE_AFTER.exec(rest)?.[1] ?? '');
-  const tones = [...withoutAlternatives(lead).matchAll(ANY_TONE)].map(([match]) => TONES.meaningOf(match));
+  const tones = tonesIn(lead);
   return after ?? tones.findLast((tone) => tone !== 'outflow') ?? tones.at(-1);
+}
+
+/** A label names its subject first: "Losses recognised in other income". */
+export function toneOfLabel(label: string): Tone | undefined {
+  const tones = tonesIn(label);
+  return tones.find((tone) => tone !== 'outflow') ?? tones[0];
+}
+
+function tonesIn(text: string): (Tone | undefined)[] {
+  return [...withoutAlternatives(text).matchAll(ANY_TONE)].map(([match]) => TONES.meaningOf(match));
 }
 
 /** "Expense (income)" says that a figure in parentheses is income. */

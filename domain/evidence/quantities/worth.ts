@@ -40,8 +40,11 @@ export function combine(operator: string, left: Worth, right: Worth): Worth | un
   // A caption's scale reaches both of two like figures, or neither.
   const isMixed = left.isScaled !== undefined && right.isScaled === !left.isScaled;
   if (isMixed && operator !== '*') return undefined;
-  if (left.isMoney && right.isMoney && !currenciesAgree(left.currencies ?? [], right.currencies ?? [])) return undefined;
-  const worth = '+-'.includes(operator) ? sum(left, operator === '-' ? negate(right) : right) : product(operator, left, right);
+  if (left.isMoney && right.isMoney && !currenciesAgree(left.currencies ?? [], right.currencies ?? []))
+    return undefined;
+  const worth = '+-'.includes(operator)
+    ? sum(left, operator === '-' ? negate(right) : right)
+    : product(operator, left, right);
   if (!worth) return undefined;
 
   const [a = NaN, b = NaN] = [left.moment, right.moment];
@@ -68,7 +71,8 @@ function sum(left: Worth, right: Worth): Worth | undefined {
   const money = other.isMoney || main.currencies?.length === 0 ? other : main;
   return {
     value: left.value + right.value * rate,
-    written: isAlike && left.written !== undefined && right.written !== undefined ? left.written + right.written : undefined,
+    written:
+      isAlike && left.written !== undefined && right.written !== undefined ? left.written + right.written : undefined,
     factor: left.value === 0 ? right.factor : left.factor,
     kind: main.kind,
     unit: left.unit || right.unit,
