@@ -14,6 +14,7 @@ module.exports = {
   // marked is published as an ES module only.
   moduleNameMapper: { '^marked$': '<rootDir>/node_modules/marked/lib/marked.umd.js' },
   globalSetup: '<rootDir>/test/support/global-setup.ts',
+  testSequencer: '<rootDir>/test/support/sequencer.js',
   testTimeout: 120_000,
   // Most of a test's time goes on waiting for timers and other processes.
   maxWorkers: 3,

@@ -1,5 +1,6 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { openProject } from '../../test/support/stores';
 import { startModelServer } from '../../test/support/model-server';
 import { panelConfig } from '../../test/support/panel';
@@ -10,6 +11,8 @@ import { readStores, type Evidence } from './evidence';
 import { FailingProviders } from './providers';
 import { strikeUntil, type Pace } from './strikes';
 import { idOf, Users } from './users';
+
+const UP_EVERY_MS = 1000;
 
 export interface ChaosOptions extends Pace {
   seed: number;
@@ -55,7 +58,7 @@ export async function runChaos(options: ChaosOptions): Promise<Evidence> {
     // The last strike may have hit the worker after the last command, and it takes a command to bring that back.
     let struck = false;
     void Promise.allSettled([striking]).then(() => (struck = true));
-    while (!struck) await project.moot('up');
+    for (; !struck; await sleep(UP_EVERY_MS)) await project.moot('up');
     for (let tries = 0; tries < 20 && (await project.moot('up')).code !== 0;) tries++;
     const outages = await striking;
 
