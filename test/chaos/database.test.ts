@@ -52,7 +52,7 @@ test('a debate that a dying worker has opened goes on as archived, whatever has 
   models.models = ['none of those seated'];
   const second = await prepare(servicesWith({ review: { gap: 4 } }), opening('opened'));
   models.models = undefined;
-  expect(second).toMatchObject({ record: first.record, next: 1 });
+  expect([second.record, second.next]).toEqual([first.record, 1]);
 });
 
 test('a call waits for the database that holds its sources, and fails no run', async () => {

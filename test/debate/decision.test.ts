@@ -88,7 +88,11 @@ test('a reply that shirks its duty is regenerated with the validation errors', a
 test("a reply that only echoes the prompt's instruction is no answer", async () => {
   const script: Script = ({ model }) =>
     model === 'optimist' ? { json: { next_step: 'Who should do what, by when' } } : undefined;
-  expect((await h.run({ script })).record.absent[0]!.error).toContain('next_step: this repeats the instruction');
+  const { absent, calls } = (await h.run({ script })).record;
+  const { fault } = calls.findLast(({ seat }) => seat === 'optimist')!.attempts.at(-1)!;
+
+  expect(absent).toMatchObject([{ seat: 'optimist' }]);
+  expect(fault!.message).toContain('next_step: this repeats the instruction');
 });
 
 test('regeneration is bounded, and the memo opens with the absence', async () => {

@@ -64,9 +64,11 @@ test('a hedge that is under way answers for a first model that then fails', asyn
 });
 
 test('a call that loses while it waits out a Retry-After is on record as uncounted', async () => {
+  // A model of its own, since the worker would hold later tests' calls to it.
+  const seats = { synthesizer: hedged('a/limited', 'b/spare') };
   const script: Script = async ({ model }) => {
     if (model === 'spare') return { delayMs: 1000 };
-    return model === 'slow' ? { raw: (res) => res.writeHead(429, { 'retry-after': '30' }).end('{}') } : undefined;
+    return model === 'limited' ? { raw: (res) => res.writeHead(429, { 'retry-after': '30' }).end('{}') } : undefined;
   };
   const { record } = await h.run({ config: { seats }, script });
 
