@@ -361,6 +361,12 @@ const CASES = {
   ],
   'comparisons in time': [
     [
+      years('Inflation | 2.0% | 2.0% | 3.5%'),
+      ['It averaged 2.5% :: (2.0  +  2.0  +  3.5) / (2026 - 2024 + 1)'],
+      ['It averaged 200% :: (2.0% + 2.0%) / 2'],
+    ],
+    [said('Sales | 2019 RMB’Million: 1,421'), ['Sales were RMB 1.4 billion.'], ['Sales were RMB 1,421.']],
+    [
       revenue,
       [
         '2024 was $3.7 million higher than 2025 :: 51900 - 48200',

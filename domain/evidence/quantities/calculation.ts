@@ -8,7 +8,7 @@ import { fold } from './vocabulary';
 import type { Worth } from './worth';
 
 const MAX_STEPS = 8;
-const HAS_OPERATOR = /[\d%)\]\p{L}€] ?(?:[-+*/×÷^−–·]|\bx\b|(?<=% )of\b)[^\d]{0,8}\d|\dx\d/u;
+const HAS_OPERATOR = /[\d%)\]\p{L}€] *(?:[-+*/×÷^−–·]|\bx\b|(?<=% )of\b)[^\d]{0,8}\d|\dx\d/u;
 
 export interface Working {
   /** As the model wrote it. */

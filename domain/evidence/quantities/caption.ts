@@ -22,7 +22,7 @@ const NOTES = new RegExp(
     // "In thousands of stores" and "invested in millions" are prose.
     `(?:${START}(?:in|en|dollars|euros) |[(,:|] ?|^)(?:${MONEY} ?)?(?<word>${WORD})${END}` +
       `(?= ?(?:$|[,.:;)|(/]|(?:of |de |d')?(?:\\S{1,12} )?${MONEY}|[株股]|(?:of shares|except|unless|and|for|as)\\b))`,
-    `${START}(?<!per )${MONEY} ?(?:in )?(?<afterMoney>${SCALES.pattern}|'?0{3}(?:,0{3})?s?(?!\\d)|(?<=[^a-z]|usd|eur|gbp|chf)${SCALE_LETTERS.pattern})${END}(?! ?\\d[\\d,]*\\.)`,
+    `${START}(?<!per )${MONEY}[ ']?(?:in )?(?<afterMoney>${SCALES.pattern}|'?0{3}(?:,0{3})?s?(?!\\d)|(?<=[^a-z]|usd|eur|gbp|chf)${SCALE_LETTERS.pattern})${END}(?! ?\\d[\\d,]*\\.)`,
     `${START}(?<beforeMoney>[tkm](?=€|\\$|eur\\b|usd\\b|chf\\b)|${SCALES.pattern}(?= ?${MONEY}))`,
     `(?:[(']|\\bin )(?<zeros>0{3}(?:,0{3})?)'?s?(?![\\d,])`,
   ].join('|'),

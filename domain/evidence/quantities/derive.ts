@@ -62,6 +62,8 @@ export function derive(
   }
 
   function leaf(operand: Operand, role: Role): Worth[] {
+    // In an average, the count is no figure of the source that happens to equal it.
+    if (role.as === 'factor' && operand.value === role.terms && isBare(operand)) return [constant(operand.value)];
     const isYear = isBare(operand) && role.as === 'term' && years.includes(operand.value);
     const worths = [
       ...constantsOf(operand, role),
@@ -93,7 +95,7 @@ function constantsOf(operand: Operand, role: Role): Worth[] {
   if (role.as === 'term') return value === 0 || value === 1 ? [constant(value)] : [];
   // The source already gives the scale, so converting to another changes nothing.
   if (SCALES.includes(value)) return [constant(value, 1 / value)];
-  return value === 1 || value === role.terms || CALENDAR.includes(value) ? [constant(value)] : [];
+  return value === 1 || CALENDAR.includes(value) ? [constant(value)] : [];
 }
 
 /** An operand may write 48,200 (in thousands) as 48200, 48.2 or 48200000, and 31% as 31 or 0.31. */

@@ -62,8 +62,9 @@ export function combine(operator: string, left: Worth, right: Worth): Worth | un
 function sum(left: Worth, right: Worth): Worth | undefined {
   const [main, other] = left.kind === 'constant' ? [right, left] : [left, right];
   const isZero = other.value === 0 && other.kind === 'constant';
-  // One, or 100%, is added only to a share.
-  if ((main.kind === 'amount') !== (other.kind === 'amount') && !isZero) return undefined;
+  // One, or 100%, is added only to a share, or to a span of years: 2025 - 2023 + 1.
+  const isSpan = main.unit === 'year' && main.uses.length === 0 && other.kind === 'constant';
+  if ((main.kind === 'amount') !== (other.kind === 'amount') && !isZero && !isSpan) return undefined;
   const rate = left.unit && right.unit ? conversion(right.unit, left.unit) : 1;
   if (rate === undefined || (left.isMoney && right.unit) || (right.isMoney && left.unit)) return undefined;
 
