@@ -1,4 +1,5 @@
-import { estimateTokens } from '../../domain/models/call';
+import { Library } from '../../sources/library';
+import { sourceOf } from '../../sources/snapshot';
 import { BUILT_IN_ROLES } from '../../workflows/protocols/decision/seats';
 import { BRIEF, useHarness } from '../support/harness';
 
@@ -26,7 +27,7 @@ test.each([8192, 128_000])(
 
 test('a critique is shown all of a source that only just fits the room', async () => {
   const text = paragraphs.slice(0, 1200).join('\n\n');
-  const passage_tokens = Math.ceil(1.1 * estimateTokens(text));
+  const passage_tokens = Math.ceil(1.1 * new Library([sourceOf('notes.txt', { text, marks: [] })]).tokens());
   await h.run({
     brief: { ...BRIEF, sources: [{ name: 'notes.txt', text }] },
     config: { grounding: { passage_tokens } },
