@@ -8,6 +8,7 @@ import type { Arm, Evaluator, Scenario } from '../domain/study/study';
 import { BASELINE } from '../prompts/baseline';
 import { WORDINGS } from '../workflows/protocols/catalog';
 import { EVALUATOR } from '../prompts/evaluation';
+import { protocolOf } from '../workflows/protocols';
 import type { Wording } from '../prompts/task';
 import type { ArmEntry, Definition, EvaluatorEntry } from './definition';
 
@@ -69,6 +70,8 @@ function problemWith(
   if (sided && wide)
     return `${protocol} decides between two options, and the scenario ${wide.id} has more. Use decision or council`;
   if (baseline && (entry.seats || entry.decision || entry.council)) return 'a baseline has no seats: give it a model';
+  if (scenarios.some(({ key }) => key) && !(protocol && protocolOf(protocol).cites))
+    return `${protocol ?? baseline} cites no sources, so it can find nothing in a data room. Use decision`;
   if (protocol || baseline === 'single') return of !== undefined && '"of" is for the baselines vote and first_round';
 
   const other = of !== undefined && Object.hasOwn(arms, of) ? arms[of]?.protocol : undefined;

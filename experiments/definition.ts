@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { z } from 'zod';
-import { readTextFile } from '../config/text-file';
+import { readTextFile, statOf } from '../config/text-file';
 import { parseDocument } from '../config/yaml';
 import { packagePath } from '../disk/package';
 import { protocolSchema } from '../workflows/protocols/schemas';
@@ -13,6 +13,8 @@ import { MAX_SCENARIOS, scenarioFileSchema, scenarioSchema } from './scenarios';
 
 const PRESETS = packagePath('examples/experiments');
 const MAX_ARMS = 50;
+const MAX_ROOMS = 100;
+const ROOMS_PRESET = 'data-rooms';
 
 /** Short enough for two of them and a hash to make a debate's ID. */
 export const nameSchema = z.string().regex(/^[a-z\d][\w-]{0,47}$/i, 'expected up to 48 letters, digits, "_" or "-"');
@@ -53,6 +55,7 @@ const fileSchema = z
     name: nameSchema,
     scenarios: z.array(scenarioSchema).min(1).max(MAX_SCENARIOS),
     scenarios_from: scenarioFileSchema,
+    rooms: z.array(z.string().min(1)).min(1).max(MAX_ROOMS),
     sample: z.int().min(1),
     seed: z.int(),
     repeats: z.int().min(1).max(100),
@@ -86,11 +89,14 @@ export function nameFromFile(file: string): string {
   );
 }
 
-/** Reads an experiment's file, or the preset of that name. A key in a file replaces the same key of its preset. */
+/** Reads an experiment's file, a room's folder, or the preset of that name. A key in a file replaces its preset's. */
 export function readDefinition(file: string, cwd: string): Definition {
   const path = (!existsSync(resolve(cwd, file)) && presetPath(file)) || resolve(cwd, file);
-  const own = parseDocument(readTextFile(path, file), fileSchema, file);
-  if (own.scenarios && own.scenarios_from) throw new InputError(`${file}: give scenarios or scenarios_from, not both.`);
+  const own: z.infer<typeof fileSchema> = statOf(path)?.isDirectory()
+    ? { preset: ROOMS_PRESET, name: nameFromFile(path), rooms: [basename(path)] }
+    : parseDocument(readTextFile(path, file), fileSchema, file);
+  const [first, second] = (['scenarios', 'scenarios_from', 'rooms'] as const).filter((key) => own[key]);
+  if (second) throw new InputError(`${file}: give ${first} or ${second}, not both.`);
   const definition = { ...own, name: own.name ?? nameFromFile(file), file, baseDir: dirname(path) };
   if (own.preset === undefined) return definition;
 
@@ -101,8 +107,12 @@ export function readDefinition(file: string, cwd: string): Definition {
       `${file}: there is no preset "${own.preset}". Choose from: ${known.map(nameFromFile).join(', ')}.`,
     );
   }
-  const { scenarios, scenarios_from: from, ...base } = readDefinition(preset, cwd);
-  const theirs = { scenarios, scenarios_from: from && { ...from, file: join(PRESETS, from.file) } };
+  const { scenarios, scenarios_from: from, rooms, ...base } = readDefinition(preset, cwd);
+  const theirs = {
+    scenarios,
+    scenarios_from: from && { ...from, file: join(PRESETS, from.file) },
+    rooms: rooms?.map((room) => join(PRESETS, room)),
+  };
   const evaluator = own.evaluator ? { ...base.evaluator, ...own.evaluator } : base.evaluator;
-  return { ...base, ...(own.scenarios || own.scenarios_from ? {} : theirs), ...definition, evaluator };
+  return { ...base, ...(first ? {} : theirs), ...definition, evaluator };
 }

@@ -3,9 +3,10 @@ import type { Project, Say } from '../client/project';
 import { InputError } from '../domain/errors';
 import { optionsOf } from '../domain/models/seats';
 import { splitModelId } from '../domain/config/settings';
-import type { Arm, Study } from '../domain/study/study';
+import type { Arm, Scenario, Study } from '../domain/study/study';
 import { armsOf, evaluatorOf } from './arms';
 import { readDefinition } from './definition';
+import { loadRooms } from './rooms';
 import { loadScenarios } from './scenarios';
 
 export const STUDY_DEFAULTS = { format: 1, seed: 1, repeats: 1, concurrency: 16 } as const;
@@ -13,16 +14,21 @@ export const STUDY_DEFAULTS = { format: 1, seed: 1, repeats: 1, concurrency: 16 
 const MAX_TRIALS = 50_000;
 const MIN_VOTE_TEMPERATURE = 0.3;
 
+/** Only an evaluator can score it. */
+const isOpen = ({ answer, key }: Scenario): boolean => answer === null && !key;
+
 /** Checks an experiment's file and settles everything but the models' digests, which only a worker can give. */
 export async function planStudy(archive: Archive, project: Project, say: Say, file: string): Promise<Study> {
   const definition = readDefinition(file, project.cwd);
   const { format, name, seed, repeats, concurrency } = { ...STUDY_DEFAULTS, ...definition };
   const { settings } = project.config;
-  const scenarios = await loadScenarios(archive, project, say, definition, seed);
+  const scenarios = definition.rooms
+    ? await loadRooms(archive, project, say, definition)
+    : await loadScenarios(archive, project, say, definition, seed);
   const arms = armsOf(definition, settings, scenarios);
   const evaluator = definition.evaluator ? evaluatorOf(definition.evaluator, settings) : null;
 
-  if (!evaluator && scenarios.every(({ answer }) => answer === null))
+  if (!evaluator && scenarios.every(isOpen))
     throw new InputError(`${file}: nothing would be measured. Name an evaluator, or give the scenarios known answers.`);
   const trials = arms.length * scenarios.length * repeats;
   if (trials > MAX_TRIALS)
@@ -49,7 +55,7 @@ export function warningsOf({ arms, evaluator, scenarios }: Omit<Study, 'warnings
       (optionsOf('baseline', arm.models[0] ?? '', arm.settings).temperature ?? 1) < MIN_VOTE_TEMPERATURE,
   );
   const forms = new Set(arms.map((arm) => (arm.kind === 'debate' ? arm.protocol : arm.kind)));
-  const open = scenarios.filter(({ answer }) => answer === null).length;
+  const open = scenarios.filter(isOpen).length;
   return [
     ...judged,
     cold.length > 0 &&

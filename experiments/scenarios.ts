@@ -118,7 +118,8 @@ export async function loadScenarios(
   const file = from?.file ?? definition.file;
   const path = from && resolvePath(definition.baseDir, from.file);
   const entries = from && path ? entriesIn(path, from) : definition.scenarios;
-  if (!entries) throw new InputError(`${file}: list the scenarios under scenarios, or name a file in scenarios_from.`);
+  if (!entries)
+    throw new InputError(`${file}: list the scenarios under scenarios, name a file in scenarios_from, or list rooms.`);
 
   const all = entries.map((entry, index) => scenarioOf(entry, seed, `${file}, scenario ${index + 1}`));
   const places = new Map(all.map(({ id }, index) => [id, index]));

@@ -15,7 +15,11 @@ export function declareExperiment(program: Command): void {
 
   runs(experiment.command('run'))
     .description('run arms × scenarios × repeats, or whatever is left of them, and print the report')
-    .argument('<file>', "the experiment's file, or a preset: ensemble-debates, fair-baselines")
+    .argument(
+      '<file>',
+      "the experiment's file, a data room's folder, or a preset: data-rooms, ensemble-debates, fair-baselines",
+    )
+    .option('--estimate', 'print the tokens and cost to expect, and call no model')
     .option('--json', 'print the report as JSON')
     .action(async (file, options) => (await import('../commands/experiment-run')).run(file, options));
 

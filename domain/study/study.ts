@@ -1,5 +1,6 @@
 import type { Brief, Protocol } from '../debate/brief';
 import type { Settings } from '../config/settings';
+import type { Planted } from './planted';
 
 export interface Scenario {
   id: string;
@@ -7,6 +8,8 @@ export interface Scenario {
   brief: Brief;
   /** The right one of the brief's options, if it is known. */
   answer: string | null;
+  /** Only for a data room. No model is shown it. */
+  key?: Planted[];
 }
 
 /** One turn of a transcript, without its reasoning. */

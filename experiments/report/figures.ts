@@ -12,6 +12,7 @@ const rated = (name: string): Scale => ({ name, range: [1, 10], points: 1, digit
 
 export const MEASURES: Record<Measure, Scale> = {
   accuracy: { name: 'accuracy', range: [0, 1], points: 100, digits: 1 },
+  findings: { name: 'findings found', range: [0, 1], points: 100, digits: 1 },
   overall: rated('overall score'),
   argument_quality: rated('argument quality'),
   alignment_focus: rated('alignment focus'),
@@ -20,11 +21,13 @@ export const MEASURES: Record<Measure, Scale> = {
   coherence: rated('coherence'),
 };
 
+export const isShare = (measure: Measure): boolean => MEASURES[measure].points === 100;
+
 export const UNKNOWN = 'n/a';
 
 export function level(measure: Measure, value: number): string {
   const { points, digits } = MEASURES[measure];
-  return `${(value * points).toFixed(digits)}${measure === 'accuracy' ? '%' : ''}`;
+  return `${(value * points).toFixed(digits)}${isShare(measure) ? '%' : ''}`;
 }
 
 export function gap(measure: Measure, value: number): string {

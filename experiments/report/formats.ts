@@ -4,8 +4,9 @@ import { bullets, section, table } from '../../domain/render/document';
 import { oneLine, printable } from '../../domain/text/printable';
 import { drawChart, escapeHtml } from './charts';
 import { MEASURES } from './figures';
-import type { Measure } from './outcomes';
+import type { Measure, Outcome } from './outcomes';
 import type { Report } from './report';
+import { totalsOf } from './rooms';
 import { sectionsOf, type Section } from './sections';
 
 const MAX_CELL_LENGTH = 400;
@@ -18,15 +19,23 @@ export function toMarkdown(report: Report): string {
   return `${serialize(report.headline, bullets(report.warnings), sections)}\n`;
 }
 
+/** Empty cells for a trial with no memo, where a 0 would pass for a score. */
+function countsOf(marks: Outcome['marks']): Record<string, number | undefined> {
+  const { memos, tokens, ...counts } = totalsOf([{ marks, tokens: null }]);
+  return Object.fromEntries(Object.entries(counts).map(([column, some]) => [column, marks && some]));
+}
+
 /** A row for each trial. A cell that a spreadsheet would run as a formula gets a leading apostrophe. */
-export function toCsv({ name, trials, digests }: Report): string {
-  const measures = Object.keys(MEASURES) as Measure[];
+export function toCsv({ name, trials, digests, measure: main }: Report): string {
+  const inRooms = main === 'findings';
+  const measures = (Object.keys(MEASURES) as Measure[]).filter((measure) => inRooms || measure !== 'findings');
   const exact = (model: string): string =>
     Object.hasOwn(digests, model) && digests[model] ? `${model}@${digests[model]}` : model;
-  const rows = trials.map(({ scores, models, evaluation, finished, ...trial }) => ({
+  const rows = trials.map(({ scores, models, evaluation, finished, marks, ...trial }) => ({
     experiment: name,
     ...trial,
     ...Object.fromEntries(measures.map((measure) => [measure, scores[measure]])),
+    ...(inRooms && countsOf(marks)),
     models: models.map(exact).join(' '),
     evaluator: evaluation?.model && exact(evaluation.model),
   }));

@@ -1,12 +1,13 @@
 import type { Archive } from '../../archive/archive';
 import type { DebateRecord } from '../../domain/debate/record';
+import { markMemo, type Marks } from '../../domain/study/marks';
 import { callsOf, importedDebateOf, resultOf } from '../../domain/study/result';
 import { QUALITIES, WEIGHTS, type Evaluation, type Quality } from '../../domain/study/rubric';
 import type { Study } from '../../domain/study/study';
 import { debateIdOf, evaluationIdOf, matchOf, trialsOf, type Trial } from '../../domain/study/trial';
 import { usageOf, type Call } from '../../domain/models/usage';
 
-export type Measure = 'accuracy' | 'overall' | Quality;
+export type Measure = 'accuracy' | 'findings' | 'overall' | Quality;
 
 export const UNSCORED = {
   not_run: 'not run',
@@ -46,6 +47,8 @@ export interface Outcome extends Spending {
   answer: string | null;
   /** A measure that could not be taken is absent. */
   scores: Partial<Record<Measure, number>>;
+  /** Only for a finished trial in a data room. */
+  marks?: Marks;
   unscored: Unscored | null;
   error: string | null;
   /** The models that answered. */
@@ -88,11 +91,16 @@ async function outcomeOf(archive: Archive, study: Study, trial: Trial): Promise<
   const calls = record ? callsOf(trial, record) : [];
 
   const checked = scenario.answer !== null && result?.choice !== undefined;
-  const scores = { ...(checked && { accuracy: Number(result.choice === scenario.answer) }), ...scoresOf(evaluation) };
+  const marks = result && record && scenario.key && markMemo(record, scenario.key);
+  const scores = {
+    ...(checked && { accuracy: Number(result.choice === scenario.answer) }),
+    ...(marks && { findings: marks.findings.filter(({ reach }) => reach === 'found').length / marks.findings.length }),
+    ...scoresOf(evaluation),
+  };
   let unscored: Unscored | null = null;
   if (!result) unscored = await whyNoResult(archive, study, trial);
   else if (scenario.answer !== null && !checked) unscored = 'no_answer';
-  else if (scores.overall === undefined && (study.evaluator || !checked))
+  else if (scores.overall === undefined && (study.evaluator || !(checked || marks)))
     unscored = evaluation?.status === 'failed' ? 'evaluation_failed' : 'not_evaluated';
 
   const answering = imported?.turns ?? calls.filter(({ attempts }) => attempts.at(-1)?.fault === null);
@@ -108,6 +116,7 @@ async function outcomeOf(archive: Archive, study: Study, trial: Trial): Promise<
     undecided: result?.choice === null,
     answer: scenario.answer,
     scores,
+    ...(marks && { marks }),
     unscored,
     error: record?.error ?? evaluation?.error ?? null,
     ...(record ? spendingOn(calls) : { tokens: null, seconds: imported?.seconds ?? null, cost_usd: null }),

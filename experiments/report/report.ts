@@ -6,6 +6,7 @@ import { compare, observationsOf, sidesOf, within, type Comparison, type Sides, 
 import { countDefects, describeDefects, type DefectCounts } from './defects';
 import { gap, gapInterval, MEASURES, sideName } from './figures';
 import type { Measure, Outcome, Spending, Unscored } from './outcomes';
+import { describeFound, totalsOf, type RoomTotals } from './rooms';
 
 /** Its spending is the mean of the trials that finished. */
 export interface ArmSummary extends Spending {
@@ -17,6 +18,8 @@ export interface ArmSummary extends Spending {
   unscored: Partial<Record<Unscored, number>>;
   failed_calls: number;
   means: Partial<Record<Measure, Estimate>>;
+  /** Only in an experiment on data rooms. */
+  rooms?: RoomTotals;
   /** The models that answered. */
   models: string[];
 }
@@ -26,7 +29,7 @@ export interface Report {
   verdict: Verdict;
   headline: string;
   warnings: string[];
-  /** What the verdict rests on: accuracy where answers are known, else the evaluator's overall score. */
+  /** What the verdict rests on: findings in data rooms, accuracy where answers are known, else the evaluator's overall score. */
   measure: Measure;
   scenarios: number;
   repeats: number;
@@ -63,7 +66,7 @@ function meanOf(outcomes: Outcome[], measure: Measure): Estimate | undefined {
   return estimate && within(estimate, MEASURES[measure].range);
 }
 
-function summarize(arm: Arm, all: Outcome[]): ArmSummary {
+function summarize(arm: Arm, all: Outcome[], inRooms: boolean): ArmSummary {
   const own = all.filter((outcome) => outcome.arm === arm.name);
   const finished = own.filter((outcome) => outcome.finished);
   const unscored: ArmSummary['unscored'] = {};
@@ -79,6 +82,7 @@ function summarize(arm: Arm, all: Outcome[]): ArmSummary {
     failed_calls: own.reduce((sum, { failed_calls }) => sum + failed_calls, 0),
     means: Object.fromEntries(means.filter(([, estimate]) => estimate)),
     ...spendingOf(finished, finished.length),
+    ...(inRooms && { rooms: totalsOf(own) }),
     models: [...new Set(own.flatMap(({ models }) => models))],
   };
 }
@@ -112,7 +116,10 @@ function cautionsOf(outcomes: Outcome[], measure: Measure, imported: DefectCount
 
 export function buildReport(study: Study, outcomes: Outcome[]): Report {
   const { name, scenarios, repeats, arms, evaluator, digests } = study;
-  const measure: Measure = scenarios.some(({ answer }) => answer !== null) ? 'accuracy' : 'overall';
+  const inRooms = scenarios.some(({ key }) => key);
+  const known = scenarios.some(({ answer }) => answer !== null);
+  const measure: Measure = inRooms ? 'findings' : known ? 'accuracy' : 'overall';
+  const summaries = arms.map((arm) => summarize(arm, outcomes, inRooms));
   const sides = sidesOf(arms);
   const comparisons = compare(
     outcomes,
@@ -132,12 +139,12 @@ export function buildReport(study: Study, outcomes: Outcome[]): Report {
   return {
     name,
     verdict: main?.verdict ?? 'too_few_cases',
-    headline: headlineOf(sides[0], main),
+    headline: [...(inRooms ? [describeFound(summaries)] : []), headlineOf(sides[0], main)].join(' '),
     warnings: [...cautionsOf(outcomes, measure, imported), ...study.warnings],
     measure,
     scenarios: scenarios.length,
     repeats,
-    arms: arms.map((arm) => summarize(arm, outcomes)),
+    arms: summaries,
     comparisons,
     by_dimension: forMain(dimensions.map((dimension) => ({ measure: dimension }))),
     by_category: forMain(categories.map((category) => ({ measure, category }))),

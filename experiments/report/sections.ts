@@ -1,9 +1,10 @@
 import { capital, dollars } from '../../domain/render/words';
 import type { Chart, Range } from './charts';
 import { MIN_SCENARIOS, type Comparison } from './comparisons';
-import { amount, gap, gapInterval, level, MEASURES, probability, sideName, UNKNOWN } from './figures';
+import { amount, gap, gapInterval, isShare, level, MEASURES, probability, sideName, UNKNOWN } from './figures';
 import { UNSCORED, type Measure, type Unscored } from './outcomes';
 import type { ArmSummary, Report } from './report';
+import { roomSections } from './rooms';
 
 /** A part of the report, as plain text. Markdown and HTML each escape it in their own way. */
 export interface Section {
@@ -73,7 +74,7 @@ function armSections({ arms, measure }: Report): Section[] {
   const ranges = arms.flatMap((arm) =>
     arm.means[measure] ? rangeOf(arm.name, measure, arm.means[measure], arm.control) : [],
   );
-  const axis = measure === 'accuracy' ? 'accuracy, %' : name;
+  const axis = isShare(measure) ? `${name}, %` : name;
   const bounds: [number, number] = [range[0] * points, range[1] * points];
   const costs = { tokens: 'tokens', seconds: 'seconds', cost_usd: 'US dollars' } as const;
   const scatters = Object.entries(costs).map(([key, unit]): Chart => {
@@ -118,7 +119,7 @@ function armSections({ arms, measure }: Report): Section[] {
 }
 
 function rubricSection({ arms, evaluator }: Report): Section {
-  const rated = (Object.keys(MEASURES) as Measure[]).filter((measure) => measure !== 'accuracy');
+  const rated = (Object.keys(MEASURES) as Measure[]).filter((measure) => !isShare(measure));
   const spent = `${amount(evaluator?.tokens ?? null)} tokens and ${amount(evaluator?.seconds ?? null)} seconds in all (cost: ${money(evaluator?.cost_usd ?? null)})`;
   return {
     title: "The evaluator's scores",
@@ -181,6 +182,7 @@ export function sectionsOf(report: Report): Section[] {
   const of = ([first]: Comparison[]): string => `For ${first ? pair(first) : ''}. Corrected within this table.`;
   const method = `In points of ${MEASURES[measure].name}, paired by scenario. A scenario counts once, however often it was repeated. The p-values are corrected by Holm's method and the intervals are not. A verdict needs a corrected p under 0.05 and ${MIN_SCENARIOS} scenarios. The effect size is Cohen's d for pairs.`;
   return [
+    ...roomSections(report),
     differences('Paired differences', method, 'Comparison', comparisons, pair),
     ...armSections(report),
     rubricSection(report),

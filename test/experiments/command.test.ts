@@ -36,6 +36,7 @@ test('after the command, the worker and the server are killed, no finished call 
   const { code, out, err } = await project.moot('experiment', 'run', 'killed.json');
 
   expect({ code, err }).toMatchObject({ code: 0, err: expect.stringContaining('6/6 done') });
+  expect(err).toMatch(/^Expected in all: [\d,]+ tokens[^]*Attached to killed/m);
   expect(out).toMatch(/^There are too few cases to tell whether "duel" did better or worse than "once"/);
   // Four calls a duel, one a baseline, and the one that the kill cut off.
   expect(models.requests).toHaveLength(3 * 4 + 3 + 1);

@@ -117,7 +117,7 @@ const from = (file: string) => ({ scenarios: undefined, scenarios_from: file });
 test.each([
   [{ arms: {} }, 'list what is compared'],
   [{ repeat: 2 }, 'repeats'],
-  [{ preset: '../x' }, 'Choose from: ensemble-debates, fair-baselines'],
+  [{ preset: '../x' }, 'Choose from: data-rooms, ensemble-debates, fair-baselines'],
   [{ arms: { a: {} } }, 'arms.a: give either a protocol or a baseline'],
   [{ arms: { a: { baseline: 'vote', of: 'a' } } }, '"of" must name the arm'],
   [{ arms: { duel, a: { baseline: 'first_round', of: 'duel' } } }, 'only decision and council open with a vote'],

@@ -1,0 +1,6 @@
+# How many planted findings reach the memo with a receipt? The rooms are fictional, and their keys are model-labelled.
+# Every arm uses the models of your moot.yaml.
+name: data-rooms
+rooms: [../rooms/acquisition, ../rooms/haulage, ../rooms/solar]
+arms:
+  panel: { protocol: decision }

@@ -1,0 +1,129 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { estimateStudy } from '../../experiments/estimate';
+import { planStudy } from '../../experiments/plan';
+import { toCsv, toHtml, toMarkdown } from '../../experiments/report/formats';
+import { kindOf } from '../support/harness';
+import type { Script } from '../support/model-server';
+import { quiet } from '../support/stores';
+import { useStudies } from './studies';
+
+const { h, open, run } = useStudies();
+const usage = { input: 80, output: 20 };
+
+const DOCUMENTS = {
+  'deck.md': 'Retention was 94% in 2025. Our customers stay.',
+  'accounts.md': 'The year went well. Retention was 86% in 2025.',
+  'lease.md': 'The depot is in Leeds. The rent doubles in May.',
+};
+const KEY = [
+  {
+    id: 'rent',
+    kind: 'buried',
+    finding: 'PLANTED: the rent doubles.',
+    says: ['rent', 'doubles'],
+    receipts: [{ source: 'lease.md', quote: 'rent doubles' }],
+  },
+  {
+    id: 'retention',
+    kind: 'contradicted',
+    finding: 'Retention was 86%.',
+    says: ['retention', '86%'],
+    receipts: [{ source: 'accounts.md', quote: '86%' }],
+    false_claim: ['retention', '94%'],
+  },
+  { id: 'survey', kind: 'missing', finding: 'There is no roof survey.', says: ['roof survey'] },
+];
+
+function writeRoom(name: string, files: Record<string, unknown> = {}) {
+  const all = {
+    'brief.yaml': { question: 'Should we buy the depot?', options: ['buy', 'pass'], sources: ['documents/'] },
+    'key.yaml': { findings: KEY },
+    ...Object.fromEntries(Object.entries(DOCUMENTS).map(([file, text]) => [`documents/${file}`, text])),
+    ...files,
+  };
+  mkdirSync(join(h.home, name, 'documents'), { recursive: true });
+  for (const [file, content] of Object.entries(all))
+    if (content)
+      writeFileSync(join(h.home, name, file), typeof content === 'string' ? content : JSON.stringify(content));
+  return name;
+}
+
+const cite = (source: string, quote: string, claim = quote) => ({ source, quote, claim });
+const rent = cite('lease.md', 'The rent doubles in May.');
+const panel = { protocol: 'decision', model: 'a/panel', seats: { grounder: 'a/checker', judge_b: 'b/judge' } };
+const alone = { protocol: 'decision', model: 'a/alone' };
+
+/** The panel finds all three, and its judges differ. The other finds the rent, believes the deck and misquotes once. */
+const script: Script = (request) => {
+  const { model } = request;
+  const survey = { action: 'Ask for a roof survey.', owner: 'Counsel', timeline: 'May' };
+  const json = {
+    grounding: { supported: true },
+    score: { grounding: model === 'judge' ? 1 : 5 },
+    position: { evidence: [rent] },
+    critique: { evidence: [] },
+    memo:
+      model === 'panel'
+        ? { evidence: [rent, cite('accounts.md', 'Retention was 86% in 2025.')], next_steps: [survey] }
+        : { evidence: [rent, cite('deck.md', 'Retention was 94% in 2025.'), cite('deck.md', 'Nobody ever said so.')] },
+  }[kindOf(request)];
+  return { json, usage };
+};
+
+test('two panels are marked against a key that no model sees', async () => {
+  h.models.script = script;
+  const study = { name: 'marked', rooms: [writeRoom('depot')], arms: { alone, panel } };
+  const report = await run(study);
+  const [one, many] = report.arms.map(({ rooms }) => rooms!);
+
+  expect(report.headline).toMatch(/with a receipt: "alone" 1 of 3, "panel" 3 of 3\. There are too few cases/);
+  expect(many).toMatchObject({ memos: 1, found: 3, false_claims: 0, failed_claims: 0, sent_to_review: 1 });
+  expect(one).toMatchObject({ found: 1, missed: 2, false_claims: 1, failed_claims: 1, sent_to_review: 0 });
+  expect(h.requests().filter(({ text }) => text.includes('PLANTED'))).toEqual([]);
+
+  expect(toMarkdown(report)).toMatch(/depot +\| retention +\| contradicted +\| missed +\| found/);
+  expect(toHtml(report)).toContain('<td>Retention was 94% in 2025.</td>');
+  expect(toCsv(report)).toMatch(/planted,found,no_receipt[^]*,3,1,0,0,2,1,/);
+
+  const paid = h.requests().length;
+  writeRoom('depot', { 'key.yaml': { findings: KEY.slice(0, 1) } });
+  expect((await run(study)).headline).toContain('"alone" 1 of 1, "panel" 1 of 1');
+  expect(h.requests()).toHaveLength(paid);
+});
+
+describe('the plan', () => {
+  const models = { 'a/house': { price: { input: 1, output: 1 } } };
+  async function plan(given: string | object) {
+    if (typeof given === 'object')
+      writeFileSync(join(h.home, 'plan.json'), JSON.stringify({ arms: { panel }, ...given }));
+    const { archive, project } = await open({ seats: { default: 'a/house' }, models });
+    return planStudy(archive, project, quiet, typeof given === 'string' ? given : 'plan.json');
+  }
+
+  test("of a room's folder has the preset's arms, and a cost", async () => {
+    const study = await plan(`${writeRoom('shed')}/`);
+    const { by_arm, tokens, cost_usd } = await estimateStudy(study, {});
+
+    expect(study).toMatchObject({ name: 'shed', scenarios: [{ id: 'shed' }], warnings: [] });
+    expect(by_arm.panel!.tokens).toBeGreaterThan(5000);
+    expect(cost_usd).toBeCloseTo(tokens / 1e6, 5);
+    expect((await estimateStudy({ ...study, repeats: 3 }, {})).tokens).toBe(3 * tokens);
+    expect((await estimateStudy(await plan({ rooms: ['shed'] }), {})).cost_usd).toBeNull();
+  });
+
+  test.each([
+    [{ rooms: ['nowhere'] }, 'nowhere is not a folder'],
+    [{ rooms: ['keyless'] }, 'keyless has no key.yaml'],
+    [{ rooms: ['bare'] }, "list the room's documents under sources"],
+    [{ rooms: ['shed', './shed'] }, 'two rooms are called shed'],
+    [{ rooms: ['shed'], sample: 1 }, 'sample is for scenarios'],
+    [{ rooms: ['shed'], scenarios: [{ question: 'Is it?' }] }, 'give scenarios or rooms, not both'],
+    [{ rooms: ['shed'], arms: { many: { protocol: 'council' } } }, 'council cites no sources'],
+  ])('%j is refused', async (definition, message) => {
+    writeRoom('shed');
+    writeRoom('keyless', { 'key.yaml': undefined });
+    writeRoom('bare', { 'brief.yaml': { question: 'Is it?' } });
+    await expect(plan(definition)).rejects.toThrow(message);
+  });
+});
