@@ -32,6 +32,8 @@ export interface Head {
   status: Status;
   /** Of the latest `started` or `resumed`. */
   run_id: string;
+  /** Of the trail's last entry. */
+  hash: string;
   /** The debate is gone, and its ID stays taken. */
   purged?: true;
 }
@@ -118,6 +120,7 @@ export async function openArchive({
           next_seq: row.next_seq,
           status: row.status,
           run_id: row.run_id,
+          hash: row.head,
           ...(row.purged > 0 && { purged: true }),
         }
       );

@@ -1,13 +1,13 @@
 import { accessSync, constants, existsSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import { followDebate } from '../client/debates/follow';
-import { renderComparison } from '../client/render/comparison';
-import { renderResult } from '../client/render/result';
+import { compareWithParent } from '../client/debates/read';
+import type { Project } from '../client/project';
+import { formatOf, renderFile, renderMarkdown } from '../client/render/file';
 import type { Archive } from '../archive/archive';
 import type { Stores } from '../client/stores';
 import type { OnLaunch, Started } from '../client/debates/launch';
 import { workflowUrl } from '../client/temporal/web-ui';
-import { compareDebates } from '../domain/debate/comparison';
 import { InputError, messageOf, MootError } from '../domain/errors';
 import type { DebateRecord, Status } from '../domain/debate/record';
 import { detachable, type OnInterrupt } from './detach';
@@ -38,27 +38,28 @@ export function checkOutput({ output }: PrintFlags): void {
 /** A fork's result ends with what changed since its parent. */
 export async function printRecord(
   archive: Archive,
+  { config: { print } }: Project,
   record: DebateRecord,
-  flags: PrintFlags,
-  render = renderResult,
+  flags: PrintFlags & { transcript?: boolean },
 ): Promise<void> {
-  const parent = record.parent && render === renderResult ? await archive.record(record.parent) : undefined;
-  const comparison = parent && compareDebates(parent, record);
+  const { output, transcript } = flags;
+  const comparison = transcript ? undefined : await compareWithParent(archive, record);
   const value = comparison ? { ...record, comparison } : record;
-  const markdown = (): string => render(record) + (comparison ? `\n${renderComparison(comparison)}\n` : '');
-  printResult(flags, value, markdown);
-  if (flags.output === undefined) return;
-  const extension = extname(flags.output).toLowerCase();
-  const html =
-    /^\.html?$/.test(extension) && (await (await import('../server/memo-file')).renderMemoFile(archive, record));
+  printResult(flags, value, () => renderMarkdown(record, { transcript, comparison }));
+  if (output === undefined) return;
   try {
-    writeFileSync(flags.output, html || (extension === '.json' ? `${toJson(value)}\n` : markdown()));
+    const content =
+      extname(output).toLowerCase() === '.json'
+        ? `${toJson(value)}\n`
+        : await renderFile(archive, record, formatOf(output), { transcript, comparison, print });
+    writeFileSync(output, content);
   } catch (error) {
-    throw new MootError(
-      `Could not write ${flags.output} (${messageOf(error)}). Try \`moot show ${record.id} -o FILE\`.`,
+    const Failure = error instanceof InputError ? InputError : MootError;
+    throw new Failure(
+      `Could not write ${output}: ${messageOf(error)}\nNothing is lost: \`moot show ${record.id} -o FILE\` writes it again.`,
     );
   }
-  say(`Wrote ${flags.output}.`);
+  say(`Wrote ${output}.`);
 }
 
 const howToReturn = (id: string): string => `\`moot watch ${id}\` follows it, and \`moot cancel ${id}\` ends it.`;
@@ -69,17 +70,19 @@ const howToReturn = (id: string): string => `\`moot watch ${id}\` follows it, an
  */
 export async function followAndPrint(
   stores: Stores,
+  project: Project,
   id: string,
   flags: PrintFlags,
   { from, announcement }: { from?: number; announcement?: string } = {},
 ): Promise<void> {
   const record = await detachable((onInterrupt) => follow(stores, id, flags, { from, announcement, onInterrupt }));
-  await printEnding(stores.archive, record, flags);
+  await printEnding(stores.archive, project, record, flags);
 }
 
 /** What `run`, `retry` and `fork` do. Whenever Ctrl-C comes, either nothing has started or the user gets the ID. */
 export async function startAndFollow(
   stores: Stores,
+  project: Project,
   flags: SeatingFlags,
   start: (onLaunch: OnLaunch) => Promise<Started>,
   from?: number,
@@ -95,7 +98,7 @@ export async function startAndFollow(
     printResult(flags, { id, attached }, () => id);
     return undefined;
   });
-  if (record) await printEnding(stores.archive, record, flags);
+  if (record) await printEnding(stores.archive, project, record, flags);
 }
 
 function follow(
@@ -114,9 +117,9 @@ function follow(
   return followDebate(stores, say, id, { onEvent, onRetry, onWait, from }).finally(() => progress.stop());
 }
 
-async function printEnding(archive: Archive, record: DebateRecord, flags: PrintFlags): Promise<void> {
+async function printEnding(archive: Archive, project: Project, record: DebateRecord, flags: PrintFlags): Promise<void> {
   const { id } = record;
-  await printRecord(archive, record, flags);
+  await printRecord(archive, project, record, flags);
   if (record.status === 'waiting_for_review') say(`Waiting for a person: moot review ${id}`);
   if (record.status === 'failed') say(failureNotice(record));
   process.exitCode = EXIT_CODES[record.status];

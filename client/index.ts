@@ -35,6 +35,7 @@ export type { Expectations } from './audit/verify';
 export type { CancelOptions } from './debates/cancel';
 export type { Check, DoctorOptions } from './doctor';
 export type { FollowOptions, Retrying, WaitingCall } from './debates/follow';
+export type { Format } from './render/file';
 export type { ForkRequest } from './debates/fork';
 export type { Started } from './debates/launch';
 export type { Figures, Metrics, MetricsFilter } from './metrics';

@@ -17,10 +17,11 @@ import { resolveId } from './debates/ids';
 import type { Started } from './debates/launch';
 import { readMetrics, type Metrics, type MetricsFilter } from './metrics';
 import { recordOutcome, type OutcomeInput } from './debates/outcome';
-import { readRecord, reviewQueue, type OpenReview } from './debates/read';
+import { compareWithParent, readRecord, reviewQueue, type OpenReview } from './debates/read';
 import type { DebateRequest, SeatingOptions, SourceSpec } from './debates/request';
 import { submitReview, type ReviewRequest } from './debates/review';
 import { loadProject, type Project, type Say, type SessionOptions } from './project';
+import { renderFile, type Format } from './render/file';
 import { type Passage, readTexts, type SearchOptions, searchSources, type SourceText } from './sources';
 import { closeStores, openStores, type Stores } from './stores';
 import { retryDebate, startDebate } from './debates/start';
@@ -67,6 +68,14 @@ export class Moot {
 
   async show(id: string): Promise<DebateRecord> {
     return readRecord(this.stores, await resolveId(this.stores, id));
+  }
+
+  /** The bytes of the file that `moot show ID -o` writes. */
+  async render(id: string, format: Format, { transcript = false } = {}): Promise<Buffer> {
+    const { archive } = this.stores;
+    const record = await this.show(id);
+    const comparison = transcript ? undefined : await compareWithParent(archive, record);
+    return renderFile(archive, record, format, { transcript, comparison, print: this.project.config.print });
   }
 
   async watch(id: string, options?: FollowOptions): Promise<DebateRecord> {

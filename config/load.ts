@@ -40,7 +40,7 @@ function configSchema(baseDir: string, env: NodeJS.ProcessEnv): z.ZodType<Config
   return anyConfigSchema.transform((written, context): Config => {
     const report: Report = (path, message) => context.addIssue({ code: 'custom', path, message });
     const file = withoutCouncilKeys(withCheckedSeats(written, report), report);
-    const { protocol, providers, prompts_dir, archive, server, webhooks, ...settings } = file;
+    const { protocol, providers, prompts_dir, archive, print, server, webhooks, ...settings } = file;
 
     const folder = prompts_dir && resolvePath(baseDir, prompts_dir);
     const found = folder && statOf(folder)?.isDirectory();
@@ -49,6 +49,7 @@ function configSchema(baseDir: string, env: NodeJS.ProcessEnv): z.ZodType<Config
       ...(protocol && { protocol }),
       settings: { ...settings, prompts: found ? readPrompts(folder) : {} },
       providers: resolveProviders(providers, { env, baseDir }, report),
+      print: { ...print, fonts: print.fonts.map((font) => resolvePath(baseDir, font)) },
       server: resolveServer(server, env),
       webhooks: resolveWebhooks(webhooks, env, report),
       archive: { ...archive, ...(archive.signing_key && { signing_key: resolvePath(baseDir, archive.signing_key) }) },

@@ -95,7 +95,6 @@ export const excerptSchema = z.object({
   text: z.string(),
   after: z.string(),
 });
-export type Excerpt = z.infer<typeof excerptSchema>;
 
 export const sessionSchema = z.object({
   name: z.string().nullable().describe("A named token's holder."),

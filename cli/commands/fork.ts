@@ -10,7 +10,7 @@ export async function fork(id: string, followUp: string | undefined, flags: Brie
   const { fields: changes, request } = await briefOf(flags);
   await withStores(flags, async (stores, project) => {
     const parent = await resolveId(stores, id);
-    await startAndFollow(stores, flags, (onLaunch) =>
+    await startAndFollow(stores, project, flags, (onLaunch) =>
       forkDebate(stores, project, say, parent, { ...request, followUp, changes }, onLaunch),
     );
   });

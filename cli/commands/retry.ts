@@ -12,6 +12,7 @@ export async function retry(given: string, flags: SeatingFlags): Promise<void> {
     const from = (await stores.archive.head(id))?.next_seq;
     await startAndFollow(
       stores,
+      project,
       flags,
       (onLaunch) => retryDebate(stores, project, say, id, seatingOf(flags), onLaunch),
       from,

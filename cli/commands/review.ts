@@ -69,7 +69,7 @@ async function answer(
     say(announcement);
     return printResult(flags, answered, () => `${answered.id} of ${id} is answered.`);
   }
-  await followAndPrint(stores, id, flags, { from, announcement });
+  await followAndPrint(stores, project, id, flags, { from, announcement });
 }
 
 async function printQueue(archive: Archive, flags: ReviewFlags): Promise<void> {

@@ -17,7 +17,9 @@ export async function run(question: string | undefined, flags: BriefFlags & { es
 
   await withStores(flags, async (stores, project) => {
     if (!flags.estimate)
-      return startAndFollow(stores, flags, (onLaunch) => startDebate(stores, project, say, request, { onLaunch }));
+      return startAndFollow(stores, project, flags, (onLaunch) =>
+        startDebate(stores, project, say, request, { onLaunch }),
+      );
     const estimate = await (await import('../../client/debates/estimate')).estimateRequest(project, say, request);
     printResult(flags, estimate, () => renderEstimate(estimate));
   });

@@ -5,5 +5,7 @@ import { withStores } from '../stores';
 
 export async function watch(id: string, flags: PrintFlags): Promise<void> {
   checkOutput(flags);
-  await withStores(flags, async (stores) => followAndPrint(stores, await resolveId(stores, id), flags));
+  await withStores(flags, async (stores, project) =>
+    followAndPrint(stores, project, await resolveId(stores, id), flags),
+  );
 }

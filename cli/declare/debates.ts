@@ -14,7 +14,7 @@ function printing(command: Command): Command {
   return common(command)
     .option(
       '-o, --output <file>',
-      'also write the result to a file: Markdown, a web page if it ends in .html, or the record if .json',
+      'also write the result to a file: .docx, .pdf, .html, .json (the record), or else Markdown',
     )
     .option('-v, --verbose', "show each call's model, time and tokens");
 }

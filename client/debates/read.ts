@@ -1,5 +1,6 @@
 import type { Archive, ListFilter } from '../../archive/archive';
 import { NotFoundError } from '../../domain/errors';
+import { compareDebates, type Comparison } from '../../domain/debate/comparison';
 import { applyEvent } from '../../domain/debate/fold';
 import { isOpen, type DebateRecord, type DebateSummary } from '../../domain/debate/record';
 import { openReviewOf, type Review } from '../../domain/review/review';
@@ -64,6 +65,12 @@ export async function workflowEvents(temporal: Temporal, id: string, from: numbe
   if (!last || last.seq + 1 >= page.next) return page;
   const rest = await workflowEvents(temporal, id, last.seq + 1);
   return { ...rest, events: [...page.events, ...rest.events] };
+}
+
+/** Undefined unless it is a fork whose parent is in the archive. */
+export async function compareWithParent(archive: Archive, record: DebateRecord): Promise<Comparison | undefined> {
+  const parent = record.parent ? await archive.record(record.parent) : undefined;
+  return parent && compareDebates(parent, record);
 }
 
 /** The reviews that wait for a person, oldest first. */

@@ -1,6 +1,6 @@
 import type { DebateRecord } from '../../domain/debate/record';
 import { seatName } from '../../domain/models/seats';
-import { code, inline, paragraph, quote, strong, type Block, type Inline } from '../../domain/render/document';
+import { callout, code, inline, paragraph, strong, type Block, type Inline } from '../../domain/render/document';
 import { oneLine } from '../../domain/text/printable';
 
 /** What a reader must know before trusting the result. It stands above everything else. */
@@ -19,7 +19,7 @@ export function notices(record: DebateRecord, { commands = true } = {}): Block |
       .map((review) => inline`${strong('Unreviewed:')} ${review.question} No person has ruled on this.`),
     ...warnings.map((warning) => inline`${strong('Warning:')} ${warning}`),
   ];
-  return quote(lines.map(paragraph));
+  return callout(lines.map(paragraph));
 }
 
 function statusLine({ id, status, error, reviews, memo, ruling }: DebateRecord, commands: boolean): Inline {

@@ -1,3 +1,4 @@
+import { constraintsOf } from '../../domain/debate/brief';
 import type { DebateRecord } from '../../domain/debate/record';
 import { seatName } from '../../domain/models/seats';
 import {
@@ -14,31 +15,49 @@ import {
   type Content,
   type Inline,
 } from '../../domain/render/document';
-import { usageText } from '../../domain/render/words';
+import { capital, usageText } from '../../domain/render/words';
 import type { Review } from '../../domain/review/review';
+import { oneLine } from '../../domain/text/printable';
 import { protocolOf } from '../../workflows/protocols';
 import { toMarkdown } from './markdown';
 import { notices } from './notices';
-import { title } from './title';
+import { MAX_TITLE_LENGTH, title } from './title';
+
+/** The record has the whole brief. */
+const MAX_BRIEF_LINE = 2000;
 
 /** The memo, the council's answer or the ruling, as Markdown. */
 export function renderResult(record: DebateRecord): string {
-  return `${toMarkdown(resultDocument(record))}\n`;
+  return `${toMarkdown(title(record), resultBody(record))}\n`;
 }
 
-export function resultDocument(record: DebateRecord): Block[] {
+/** All that stands under the title, in every format. */
+export function resultBody(record: DebateRecord, { commands = true } = {}): Block[] {
+  const { protocol, answer, outcome, reviews } = record;
   return blocks(
-    title(record),
-    notices(record),
-    resultBody(record),
-    section('Reviews', bullets(record.reviews.map(reviewLine))),
+    notices(record, { commands }),
+    protocolOf(protocol).render?.(record) ?? section('Answer', modelMarkdown(answer ?? '')),
+    section('Outcome', outcome && paragraph(inline`${strong(`${capital(outcome.result)}.`)} ${outcome.note}`)),
+    section('Reviews', bullets(reviews.map(reviewLine))),
+    section('The brief', briefLines(record)),
     section('Who sat where', seats(record)),
     footer(record),
   );
 }
 
-function resultBody(record: DebateRecord): Block[] {
-  return protocolOf(record.protocol).render?.(record) ?? section('Answer', modelMarkdown(record.answer ?? ''));
+function briefLines({ brief }: DebateRecord): Content {
+  const entries = {
+    Question: brief.question.length > MAX_TITLE_LENGTH ? [brief.question] : [],
+    Background: brief.background ? [brief.background] : [],
+    Options: brief.options,
+    Constraints: constraintsOf(brief),
+    Sources: brief.sources.map(({ name }) => name),
+  };
+  return bullets(
+    Object.entries(entries).map(
+      ([name, parts]) => parts.length > 0 && inline`${strong(`${name}:`)} ${oneLine(parts.join('; '), MAX_BRIEF_LINE)}`,
+    ),
+  );
 }
 
 function reviewLine({ question, resolution }: Review): Inline {

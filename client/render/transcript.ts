@@ -28,7 +28,7 @@ export function renderTranscript(record: DebateRecord): string {
   return `${toMarkdown(title(record), transcriptBody(record))}\n`;
 }
 
-export function transcriptBody(record: DebateRecord): Block[] {
+export function transcriptBody(record: DebateRecord, { commands = true } = {}): Block[] {
   const { turns, calls, routing, usage, settings } = record;
   const name = (seat: string): string => seatName(seat, settings);
   const rounds = [...new Set(turns.map(({ round }) => round))].filter((round) => round > 0).sort((a, b) => a - b);
@@ -36,7 +36,7 @@ export function transcriptBody(record: DebateRecord): Block[] {
     attempts.map(({ fault }) => fault && `${name(seat)}, round ${round}: ${describeFault(model, fault)}`),
   );
   return blocks(
-    notices(record),
+    notices(record, { commands }),
     ...rounds.map((round) =>
       section(
         `Round ${round}`,

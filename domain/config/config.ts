@@ -19,6 +19,16 @@ export const archiveConfigSchema = z.strictObject({
 });
 export type ArchiveConfig = z.infer<typeof archiveConfigSchema>;
 
+export const printConfigSchema = z.strictObject({
+  paper: z.enum(['a4', 'letter']).default('a4').describe('The size of a page in Word and PDF files.'),
+  fonts: z
+    .array(z.string())
+    .max(20)
+    .default([])
+    .describe("Paths of .ttf, .otf or .ttc files, for letters that the PDF's own fonts lack."),
+});
+export type PrintConfig = z.infer<typeof printConfigSchema>;
+
 export interface Config {
   /** Absent when no file was found. */
   path?: string;
@@ -28,6 +38,8 @@ export interface Config {
   providers: Record<string, Provider>;
   /** With `signing_key` as an absolute path. */
   archive: ArchiveConfig;
+  /** With absolute paths. A config that the engine saved under release 0.1.0 has none. */
+  print?: PrintConfig;
   server: ServerConfig;
   webhooks: Webhook[];
 }

@@ -1,27 +1,33 @@
 import { renderToString } from 'preact-render-to-string';
-import { oneLine } from '../../domain/text/printable';
-import type { RenderMemoFile } from '../memo-file';
+import type { RenderHtml } from '../../client/render/html';
 import { Sources } from './memo/evidence';
-import { Heading, Memo } from './memo/memo';
+import { Badge } from './parts/basics';
+import { Blocks } from './parts/blocks';
 import base from './styles/base.css';
 import memo from './styles/memo.css';
 
-export const render: RenderMemoFile = (record, excerpts) =>
+export const render: RenderHtml = ({ title, content, header, footer }, excerpts) =>
   `<!doctype html>\n${renderToString(
     <html lang="en">
       <head>
         <meta charset="utf-8" />
         <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>{oneLine(record.brief.question, 100)}</title>
+        <title>{title}</title>
         <style dangerouslySetInnerHTML={{ __html: base + memo }} />
       </head>
       <body>
         <main class="sheet">
-          <Heading record={record} />
-          <Sources.Provider value={{ excerpts }}>
-            <Memo record={record} />
-          </Sources.Provider>
+          <header class="heading">
+            {header && <Badge tone="bad">{header}</Badge>}
+            <Blocks content={content[0]} />
+          </header>
+          <article class="memo result">
+            <Sources.Provider value={{ excerpts }}>
+              <Blocks content={content.slice(1)} />
+            </Sources.Provider>
+            <footer class="muted">{footer.join(' · ')}</footer>
+          </article>
         </main>
       </body>
     </html>,

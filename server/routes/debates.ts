@@ -1,7 +1,9 @@
+import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { cancelDebate } from '../../client/debates/cancel';
+import { readExcerpt } from '../../client/debates/excerpt';
 import { readRecord } from '../../client/debates/read';
-import { renderResult } from '../../client/render/result';
+import { MEDIA_TYPES, renderFile, type Format } from '../../client/render/file';
 import type { Project, Say } from '../../client/project';
 import type { Stores } from '../../client/stores';
 import { retryDebate } from '../../client/debates/start';
@@ -9,11 +11,10 @@ import { InputError, NotFoundError } from '../../domain/errors';
 import { isOpen, statusSchema, type DebateRecord } from '../../domain/debate/record';
 import { recordSchema } from '../../workflows/protocols/schemas';
 import { MAX_SOURCES } from '../../domain/evidence/source';
+import { capital } from '../../domain/render/words';
 import type { App } from '../app';
 import { clientsFor, findDebate, type Caller } from '../callers';
 import { refusals } from '../errors';
-import { readExcerpt } from '../excerpt';
-import { renderMemoFile } from '../memo-file';
 import {
   debatePageSchema,
   endOf,
@@ -80,6 +81,14 @@ export function debateRoutes(app: App, stores: Stores, project: Project, say: Sa
     ({ caller, params }) => latest(caller, params.id),
   );
 
+  /** A fork's comparison is left out, since its parent may be outside the token's scope. */
+  async function sendMemo(caller: Caller, id: string, format: Format, reply: FastifyReply): Promise<void> {
+    const file = await renderFile(stores.archive, await latest(caller, id), format, { print: project.config.print });
+    const type = MEDIA_TYPES[format];
+    if (format !== 'markdown') reply.header('content-disposition', `attachment; filename="memo.${format}"`);
+    await reply.type(type.startsWith('text/') ? `${type}; charset=utf-8` : type).send(file);
+  }
+
   app.get(
     '/debates/:id/memo',
     {
@@ -98,13 +107,30 @@ export function debateRoutes(app: App, stores: Stores, project: Project, say: Sa
         },
       },
     },
-    async ({ caller, params, query: { format } }, reply) => {
-      const record = await latest(caller, params.id);
-      const text = format === 'html' ? await renderMemoFile(stores.archive, record) : renderResult(record);
-      if (format === 'html') reply.header('content-disposition', 'attachment; filename="memo.html"');
-      return reply.type(`text/${format}; charset=utf-8`).send(text);
-    },
+    ({ caller, params, query }, reply) => sendMemo(caller, params.id, query.format, reply),
   );
+
+  for (const format of ['docx', 'pdf'] as const) {
+    app.get(
+      `/debates/:id/memo.${format}`,
+      {
+        config: READ,
+        schema: {
+          operationId: `getMemo${capital(format)}`,
+          summary: `A debate's result, as a ${format === 'pdf' ? 'PDF' : 'Word'} file`,
+          params: idParamsSchema,
+          response: {
+            200: {
+              description: 'The result as it stands.',
+              content: { [MEDIA_TYPES[format]]: { schema: z.string().meta({ format: 'binary' }) } },
+            },
+            ...refusals(404),
+          },
+        },
+      },
+      ({ caller, params }, reply) => sendMemo(caller, params.id, format, reply),
+    );
+  }
 
   app.get(
     '/debates/:id/sources/:index',

@@ -38,6 +38,13 @@ test('the tarball, with only its declared dependencies, debates a PDF and serves
     const { http_url } = JSON.parse(await moot('up', '--json'));
     await moot('run', '-f', 'package/examples/acquisition/brief.yaml', '-o', 'memo.html');
     expect(readFileSync(join(cwd, 'memo.html'), 'utf8')).toContain('Northwind');
+    for (const [name, start] of [
+      ['memo.docx', 'PK'],
+      ['memo.pdf', '%PDF'],
+    ] as const) {
+      await moot('show', 'last', '-o', name);
+      expect(readFileSync(join(cwd, name), 'latin1').slice(0, start.length)).toBe(start);
+    }
     expect(await (await fetch(http_url)).text()).toContain('<script');
   } finally {
     await Promise.all([project.close(), models.close()]);

@@ -1,4 +1,5 @@
-import { renderComparison } from '../../client/render/comparison';
+import { comparisonSection } from '../../client/render/comparison';
+import { toMarkdown } from '../../client/render/markdown';
 import { BRIEF, kindOf, useHarness } from '../support/harness';
 import type { Script } from '../support/model-server';
 
@@ -28,7 +29,7 @@ test('a fork with a changed constraint keeps the rest, and shows that the conclu
     parent: record.id,
     brief: { constraints: { budget: '$5M', timeline: 'Q2' }, sources: record.brief.sources },
   });
-  const shown = renderComparison(await moot.compare(record.id, id));
+  const shown = toMarkdown(comparisonSection(await moot.compare(record.id, id)));
   expect(shown).toContain('**The conclusion changed** from “acquire” to “walk away”');
   expect(shown).toMatch(/Constraints: was budget: \$10M, now budget: \$5M[^]*now b\/other/);
 });

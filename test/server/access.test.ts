@@ -45,7 +45,15 @@ test("a scoped token sees nothing of another client's, on any route", async () =
 
   for (const id of [other.id, keyed.id, 'absent', 'last']) {
     const posts = { '/reviews': { body: APPROVE }, '/cancel': { method: 'POST' }, '/retry': { method: 'POST' } };
-    const routes = Object.entries({ '': {}, '/events': {}, '/memo': {}, '/sources/0': {}, ...posts });
+    const routes = Object.entries({
+      '': {},
+      '/events': {},
+      '/memo': {},
+      '/memo.docx': {},
+      '/memo.pdf': {},
+      '/sources/0': {},
+      ...posts,
+    });
     for (const [route, options] of routes)
       expect((await asAcme(`/debates/${id}${route}`, options)).json).toEqual({
         error: `There is no debate called ${id}.`,

@@ -91,12 +91,16 @@ test('a reviewer signs in, starts a debate with uploads, watches it, overrides a
   await inspect(page, 'receipt');
   await page.keyboard.press('Escape');
 
-  const [download] = await Promise.all([page.waitForEvent('download'), click(page, 'Download')]);
-  await download.saveAs(join(h.home, 'memo.html'));
+  const download = async (format: string) =>
+    (await Promise.all([page.waitForEvent('download'), click(page, `Download as ${format}`)]))[0];
+  expect(readFileSync(await (await download('Word')).path(), 'latin1')).toContain('word/footnotes.xml');
+  expect(readFileSync(await (await download('PDF')).path(), 'latin1')).toMatch(/^%PDF/);
+  await (await download('HTML')).saveAs(join(h.home, 'memo.html'));
   const file = await open(`file://${join(h.home, 'memo.html')}`);
   await file.locator('#receipt-1 summary').click();
   expect(await file.locator('#receipt-1 mark').innerText()).toContain('We value Northwind');
-  expect(await file.locator('.verdict').innerText()).toBe(await page.locator('.verdict').innerText());
+  const prose = (view: Page) => view.locator('article > :is(h2, p)').allTextContents();
+  expect(await prose(file)).toEqual(await prose(page));
   await inspect(file, 'file');
 
   await page.getByRole('link', { name: 'Transcript' }).click();
@@ -149,7 +153,7 @@ test('a reviewer names the winner of a deadlock', async () => {
   await click(page, /^Override/);
   await click(page, 'Rule for the opponent');
   await see(page, 'Decided by reviewer Counsel.');
-  expect(await page.locator('.verdict h2').textContent()).toMatch(/For the opponent$/);
+  expect(await page.locator('article h2').first().textContent()).toMatch(/for the opponent$/);
   await inspect(page, 'ruling');
 });
 

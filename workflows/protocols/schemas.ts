@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { PROTOCOLS } from '.';
 import { serverConfigSchema } from '../../domain/config/access';
-import { archiveConfigSchema } from '../../domain/config/config';
+import { archiveConfigSchema, printConfigSchema } from '../../domain/config/config';
 import { sharedSettingsSchema, type ProtocolSettings } from '../../domain/config/settings';
 import { briefFields, briefInputSchema } from '../../domain/debate/brief';
 import { anyRecordSchema, debateIdSchema, trialSchema } from '../../domain/debate/record';
@@ -30,6 +30,7 @@ export const configFileSchema = settingsSchema.omit({ prompts: true }).extend({
     .describe('Where models are served. A well-known provider needs no entry.'),
   prompts_dir: z.string().optional().describe('A folder of NAME.md files that replace the wording of prompts.'),
   archive: archiveConfigSchema.prefault({}),
+  print: printConfigSchema.prefault({}),
   server: serverConfigSchema.prefault({}),
   webhooks: z
     .record(z.string().regex(/^[\w.-]{1,64}$/), webhookEntrySchema)

@@ -1,17 +1,12 @@
 import type { VNode } from 'preact';
-import { protocolOf } from '../../../workflows/protocols';
+import { annotate } from '../../../client/render/annotate';
 import { notices } from '../../../client/render/notices';
-import { usageText } from '../../../domain/render/words';
-import { constraintsOf } from '../../../domain/debate/brief';
-import { oneLine } from '../../../domain/text/printable';
+import { resultBody } from '../../../client/render/result';
+import { title } from '../../../client/render/title';
 import type { DebateRecord } from '../../../domain/debate/record';
-import { seatName } from '../../../domain/models/seats';
-import { Badge, Section, StatusBadge, Table } from '../parts/basics';
+import { Badge, StatusBadge } from '../parts/basics';
 import { Blocks } from '../parts/blocks';
 import { day, label } from '../words';
-import { DecisionBody, RulingBody } from './bodies';
-
-const MAX_TITLE_LENGTH = 300;
 
 export function Heading({ record }: { record: DebateRecord }): VNode {
   const { brief, protocol, status, started_at, started_by, confidential } = record;
@@ -22,82 +17,20 @@ export function Heading({ record }: { record: DebateRecord }): VNode {
         <StatusBadge status={status} /> {confidential && <Badge tone="bad">Confidential</Badge>}{' '}
         {facts.filter(Boolean).join(' · ')}
       </p>
-      <h1>{oneLine(brief.question, MAX_TITLE_LENGTH)}</h1>
+      <Blocks content={title(record)} />
     </header>
   );
 }
 
 /** The same cautions as every other rendering, less the terminal's way to answer a review. */
 export function Notices({ record }: { record: DebateRecord }): VNode {
-  return (
-    <div class="notices">
-      <Blocks content={notices(record, { commands: false })} />
-    </div>
-  );
-}
-
-function Basis({ record }: { record: DebateRecord }): VNode {
-  const { brief, turns, settings, outcome } = record;
-  const seatsOf = (model: string): string[] => [
-    ...new Set(turns.filter((turn) => turn.model === model).map(({ seat }) => seatName(seat, settings))),
-  ];
-  const entries = {
-    Question: brief.question.length > MAX_TITLE_LENGTH ? [brief.question] : [],
-    Background: brief.background ? [brief.background] : [],
-    Options: brief.options,
-    Constraints: constraintsOf(brief),
-    Sources: brief.sources.map(({ name }) => name),
-    'Who sat where': [...new Set(turns.map(({ model }) => model))].map(
-      (model) => `${model}: ${seatsOf(model).join(', ')}`,
-    ),
-    Outcome: outcome ? [`${label(outcome.result)}. ${outcome.note}`] : [],
-  };
-  return (
-    <Section title="Basis">
-      <dl class="facts">
-        {Object.entries(entries).map(
-          ([name, lines]) =>
-            lines.length > 0 && (
-              <>
-                <dt>{name}</dt>
-                <dd>{lines.join('\n')}</dd>
-              </>
-            ),
-        )}
-      </dl>
-    </Section>
-  );
+  return <Blocks content={notices(record, { commands: false })} />;
 }
 
 export function Memo({ record }: { record: DebateRecord }): VNode {
-  const { id, memo, ruling, protocol, parent, usage } = record;
-  const answers = record.reviews.flatMap(({ question, resolution }) =>
-    resolution ? [{ question, ...resolution }] : [],
-  );
   return (
-    <article class="memo">
-      <Notices record={record} />
-      {memo && <DecisionBody record={record} memo={memo} />}
-      {ruling && <RulingBody record={record} ruling={ruling} />}
-      {!memo && !ruling && <Blocks content={protocolOf(protocol).render?.(record)} />}
-      {answers.length > 0 && (
-        <Section title="Reviews">
-          <Table
-            head={['Question', 'Decision', 'Reviewer']}
-            rows={answers.map(({ question, decision, comment, reviewer, identity, at }) => [
-              question,
-              <>
-                <strong>{label(decision)}</strong> {comment && <q>{comment}</q>}
-              </>,
-              `${reviewer} (${identity === 'token' ? 'signed in' : 'name as given'}), ${day(at)}`,
-            ])}
-          />
-        </Section>
-      )}
-      <Basis record={record} />
-      <footer class="muted">
-        {[id, parent && `forked from ${parent}`, usageText(usage)].filter(Boolean).join(' · ')}
-      </footer>
+    <article class="memo result">
+      <Blocks content={annotate(resultBody(record, { commands: false }), record)} />
     </article>
   );
 }

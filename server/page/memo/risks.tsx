@@ -1,13 +1,14 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
+import { levelSchema } from '../../../domain/debate/memo';
+import type { RiskLevels } from '../../../domain/render/document';
 import { capital } from '../../../domain/render/words';
-import { levelSchema, type Memo } from '../../../domain/debate/memo';
-import { Section } from '../parts/basics';
 
 const LEVELS = levelSchema.options;
 const letter = (index: number): string => String.fromCharCode(65 + index);
 
-/** Risks go by letter, since receipts go by number. */
-export function Risks({ risks }: Pick<Memo, 'risks'>): VNode {
+/** A table of risks, as a matrix and a list. Risks go by letter, since receipts go by number. */
+export function Risks(props: { head: string[]; rows: ComponentChildren[][]; risks: RiskLevels[] }): VNode {
+  const { head, rows, risks } = props;
   const cell = (likelihood: number, impact: number): VNode => (
     <td class={`heat-${likelihood + impact}`}>
       {risks.map(
@@ -18,42 +19,43 @@ export function Risks({ risks }: Pick<Memo, 'risks'>): VNode {
     </td>
   );
   return (
-    <Section title="Risks">
-      <div class="risks">
-        <table class="matrix">
-          <caption>Likelihood (rows) by impact (columns)</caption>
-          <tbody>
-            {[2, 1, 0].map((likelihood) => (
-              <tr>
-                <th scope="row">{capital(LEVELS[likelihood] as string)}</th>
-                {[0, 1, 2].map((impact) => cell(likelihood, impact))}
-              </tr>
-            ))}
-          </tbody>
-          <tfoot>
+    <div class="risks">
+      <table class="matrix">
+        <caption>Likelihood (rows) by impact (columns)</caption>
+        <tbody>
+          {[2, 1, 0].map((likelihood) => (
             <tr>
-              <td />
-              {LEVELS.map((level) => (
-                <th scope="col">{capital(level)}</th>
-              ))}
+              <th scope="row">{capital(LEVELS[likelihood] as string)}</th>
+              {[0, 1, 2].map((impact) => cell(likelihood, impact))}
             </tr>
-          </tfoot>
-        </table>
-        <ol>
-          {risks.map(({ risk, likelihood, impact, mitigation }, index) => (
-            <li>
-              <span class="pin">{letter(index)}</span>
-              <div>
-                <strong>{risk}</strong>
-                <div>{mitigation}</div>
-                <small>
-                  {capital(likelihood)} likelihood, {impact} impact
-                </small>
-              </div>
-            </li>
           ))}
-        </ol>
-      </div>
-    </Section>
+        </tbody>
+        <tfoot>
+          <tr>
+            <td />
+            {LEVELS.map((level) => (
+              <th scope="col">{capital(level)}</th>
+            ))}
+          </tr>
+        </tfoot>
+      </table>
+      <ol>
+        {rows.map(([name, ...details], index) => (
+          <li>
+            <span class="pin">{letter(index)}</span>
+            <div>
+              <strong>{name}</strong>
+              <div class="details">
+                {details.map((detail, column) => (
+                  <span>
+                    <small>{head[column + 1]}:</small> {detail}
+                  </span>
+                ))}
+              </div>
+            </div>
+          </li>
+        ))}
+      </ol>
+    </div>
   );
 }

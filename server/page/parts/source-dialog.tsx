@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import type { Excerpt } from '../../../client/debates/excerpt';
 import type { DebateRecord } from '../../../domain/debate/record';
 import type { Span } from '../../../domain/evidence/source';
-import type { Excerpt } from '../../schemas';
+import { sourceLink } from '../../../domain/render/document';
 import { debatePath, get } from '../api';
 import { useLoad } from '../hooks';
-import { InContext, placeOf } from '../memo/evidence';
+import { InContext } from '../memo/evidence';
 import { Problem } from './basics';
 import { Dialog } from './dialog';
 
@@ -18,7 +19,7 @@ export function SourceDialog({ record, span, onClose }: { record: DebateRecord; 
   const pane = useRef<HTMLDivElement>(null);
   useEffect(() => pane.current?.querySelector('mark')?.scrollIntoView({ block: 'center' }), [value]);
   return (
-    <Dialog title={placeOf(span)} onClose={onClose}>
+    <Dialog title={sourceLink(span).value} onClose={onClose}>
       <Problem error={error} />
       <div class="source" ref={pane} tabIndex={0} role="region" aria-label="The source around the quote">
         {value && <InContext excerpt={value} span={span} />}

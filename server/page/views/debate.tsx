@@ -18,9 +18,15 @@ import { label } from '../words';
 import { Panel } from './panel';
 import { ReviewForm } from './review';
 
-async function download({ id }: DebateRecord): Promise<void> {
-  const href = URL.createObjectURL(await (await send(`${debatePath(id)}/memo?format=html`)).blob());
-  Object.assign(document.createElement('a'), { href, download: `memo-${id}.html` }).click();
+const FILES = [
+  { name: 'Word', ending: 'docx', path: 'memo.docx' },
+  { name: 'PDF', ending: 'pdf', path: 'memo.pdf' },
+  { name: 'HTML', ending: 'html', path: 'memo?format=html' },
+];
+
+async function download(id: string, { path, ending }: (typeof FILES)[number]): Promise<void> {
+  const href = URL.createObjectURL(await (await send(`${debatePath(id)}/${path}`)).blob());
+  Object.assign(document.createElement('a'), { href, download: `memo-${id}.${ending}` }).click();
   URL.revokeObjectURL(href);
 }
 
@@ -35,7 +41,11 @@ function Tools({ record, tab, onRetried }: { record: DebateRecord; tab: string; 
     <div class="actions">
       {tab === 'memo' && [
         <button onClick={() => print()}>Print</button>,
-        <button onClick={() => run(() => download(record))}>Download</button>,
+        ...FILES.map((file) => (
+          <button disabled={busy} aria-label={`Download as ${file.name}`} onClick={() => run(() => download(id, file))}>
+            {file.name}
+          </button>
+        )),
       ]}
       {steers && isOpen(status) && <button onClick={() => setAsking('cancel')}>Cancel debate</button>}
       {steers && (status === 'failed' || status === 'cancelled') && (
@@ -109,7 +119,7 @@ export function Debate({ id, tab: asked }: { id: string; tab: string | undefined
         {tab === 'panel' && <Panel record={record} speaking={speaking} />}
         {tab === 'transcript' && (
           <article class="memo">
-            <Blocks content={transcriptBody(record)} />
+            <Blocks content={transcriptBody(record, { commands: false })} />
           </article>
         )}
         {span && <SourceDialog record={record} span={span} onClose={() => setSpan(undefined)} />}

@@ -21,7 +21,12 @@ export function storing(newPlace: () => Promise<Place>) {
     expect(await archive.events('a')).toEqual(events);
     expect(await archive.events('a', { from: 2 })).toEqual(events.slice(2));
     expect(await archive.record('a')).toEqual(foldRecord(events));
-    expect(await archive.head('a')).toEqual({ next_seq: 4, status: 'completed', run_id: 'run-of-a' });
+    expect(await archive.head('a')).toEqual({
+      next_seq: 4,
+      status: 'completed',
+      run_id: 'run-of-a',
+      hash: expect.stringMatching(/^\w{64}$/),
+    });
     expect([await archive.head('b'), await archive.record('b\0'), await archive.events('b')]).toEqual([
       undefined,
       undefined,
@@ -49,7 +54,12 @@ export function storing(newPlace: () => Promise<Place>) {
     expect(await archive.head('a')).toMatchObject({ status: 'waiting_for_review' });
     await expect(archive.addOutcome('a', outcome())).rejects.toThrow('has not ended');
     await archive.append('a', numbered([failed, resumed()], 2));
-    expect(await archive.head('a')).toEqual({ next_seq: 4, status: 'running', run_id: 'run-2' });
+    expect(await archive.head('a')).toEqual({
+      next_seq: 4,
+      status: 'running',
+      run_id: 'run-2',
+      hash: expect.any(String),
+    });
     expect(await archive.custody.verify({})).toMatchObject({ ok: true, open: 1 });
     await archive.append('a', numbered([completed], 4));
     await archive.addOutcome('a', outcome());

@@ -1,7 +1,15 @@
-import type { Archive } from '../archive/archive';
-import { NotFoundError } from '../domain/errors';
-import type { SourceRef } from '../domain/evidence/source';
-import type { Excerpt } from './schemas';
+import type { Archive } from '../../archive/archive';
+import { NotFoundError } from '../../domain/errors';
+import type { SourceRef } from '../../domain/evidence/source';
+
+export interface Excerpt {
+  name: string;
+  /** Of the whole source. */
+  characters: number;
+  before: string;
+  text: string;
+  after: string;
+}
 
 /** A stretch of a source as the debate saw it, with `context` characters on either side. */
 export async function readExcerpt(
