@@ -12,6 +12,7 @@ export type Job = { id: string; input: DebateInput } & (
   | { type: 'debate' }
   /** With no budget, one sample. */
   | { type: 'baseline'; budget?: number }
+  | { type: 'solo'; budget: number }
   | { type: 'evaluation'; work: string }
 );
 
@@ -53,7 +54,11 @@ export async function jobOf(
   if (!match) return { id, type: 'baseline', input: alone(settings) };
   const { status, usage } = (await archive.record(debateIdOf(study, match))) ?? {};
   if (status !== 'completed' || typeof usage?.input_tokens !== 'number') return undefined;
-  return { id, type: 'baseline', input: alone(settings), budget: usage.input_tokens + (usage.output_tokens ?? 0) };
+  const budget = usage.input_tokens + (usage.output_tokens ?? 0);
+  // A solo model writes a decision memo, so its trial is kept as a decision.
+  return arm.kind === 'solo'
+    ? { id, type: 'solo', input: { ...alone(settings), protocol: 'decision' }, budget }
+    : { id, type: 'baseline', input: alone(settings), budget };
 }
 
 /** Under one seed, every repeat and every sample of a vote would be the same. */

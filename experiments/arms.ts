@@ -8,13 +8,15 @@ import type { Arm, Evaluator, Scenario } from '../domain/study/study';
 import { BASELINE } from '../prompts/baseline';
 import { WORDINGS } from '../workflows/protocols/catalog';
 import { EVALUATOR } from '../prompts/evaluation';
+import { modelsOf } from '../domain/models/seats';
+import { SOLO } from '../prompts/solo';
 import { protocolOf } from '../workflows/protocols';
 import type { Wording } from '../prompts/task';
-import type { ArmEntry, Definition, EvaluatorEntry } from './definition';
+import { SECTIONS, type ArmEntry, type Definition, type EvaluatorEntry } from './definition';
 
 /** These settings change no answer, so editing one does not invalidate finished trials. */
 const UNVERSIONED_SETTINGS = ['timeout', 'attempts', 'keep_alive', 'price', 'caveat'];
-const DEBATE_WORDINGS = WORDINGS.filter((wording) => wording !== BASELINE && wording !== EVALUATOR);
+const DEBATE_WORDINGS = WORDINGS.filter((wording) => ![BASELINE, SOLO, EVALUATOR].includes(wording));
 
 function versionOf(method: { settings: Settings }, models: string[], wordings: Wording[]): string {
   const { review, budget, prompts, ...settings } = method.settings;
@@ -35,17 +37,23 @@ function settingsOf(config: Settings, { model, seats, defaults, ...entry }: ArmE
   const fallback = { ...kept.default, ...defaults, ...(model && { model }), ...seats?.default };
   return {
     ...config,
+    ...Object.fromEntries(SECTIONS.flatMap((name) => (entry[name] === undefined ? [] : [[name, entry[name]]]))),
     seats: { ...kept, ...seats, default: fallback },
     budget: entry.budget ?? { ...config.budget, on_exceed: 'stop' },
-    grounding: entry.grounding ?? config.grounding,
-    decision: entry.decision ?? config.decision,
-    council: entry.council ?? config.council,
   };
 }
 
 function alone(settings: Settings, seat: string): Settings {
   const council = { ...settings.council, roles: [{ id: seat }] };
   return { ...settings, seats: { default: { ...settings.seats.default } }, council };
+}
+
+/** One model in every seat but the grounder's, which stays the panel's so that both face the same citation check. */
+function soloBeside(panel: Settings, entry: ArmEntry): Settings {
+  const own = settingsOf(panel, { ...entry, model: entry.model ?? modelsOf('synthesizer', panel) });
+  const grounder = { ...panel.seats.default, ...panel.seats.grounder, model: modelsOf('grounder', panel) };
+  const { embedder } = panel.seats;
+  return { ...own, seats: { ...own.seats, grounder, ...(embedder && { embedder }) } };
 }
 
 function modelsIn(settings: Settings, seats: string[], where: string): string[] {
@@ -70,13 +78,16 @@ function problemWith(
   if (sided && wide)
     return `${protocol} decides between two options, and the scenario ${wide.id} has more. Use decision or council`;
   if (baseline && (entry.seats || entry.decision || entry.council)) return 'a baseline has no seats: give it a model';
-  if (scenarios.some(({ key }) => key) && !(protocol && protocolOf(protocol).cites))
-    return `${protocol ?? baseline} cites no sources, so it can find nothing in a data room. Use decision`;
-  if (protocol || baseline === 'single') return of !== undefined && '"of" is for the baselines vote and first_round';
+  if (scenarios.some(({ key }) => key) && !(protocol ? protocolOf(protocol).cites : baseline === 'solo'))
+    return `${protocol ?? baseline} cites no sources, so it can find nothing in a data room. Use ${protocol ? 'decision' : 'baseline: solo'}`;
+  const own = baseline === 'solo' && SECTIONS.find((name) => entry[name] !== undefined);
+  if (own) return `solo takes ${own} from the arm that it matches: set it there`;
+  if (protocol || baseline === 'single')
+    return of !== undefined && '"of" is for the baselines vote, solo and first_round';
 
   const other = of !== undefined && Object.hasOwn(arms, of) ? arms[of]?.protocol : undefined;
   if (!other) return `"of" must name the arm, one with a protocol, that this baseline matches`;
-  if (baseline === 'vote') return false;
+  if (baseline !== 'first_round') return false;
   if (entry.model || entry.defaults) return `first_round makes no call of its own, so it takes no model or defaults`;
   return (
     other !== 'decision' && other !== 'council' && `only decision and council open with a vote, and ${of} is ${other}`
@@ -86,6 +97,7 @@ function problemWith(
 export function armsOf({ arms = {}, defaults, file }: Definition, config: Settings, scenarios: Scenario[]): Arm[] {
   if (Object.keys(arms).length === 0) throw new InputError(`${file}: list what is compared under arms.`);
   const hasSources = scenarios.some(({ brief }) => brief.sources.length > 0);
+  const withDefaults = (entry: ArmEntry = {}): ArmEntry => ({ ...entry, defaults: { ...defaults, ...entry.defaults } });
 
   return Object.entries(arms).map(([name, entry]): Arm => {
     const where = `${file}: arms.${name}`;
@@ -94,7 +106,14 @@ export function armsOf({ arms = {}, defaults, file }: Definition, config: Settin
     const { protocol, baseline, of = '', max_rounds, control = baseline !== undefined } = entry;
     if (baseline === 'first_round') return { name, control, kind: baseline, of, models: [], version: '' };
 
-    const own = settingsOf(config, { ...entry, defaults: { ...defaults, ...entry.defaults } });
+    if (baseline === 'solo') {
+      const settings = soloBeside(settingsOf(config, withDefaults(arms[of])), withDefaults(entry));
+      const method = { kind: baseline, of, settings };
+      const models = modelsIn(settings, hasSources ? ['solo', 'grounder'] : ['solo'], where);
+      return { name, control, ...method, models, version: versionOf(method, models, [...DEBATE_WORDINGS, SOLO]) };
+    }
+
+    const own = settingsOf(config, withDefaults(entry));
     if (protocol) {
       const settings = resolveSettings(protocol, own);
       const method = { kind: 'debate', protocol, max_rounds, settings } as const;

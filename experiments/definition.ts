@@ -7,7 +7,7 @@ import { packagePath } from '../disk/package';
 import { protocolSchema } from '../workflows/protocols/schemas';
 import { InputError } from '../domain/errors';
 import { parseInput } from '../domain/text/problems';
-import { modelIdSchema } from '../domain/config/settings';
+import { modelIdSchema, type Settings } from '../domain/config/settings';
 import { settingsSchema } from '../workflows/protocols/schemas';
 import { MAX_SCENARIOS, scenarioFileSchema, scenarioSchema } from './scenarios';
 
@@ -19,7 +19,15 @@ const ROOMS_PRESET = 'data-rooms';
 /** Short enough for two of them and a hash to make a debate's ID. */
 export const nameSchema = z.string().regex(/^[a-z\d][\w-]{0,47}$/i, 'expected up to 48 letters, digits, "_" or "-"');
 
-const { seats, defaults, budget, grounding, decision, council } = settingsSchema.shape;
+const { seats, defaults } = settingsSchema.shape;
+/** The config's keys that an arm may replace whole. Seats and defaults are merged instead. */
+const sections = settingsSchema.omit({ seats: true, defaults: true, models: true, prompts: true });
+export const SECTIONS = sections.keyof().options;
+const optionalSections = Object.fromEntries(
+  SECTIONS.map((name) => [name, sections.shape[name].unwrap().optional()]),
+) as unknown as {
+  [Name in (typeof SECTIONS)[number]]: z.ZodOptional<z.ZodType<Settings[Name]>>;
+};
 const options = defaults.unwrap().optional();
 const models = z.preprocess(
   (given) => (typeof given === 'string' ? [given] : given),
@@ -28,17 +36,14 @@ const models = z.preprocess(
 
 const armSchema = z.strictObject({
   protocol: protocolSchema.optional(),
-  baseline: z.enum(['single', 'vote', 'first_round']).optional(),
+  baseline: z.enum(['single', 'vote', 'first_round', 'solo']).optional(),
   of: nameSchema.optional(),
   control: z.boolean().optional(),
   model: models.optional(),
   max_rounds: z.int().min(1).max(10).optional(),
   seats: seats.unwrap().optional(),
   defaults: options,
-  budget: budget.unwrap().optional(),
-  grounding: grounding.unwrap().optional(),
-  decision: decision.unwrap().optional(),
-  council: council.unwrap().optional(),
+  ...optionalSections,
 });
 export type ArmEntry = z.infer<typeof armSchema>;
 

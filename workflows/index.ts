@@ -1,5 +1,6 @@
 export { debate } from './debate';
 export { nearMisses } from './experiment/near-misses';
+export { solo } from './experiment/solo';
 export { baseline } from './experiment/baseline';
 export { evaluation } from './experiment/evaluation';
 export { experiment, identifyModels } from './experiment/experiment';

@@ -5,7 +5,7 @@ export interface Step extends Trial {
   evaluate: boolean;
 }
 
-/** Each next arm is the one that needs the fewest models loaded. A vote comes after the debate whose budget it matches. */
+/** Each next arm is the one that needs the fewest models loaded. A baseline comes after the debate whose budget it matches. */
 function inLoadingOrder(arms: Arm[]): Arm[] {
   const ordered: Arm[] = [];
   for (let waiting = arms; waiting.length > 0; waiting = waiting.filter((arm) => !ordered.includes(arm))) {

@@ -33,6 +33,8 @@ export type Method =
   | { kind: 'single'; settings: Settings }
   /** Samples until it has spent what the arm `of` spent on the same scenario. */
   | { kind: 'vote'; of: string; settings: Settings }
+  /** Studies the sources alone and writes a memo, on what the arm `of` spent on the same scenario. */
+  | { kind: 'solo'; of: string; settings: Settings }
   /** Reads the opening turns of the arm `of`, and makes no call. */
   | { kind: 'first_round'; of: string }
   | { kind: 'imported'; debates: ImportedDebate[] };

@@ -16,7 +16,7 @@ export function trialsOf({ scenarios, repeats }: Study, arm: Arm): Trial[] {
     .flatMap((scenario) => Array.from({ length: repeats }, (_, repeat) => ({ arm, scenario, repeat })));
 }
 
-/** The debate whose budget a vote matches, or whose opening turns a first round reads. */
+/** The debate whose budget a vote or a solo model matches, or whose opening turns a first round reads. */
 export function matchOf(study: Study, trial: Trial): Trial | undefined {
   const { arm } = trial;
   const other = 'of' in arm ? study.arms.find(({ name }) => name === arm.of) : undefined;

@@ -4,3 +4,4 @@ name: data-rooms
 rooms: [../rooms/acquisition, ../rooms/haulage, ../rooms/solar]
 arms:
   panel: { protocol: decision }
+  one_model: { baseline: solo, of: panel }

@@ -38,11 +38,11 @@ export function sidesOf(all: Arm[]): Sides[] {
   const controls = marked.length > 0 && marked.length < all.length ? marked : all.slice(0, 1);
   const arms = all.filter((arm) => !controls.includes(arm));
   if (arms.length === 0) return [];
-  const votes = controls.flatMap((control) => (control.kind === 'vote' ? [control] : []));
-  const matched = arms.filter(({ name }) => votes.some(({ of }) => of === name));
+  const equals = controls.filter((control) => control.kind === 'vote' || control.kind === 'solo');
+  const matched = arms.filter(({ name }) => equals.some(({ of }) => of === name));
   const main =
     matched.length > 0
-      ? { arms: namesOf(matched), controls: namesOf(votes) }
+      ? { arms: namesOf(matched), controls: namesOf(equals) }
       : { arms: namesOf(arms), controls: namesOf(controls) };
   const pairs = arms.flatMap(({ name }) => controls.map((control) => ({ arms: [name], controls: [control.name] })));
   return [main, ...pairs.filter((pair) => JSON.stringify(pair) !== JSON.stringify(main))];

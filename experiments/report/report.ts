@@ -44,6 +44,8 @@ export interface Report {
   trials: Outcome[];
 }
 
+const MAX_OVERSPEND = 1.1;
+
 /** One unknown amount makes the whole unknown. */
 function spendingOf(all: Spending[], divisor: number): Spending {
   const share = (key: keyof Spending): number | null =>
@@ -57,6 +59,7 @@ function methodOf(arm: Arm): string {
   if (arm.kind === 'debate')
     return arm.max_rounds ? `${arm.protocol}, ${count(arm.max_rounds, 'round')}` : arm.protocol;
   if (arm.kind === 'vote') return `vote on the budget of ${arm.of}`;
+  if (arm.kind === 'solo') return `one model on the budget of ${arm.of}`;
   if (arm.kind === 'first_round') return `first round of ${arm.of}`;
   return arm.kind === 'single' ? 'one model, once' : 'imported';
 }
@@ -114,6 +117,18 @@ function cautionsOf(outcomes: Outcome[], measure: Measure, imported: DefectCount
   ].filter((caution) => typeof caution === 'string');
 }
 
+/** A solo model always reads, makes one pass and writes its memo, whatever that costs. */
+function overspendingOf(arms: Arm[], outcomes: Outcome[]): string[] {
+  return arms.flatMap((arm) => {
+    if (arm.kind !== 'solo') return [];
+    const matched = outcomes.filter((outcome) => outcome.arm === arm.of);
+    const over = outcomes
+      .filter((outcome) => outcome.arm === arm.name)
+      .filter(({ tokens }, index) => (tokens ?? 0) > MAX_OVERSPEND * (matched[index]?.tokens ?? Infinity)).length;
+    return over > 0 ? `"${arm.name}" spent over a tenth more tokens than "${arm.of}" in ${count(over, 'trial')}.` : [];
+  });
+}
+
 export function buildReport(study: Study, outcomes: Outcome[]): Report {
   const { name, scenarios, repeats, arms, evaluator, digests } = study;
   const inRooms = scenarios.some(({ key }) => key);
@@ -140,7 +155,7 @@ export function buildReport(study: Study, outcomes: Outcome[]): Report {
     name,
     verdict: main?.verdict ?? 'too_few_cases',
     headline: [...(inRooms ? [describeFound(summaries)] : []), headlineOf(sides[0], main)].join(' '),
-    warnings: [...cautionsOf(outcomes, measure, imported), ...study.warnings],
+    warnings: [...cautionsOf(outcomes, measure, imported), ...overspendingOf(arms, outcomes), ...study.warnings],
     measure,
     scenarios: scenarios.length,
     repeats,

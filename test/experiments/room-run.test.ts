@@ -3,12 +3,14 @@ import { join } from 'node:path';
 import { estimateStudy } from '../../experiments/estimate';
 import { planStudy } from '../../experiments/plan';
 import { toCsv, toHtml, toMarkdown } from '../../experiments/report/formats';
-import { kindOf } from '../support/harness';
+import { cancelStudy } from '../../experiments/run';
+import { kindOf, until } from '../support/harness';
 import type { Script } from '../support/model-server';
 import { quiet } from '../support/stores';
 import { useStudies } from './studies';
 
-const { h, open, run } = useStudies();
+const { h, open, start, run } = useStudies();
+const passes = () => h.requests('position', 'alone');
 const usage = { input: 80, output: 20 };
 
 const DOCUMENTS = {
@@ -52,17 +54,22 @@ function writeRoom(name: string, files: Record<string, unknown> = {}) {
 const cite = (source: string, quote: string, claim = quote) => ({ source, quote, claim });
 const rent = cite('lease.md', 'The rent doubles in May.');
 const panel = { protocol: 'decision', model: 'a/panel', seats: { grounder: 'a/checker', judge_b: 'b/judge' } };
-const alone = { protocol: 'decision', model: 'a/alone' };
+const alone = { baseline: 'solo', of: 'panel', model: 'a/alone' };
 
-/** The panel finds all three, and its judges differ. The other finds the rent, believes the deck and misquotes once. */
+/** The panel finds all three, and its judges differ. The solo model finds the rent, believes the deck and misquotes once. */
 const script: Script = (request) => {
-  const { model } = request;
+  const { model, text } = request;
+  const pass = text.match(/Depot fact/g)?.length ?? 0;
   const survey = { action: 'Ask for a roof survey.', owner: 'Counsel', timeline: 'May' };
   const json = {
     grounding: { supported: true },
     score: { grounding: model === 'judge' ? 1 : 5 },
-    position: { evidence: [rent] },
     critique: { evidence: [] },
+    position: {
+      evidence: [
+        model === 'panel' ? rent : cite('lease.md', 'The depot is in Leeds.', `Depot fact ${'x'.repeat(pass + 1)}.`),
+      ],
+    },
     memo:
       model === 'panel'
         ? { evidence: [rent, cite('accounts.md', 'Retention was 86% in 2025.')], next_steps: [survey] }
@@ -71,7 +78,7 @@ const script: Script = (request) => {
   return { json, usage };
 };
 
-test('two panels are marked against a key that no model sees', async () => {
+test('a panel and one model on its budget are marked against a key that no model sees', async () => {
   h.models.script = script;
   const study = { name: 'marked', rooms: [writeRoom('depot')], arms: { alone, panel } };
   const report = await run(study);
@@ -80,6 +87,10 @@ test('two panels are marked against a key that no model sees', async () => {
   expect(report.headline).toMatch(/with a receipt: "alone" 1 of 3, "panel" 3 of 3\. There are too few cases/);
   expect(many).toMatchObject({ memos: 1, found: 3, false_claims: 0, failed_claims: 0, sent_to_review: 1 });
   expect(one).toMatchObject({ found: 1, missed: 2, false_claims: 1, failed_claims: 1, sent_to_review: 0 });
+  expect(one!.tokens! / many!.tokens!).toBeGreaterThan(0.75);
+  expect(one!.tokens! / many!.tokens!).toBeLessThan(1.1);
+  expect(new Set(h.requests('grounding').map(({ model }) => model))).toEqual(new Set(['checker']));
+  expect(passes()[0]!.text).toContain('The rent doubles in May.');
   expect(h.requests().filter(({ text }) => text.includes('PLANTED'))).toEqual([]);
 
   expect(toMarkdown(report)).toMatch(/depot +\| retention +\| contradicted +\| missed +\| found/);
@@ -90,6 +101,27 @@ test('two panels are marked against a key that no model sees', async () => {
   writeRoom('depot', { 'key.yaml': { findings: KEY.slice(0, 1) } });
   expect((await run(study)).headline).toContain('"alone" 1 of 1, "panel" 1 of 1');
   expect(h.requests()).toHaveLength(paid);
+});
+
+test('a solo model that is cancelled carries on from its passes, and one that finds nothing new stops', async () => {
+  h.models.script = (request) => (passes().length > 2 ? { fault: 'hang' } : script(request));
+  const study = { name: 'halted', rooms: [writeRoom('yard')], arms: { panel, alone } };
+  const { stores, report } = await start(study);
+  await until(() => passes().length > 2);
+  await cancelStudy(stores.temporal, 'halted');
+  expect((await report()).headline).toContain('"alone" has no memo');
+  expect(
+    toCsv(await report())
+      .trim()
+      .split('\n')
+      .at(-1),
+  ).toContain(',,,,,,,,,,,');
+
+  const stale = { json: { evidence: [cite('lease.md', 'The depot is in Leeds.', 'Depot fact x.')] }, usage };
+  h.models.script = (request) => (kindOf(request) === 'position' ? stale : script(request));
+  expect((await run(study)).arms[1]!.rooms).toMatchObject({ memos: 1, found: 1 });
+  // Two that finished, one that was cut off, and two that brought nothing.
+  expect(passes()).toHaveLength(5);
 });
 
 describe('the plan', () => {
@@ -107,9 +139,24 @@ describe('the plan', () => {
 
     expect(study).toMatchObject({ name: 'shed', scenarios: [{ id: 'shed' }], warnings: [] });
     expect(by_arm.panel!.tokens).toBeGreaterThan(5000);
+    expect(by_arm.one_model).toEqual(by_arm.panel);
     expect(cost_usd).toBeCloseTo(tokens / 1e6, 5);
     expect((await estimateStudy({ ...study, repeats: 3 }, {})).tokens).toBe(3 * tokens);
     expect((await estimateStudy(await plan({ rooms: ['shed'] }), {})).cost_usd).toBeNull();
+  });
+
+  test("gives an arm its own settings, and a solo model its arm's", async () => {
+    const strict = { ...panel, grounding: { unverified: 'remove' }, review: { gap: 2 } };
+    const { arms } = await plan({
+      rooms: [writeRoom('shed')],
+      arms: { strict, one: { baseline: 'solo', of: 'strict' }, panel },
+    });
+    const settings = { grounding: { unverified: 'remove' }, review: { gap: 2 } };
+    expect(arms).toMatchObject([
+      { settings },
+      { settings, models: ['a/panel', 'a/checker'] },
+      { settings: { review: { gap: 1 } } },
+    ]);
   });
 
   test.each([
@@ -120,10 +167,24 @@ describe('the plan', () => {
     [{ rooms: ['shed'], sample: 1 }, 'sample is for scenarios'],
     [{ rooms: ['shed'], scenarios: [{ question: 'Is it?' }] }, 'give scenarios or rooms, not both'],
     [{ rooms: ['shed'], arms: { many: { protocol: 'council' } } }, 'council cites no sources'],
+    [{ rooms: ['shed'], arms: { once: { baseline: 'single' } } }, 'Use baseline: solo'],
+    [{ rooms: ['shed'], arms: { one: { baseline: 'solo' } } }, '"of" must name the arm'],
+    [{ rooms: ['shed'], arms: { panel, alone: { ...alone, grounding: {} } } }, 'solo takes grounding from the arm'],
   ])('%j is refused', async (definition, message) => {
     writeRoom('shed');
     writeRoom('keyless', { 'key.yaml': undefined });
     writeRoom('bare', { 'brief.yaml': { question: 'Is it?' } });
     await expect(plan(definition)).rejects.toThrow(message);
   });
+});
+
+test('the report warns when one pass and the memo cost more than the budget', async () => {
+  h.models.script = (request) => ({
+    ...script(request),
+    ...(request.model === 'alone' && { usage: { input: 9000, output: 20 } }),
+  });
+  const { warnings } = await run({ name: 'dear', rooms: [writeRoom('barn')], arms: { panel, alone } });
+
+  expect(passes()).toHaveLength(1);
+  expect(warnings).toEqual(['"alone" spent over a tenth more tokens than "panel" in 1 trial.']);
 });

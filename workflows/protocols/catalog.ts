@@ -8,6 +8,7 @@ import { EVALUATOR, evaluationReply } from '../../prompts/evaluation';
 import { GROUNDING, groundingReply } from '../../prompts/grounding';
 import { RECAP } from '../../prompts/recap';
 import { ROUTING, routingReply } from '../../prompts/routing';
+import { SOLO } from '../../prompts/solo';
 import type { ReplySpec, ReplyType, Wording } from '../../prompts/task';
 import { setupOf } from './setup';
 
@@ -15,7 +16,7 @@ import { setupOf } from './setup';
 export const WORDINGS: Wording[] = [
   ...new Set(PROTOCOLS.flatMap(({ wordings = [] }) => wordings)),
   ...[EVIDENCE_RULES, GROUNDING, ROUTING, RECAP],
-  ...[BASELINE, EVALUATOR],
+  ...[BASELINE, SOLO, EVALUATOR],
 ];
 
 const REPLY_TYPES: ReplyType<unknown, unknown>[] = [
