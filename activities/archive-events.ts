@@ -1,10 +1,12 @@
 import type { Client } from '@temporalio/client';
 import type { Archive } from '../archive/archive';
 import type { DebateEvent } from '../domain/debate/events';
-import { MootError } from '../domain/errors';
-import type { PromptMessage } from '../domain/models/prompt';
-import { fillPrompt } from '../sources/prompt';
+import type { LoadedSource } from '../domain/evidence/source';
+import { isDossier, partsOf, type PromptMessage } from '../domain/models/prompt';
+import { fillingOf, fillPrompt } from '../sources/prompt';
 import type { CallRequest } from './call-model';
+import { loadCorpus, type Corpora } from './corpora';
+import { loadReply, loadText } from './stored';
 
 /** The run of a workflow whose history has the calls. */
 export interface Run {
@@ -12,30 +14,42 @@ export interface Run {
   runId: string;
 }
 
+export interface Batch {
+  id: string;
+  events: DebateEvent[];
+  /** How many sources the debate had before these events. Release 0.1.0 did not say. */
+  sources?: number;
+}
+
 /** Appends the events, each call with its prompt word for word as it was sent. */
 export async function archiveEvents(
-  { archive, client }: { archive: Archive; client: Client },
+  { archive, client, corpora }: { archive: Archive; client: Client; corpora?: Corpora },
   run: Run,
-  { id, events }: { id: string; events: DebateEvent[] },
+  { id, events, sources: count }: Batch,
 ): Promise<void> {
+  const sourcesOf = async (): Promise<LoadedSource[]> =>
+    (await (corpora && count !== undefined ? corpora.get({ id, sources: count }) : loadCorpus(archive, { id })))
+      .sources;
   const calls = events.filter((event) => event.type === 'call');
-  const texts = new Map<string, string>();
-  for (const { hash, source } of calls.flatMap(({ call }) => call.shown)) {
-    const text = texts.get(hash) ?? (await archive.snapshot(hash))?.text;
-    if (text === undefined) throw new MootError(`The archive has no snapshot of ${source}.`);
-    texts.set(hash, text);
-  }
+  const parts = calls.flatMap(({ prompt }) => ('template' in prompt ? partsOf(prompt.template) : []));
+  const sources = parts.some((part) => typeof part !== 'string') ? await sourcesOf() : [];
+  const dossiers = new Map<string, string>();
+  for (const { snapshot } of parts.filter(isDossier))
+    dossiers.set(snapshot, dossiers.get(snapshot) ?? (await loadText(archive, snapshot)));
   const scheduled = calls.some(({ prompt }) => 'unconfirmed' in prompt) ? await templatesIn(client, run) : undefined;
 
-  const asSent = events.map((event) => {
-    if (event.type !== 'call' || 'messages' in event.prompt) return event;
+  const asSent: DebateEvent[] = [];
+  for (const event of events) {
+    if (event.type !== 'call' || 'messages' in event.prompt) {
+      asSent.push(event);
+      continue;
+    }
     // History lacks a call that was cancelled before it was scheduled.
     const template = scheduled?.get(event.call.id) ?? event.prompt.template;
-    return {
-      ...event,
-      prompt: { messages: fillPrompt(template, event.prompt.passages, (hash) => texts.get(hash) ?? '') },
-    };
-  });
+    const filling = fillingOf(event.call.versions?.passages ?? 1, sources, dossiers);
+    const { replies } = event.stored ? await loadReply(archive, event.stored) : event;
+    asSent.push({ ...event, replies, prompt: { messages: fillPrompt(template, event.prompt.passages, filling) } });
+  }
   await archive.append(id, asSent);
 }
 

@@ -4,19 +4,19 @@ import type { Waiting } from '../domain/models/wait';
 import { toMillis } from '../domain/config/duration';
 import type { Called } from '../domain/debate/events';
 import { findProvider } from '../domain/models/find-provider';
-import type { PromptMessage } from '../domain/models/prompt';
+import { isExcerpt, partsOf, type PromptMessage } from '../domain/models/prompt';
 import type { SeatOptions } from '../domain/models/seats';
-import type { Span } from '../domain/evidence/source';
 import { shortHash } from '../domain/text/hash';
 import type { Attempt, Call } from '../domain/models/usage';
 import type { ReplySpec } from '../prompts/task';
 import type { ModelRequest, ModelResult, Wait } from '../providers/model';
-import { PASSAGES_VERSION } from '../sources/prompt';
 import type { CorpusKey } from './corpora';
 import type { Services } from './dependencies';
 import { whileHeartbeating } from './heartbeat';
-import { withPassages } from './passages';
-import { formatOf } from './reply-format';
+import { toolsNamed } from './look-up';
+import { withSources, type Shown } from './passages';
+import { formatOf, idsShownIn } from './reply-format';
+import { despiteOutages, storeText, type StoredCall } from './stored';
 
 export interface CallRequest {
   debate: CorpusKey & { profile: string; confidential: boolean };
@@ -27,6 +27,11 @@ export interface CallRequest {
   /** Absent for free text. */
   reply?: ReplySpec;
   unconstrained?: boolean;
+  tools?: string[];
+  /** The replies go to the archive, and only their hash to history. */
+  stored?: boolean;
+  /** Sources are shown with sentence IDs. */
+  numbered?: boolean;
   options: SeatOptions;
   /** The most source text to show. */
   passageTokens: number;
@@ -39,10 +44,8 @@ export interface CallRequest {
 }
 
 /** History keeps only an activity's last failure, so this rides in heartbeats from one attempt to the next. */
-export interface CallLog {
+export interface CallLog extends Shown, Pick<Called, 'replies' | 'stored'> {
   attempts: Attempt[];
-  replies: Called['replies'];
-  passages: Span[][];
   versions?: Call['versions'];
   /** A hash of the messages that the activity was given. */
   template?: string;
@@ -54,7 +57,7 @@ type Heartbeat = CallLog & { waiting?: Waiting };
 /** What came of one request. */
 export interface Sent {
   result: ModelResult;
-  passages: Span[][];
+  shown: Shown;
   began: number;
   ms: number;
 }
@@ -79,9 +82,10 @@ export async function callModel(
     heartbeat.waiting = ms > 0 ? { cause, until: new Date(Date.now() + ms).toISOString() } : undefined;
   };
   const began = Date.now();
-  const sent = (result: ModelResult): Sent => ({ result, passages: log.passages, began, ms: Date.now() - began });
+  const shown: Shown = { passages: log.passages, shown: log.shown, whole: log.whole };
+  const sent = (result: ModelResult): Sent => ({ result, shown, began, ms: Date.now() - began });
   const sendOnce = (): Promise<Sent> =>
-    services.kept.once(log.attempts.length, (signal) => send(services, request, log, { signal, onWait }).then(sent));
+    services.kept.once(log.attempts.length, (signal) => send(services, request, shown, { signal, onWait }).then(sent));
 
   const { result, ...made } = await whileHeartbeating(sendOnce, heartbeat).catch((error: unknown) => {
     // A worker that shuts down has not cancelled anything: the call runs again elsewhere, and counts as no attempt.
@@ -92,22 +96,45 @@ export async function callModel(
   const fault = result.ok ? null : result.fault;
   const kept = fault && isTransient(fault) ? MAX_CHARACTERS_OF_A_BROKEN_STREAM : MAX_CHARACTERS;
   const { tokens, adjustments, queuedMs: queued_ms } = result;
-  log.passages = made.passages;
+  Object.assign(log, made.shown);
   log.template = shortHash(request.messages);
-  if (request.version) log.versions = { prompt: request.version, passages: PASSAGES_VERSION };
+  if (request.version) log.versions = { prompt: request.version, passages: request.numbered ? 2 : 1 };
   log.attempts.push({ at: new Date(made.began).toISOString(), ms: made.ms, queued_ms, fault, tokens, adjustments });
   log.replies.push({ text: clipped(result.text, kept), reasoning: clipped(result.reasoning, kept) });
   context.log.info('model call', { model: request.model, ms: made.ms, fault: fault?.kind, tokens });
 
-  if (result.ok)
-    return { ...log, content: request.reply ? (result.value as Record<string, unknown>) : { text: result.value } };
-  throw failureOf(result.fault, request, log, services.archive.encrypted);
+  const content = result.ok ? contentOf(result, request) : undefined;
+  const filed = request.stored ? await storeReplies(services, log, content) : log;
+  if (!result.ok) throw failureOf(result.fault, request, { log, filed }, services.archive.encrypted);
+  const ranges = partsOf(request.messages).find(isExcerpt)?.ranges;
+  return { ...filed, content: filed.stored ? { stored: filed.stored, ranges } : (content ?? {}) };
+}
+
+function contentOf(
+  { value, toolCalls }: ModelResult & { ok: true },
+  { reply, tools }: CallRequest,
+): Record<string, unknown> {
+  if (reply) return value as Record<string, unknown>;
+  return tools ? { text: value, calls: toolCalls ?? [] } : { text: value };
+}
+
+async function storeReplies({ archive }: Services, log: CallLog, content: StoredCall['content']): Promise<CallLog> {
+  const text = JSON.stringify({ replies: log.replies, content } satisfies StoredCall);
+  // A call that is being cancelled has its log stored too, if that does not take long.
+  const { cancellationDetails, cancellationSignal } = Context.current();
+  const signal = cancellationDetails?.cancelRequested ? AbortSignal.timeout(MAX_BACKOFF_MS) : cancellationSignal;
+  const stored = await whileHeartbeating(() => despiteOutages(() => storeText(archive, text), signal), {
+    ...log,
+    attempts: log.attempts.slice(0, -1),
+    replies: log.replies.slice(0, -1),
+  });
+  return { ...log, replies: [], stored };
 }
 
 async function send(
   services: Services,
   request: CallRequest,
-  log: CallLog,
+  shown: Shown,
   { signal, onWait }: Pick<ModelRequest, 'signal' | 'onWait'>,
 ): Promise<ModelResult> {
   const { providers } = (await services.profiles.get(request.debate.profile)).config;
@@ -119,14 +146,19 @@ async function send(
     return turnedAway({ kind: 'untrusted', message, mend: 'Seat a model on a trusted provider.' });
   }
 
-  const { messages, passages } = await withPassages(services, provider, request, signal);
-  log.passages = passages;
+  const { messages, ...sources } = await withSources(services, provider, request, signal);
+  Object.assign(shown, sources);
   const { timeout, attempts, hedge_after, short_lists, max_wait = DEFAULT_MAX_WAIT, ...options } = request.options;
-  const format = request.reply && { ...formatOf(request.reply, short_lists), unconstrained: request.unconstrained };
+  const { reply, numbered, unconstrained, tools } = request;
+  const format = reply && {
+    ...formatOf(reply, short_lists, numbered ? idsShownIn(messages) : undefined),
+    unconstrained,
+  };
   const result = await services.models.complete(provider, {
     model,
     messages,
     format,
+    tools: tools && toolsNamed(tools),
     options,
     silenceMs: toMillis(timeout),
     maxWaitMs: Math.min(toMillis(max_wait), request.mayDefer ? DEFER_AFTER_MS : Infinity),
@@ -154,7 +186,8 @@ function faultOfText(text: string, messages: Message[]): Fault | undefined {
       mend: 'Lower max_tokens.',
     };
   // A weak model may copy out its material, and free text has no schema to stop that.
-  const echoes = [text, messages.at(-1)?.content].every((words) => words?.trimStart().startsWith('<brief>'));
+  const [tag] = /^<(?:brief|documents)>/.exec(text.trimStart()) ?? [];
+  const echoes = tag && messages.at(-1)?.content.includes(tag);
   return echoes
     ? { kind: 'looping', message: 'The reply repeats the prompt.', mend: 'Seat a stronger model.' }
     : undefined;
@@ -168,13 +201,19 @@ function clipped(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most)}\n[${text.length - most} more characters were not kept]` : text;
 }
 
-function failureOf(fault: Fault, { model, options, budgeted }: CallRequest, log: CallLog, encrypted: boolean): Error {
-  if (fault.kind === 'cancelled') return new CancelledFailure(fault.message, [log]);
+/** `filed` is the log as history is to have it. */
+function failureOf(
+  fault: Fault,
+  { model, options, budgeted }: CallRequest,
+  { log, filed }: Record<'log' | 'filed', CallLog>,
+  encrypted: boolean,
+): Error {
+  if (fault.kind === 'cancelled') return new CancelledFailure(fault.message, [filed]);
   // A provider's words can quote the prompt, and Temporal does not encrypt a failure's message.
   const message = encrypted ? `${model}: ${fault.kind}` : describeFault(model, fault);
   const mayBeBilled = log.attempts.at(-1)?.tokens.input !== 0;
   if (!isTransient(fault) || log.attempts.length >= options.attempts || (budgeted && mayBeBilled)) {
-    return ApplicationFailure.create({ message, type: fault.kind, nonRetryable: true, details: [log] });
+    return ApplicationFailure.create({ message, type: fault.kind, nonRetryable: true, details: [filed] });
   }
   Context.current().heartbeat(log);
   const backoff = Math.min(MAX_BACKOFF_MS, 500 * 2 ** log.attempts.length) * (0.5 + Math.random() / 2);

@@ -34,7 +34,7 @@ export class Corpora {
       ttl: KEPT_MS,
       ttlAutopurge: true,
       ignoreFetchAbort: true,
-      fetchMethod: (_key, _stale, { context }) => load(archive, context),
+      fetchMethod: (_key, _stale, { context }) => loadCorpus(archive, context),
     });
   }
 
@@ -43,14 +43,17 @@ export class Corpora {
   }
 }
 
-async function load(archive: Archive, { id, sources: count }: CorpusKey): Promise<Corpus> {
+export async function loadCorpus(
+  archive: Archive,
+  { id, sources: count }: { id: string; sources?: number },
+): Promise<Corpus> {
   const refs = (await archive.record(id))?.brief.sources.slice(0, count) ?? [];
   const sources: LoadedSource[] = [];
   for (const ref of refs) {
     const snapshot = await archive.snapshot(ref.hash);
     if (snapshot) sources.push({ ref, snapshot });
   }
-  if (sources.length < count) {
+  if (sources.length < (count ?? refs.length)) {
     throw new MootError(
       `This worker's archive lacks the sources of ${id}. Give every worker the same MOOT_DATABASE_URL.`,
     );

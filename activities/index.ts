@@ -1,14 +1,20 @@
 import { activityInfo, ApplicationFailure } from '@temporalio/activity';
 import { CorruptValueError } from '../archive/vault';
-import type { Evidence } from '../domain/evidence/citation';
+import type { Lookup } from '../domain/evidence/case-file';
+import type { Claim, Evidence } from '../domain/evidence/citation';
 import { InputError } from '../domain/errors';
-import type { DebateEvent } from '../domain/debate/events';
 import { BAD_INPUT, failureText } from '../domain/failure';
 import { attestedText, type ReviewAnswer } from '../domain/review/review';
 import type { SourceInput } from '../domain/evidence/source';
 import type { Delivery } from '../domain/debate/webhook';
-import { checkQuote } from '../sources/quotes';
-import { archiveEvents, type Run } from './archive-events';
+import { checkQuote } from '../sources/citing/v1/check';
+import { checkClaim } from '../sources/citing/check';
+import { statementsIn, type Backing } from '../sources/citing/statements';
+import { archiveEvents, type Batch, type Run } from './archive-events';
+import { compileCaseFile, measureCoverage, type CompileRequest, type CoverageRequest } from './case-file';
+import { numbered } from './lineage';
+import { lookUp, type LookupRequest } from './look-up';
+import { planReading, type PlanRequest } from './reading';
 import { callModel, type CallRequest } from './call-model';
 import { Corpora, type CorpusKey } from './corpora';
 import { deliverWebhook } from './deliver-webhook';
@@ -46,10 +52,34 @@ export function createActivities(dependencies: Dependencies) {
     prepare: heartbeating((request: PrepareRequest) => prepare(services, request)),
 
     storeSources: heartbeating(async ({ id, sources }: { id: string; sources: SourceInput[] }) => {
-      const stored = await storeSources(archive, sources, (await archive.record(id))?.brief.sources);
-      return stored.map((source) => ({ ...source, origin: 'review' as const }));
+      const present = (await archive.record(id))?.brief.sources ?? [];
+      return numbered(await storeSources(archive, sources, present), [], present).map((source) => ({
+        ...source,
+        origin: 'review' as const,
+      }));
     }),
 
+    planReading: heartbeating((request: PlanRequest) => planReading(services, request)),
+
+    compileCaseFile: heartbeating((request: CompileRequest) => compileCaseFile(services, request)),
+
+    measureCoverage: heartbeating((request: CoverageRequest) => measureCoverage(services, request)),
+
+    lookUp: heartbeating((request: LookupRequest) => lookUp(services, request)),
+
+    checkClaims: heartbeating(
+      async (request: { debate: CorpusKey; claims: Claim[]; lookups: Lookup[]; allowed: string[] }) => {
+        const { library } = await services.corpora.get(request.debate);
+        await library.prepare();
+        return request.claims.map((claim) => checkClaim(claim, { ...request, documents: library.documents }));
+      },
+    ),
+
+    // An activity, so that a change to the rules for figures cannot change how a history replays.
+    findStatements: async ({ texts, backing, brief }: { texts: string[]; backing: Backing[]; brief: string[] }) =>
+      texts.flatMap((text) => statementsIn(text, backing, brief)),
+
+    /** For the debates that release 0.1.0 began. */
     checkQuotes: heartbeating(async (request: { debate: CorpusKey; evidence: Evidence[]; allowed: string[] }) => {
       const { sources } = await services.corpora.get(request.debate);
       return request.evidence.map((evidence) => checkQuote(evidence, sources, request.allowed));
@@ -67,9 +97,9 @@ export function createActivities(dependencies: Dependencies) {
     deliverWebhook: (delivery: Delivery) => deliverWebhook(dependencies, delivery),
 
     // Never given up: whatever is wrong with the archive, the events wait in history until it is mended.
-    archiveEvents: (batch: { id: string; events: DebateEvent[] }): Promise<{ count: number } | undefined> =>
+    archiveEvents: (batch: Batch): Promise<{ count: number } | undefined> =>
       whileHeartbeating(async () => {
-        await archiveEvents(dependencies, activityInfo().workflowExecution as Run, batch);
+        await archiveEvents(services, activityInfo().workflowExecution as Run, batch);
         return { count: batch.events.length };
       }),
   };

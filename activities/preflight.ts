@@ -7,7 +7,7 @@ import type { Provider } from '../domain/models/provider';
 import { lineupOf } from '../domain/models/routing';
 import { demandOn, overQuota } from '../workflows/protocols/allowance';
 import { estimateDebate } from '../workflows/protocols/estimate';
-import { optionalSeatsOf, seatsOf } from '../workflows/protocols/seats';
+import { optionalSeatsOf, seatsOf, staffOf } from '../workflows/protocols/seats';
 import { splitModelId, type Settings } from '../domain/config/settings';
 import type { ModelChecks } from './model-checks';
 
@@ -34,7 +34,8 @@ export async function preflight(checks: ModelChecks, plan: Plan): Promise<Prefli
     seat,
     models: clearedModels(seat, plan),
   }));
-  const seated = [...new Set(lineups.flatMap(({ models }) => models))];
+  const staff = staffOf(plan.protocol, plan.brief, settings).flatMap((seat) => staffModels(seat, plan));
+  const seated = [...new Set([...lineups.flatMap(({ models }) => models), ...staff])];
 
   const unavailable: Record<string, Fault> = {};
   const models: Preflight['models'] = Object.fromEntries(seated.map((id) => [id, {}]));
@@ -72,6 +73,16 @@ export async function preflight(checks: ModelChecks, plan: Plan): Promise<Prefli
         : []),
     ],
   };
+}
+
+/** Staff that the config names are held to the rules of any seat. The debate can do without the rest. */
+function staffModels(seat: string, plan: Plan): string[] {
+  try {
+    return clearedModels(seat, plan);
+  } catch (error) {
+    if (plan.settings.seats[seat]?.model) throw error;
+    return [];
+  }
 }
 
 function clearedModels(seat: string, { settings, providers, confidential }: Plan): string[] {

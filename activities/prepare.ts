@@ -7,13 +7,15 @@ import type { DebateEvent, Started } from '../domain/debate/events';
 import { applyEvent, openRecord } from '../domain/debate/fold';
 import type { ParsedInput } from '../workflows/protocols/schemas';
 import { nearest } from '../domain/text/nearest';
-import type { DebateRecord } from '../domain/debate/record';
+import { PROCEDURE, type DebateRecord } from '../domain/debate/record';
 import { hasModels } from '../domain/models/seats';
-import { resolveSettings } from '../workflows/protocols/seats';
+import { isTerse } from '../workflows/protocols/sizing';
+import { atDepth, resolveSettings } from '../workflows/protocols/seats';
 import type { Settings } from '../domain/config/settings';
 import type { Webhook } from '../domain/debate/webhook';
 import { fingerprintOf, WORDINGS } from '../workflows/protocols/catalog';
 import type { Services } from './dependencies';
+import { numbered } from './lineage';
 import { preflight, type Preflight } from './preflight';
 import { recall } from './recall';
 import { storeSources } from './store-sources';
@@ -35,6 +37,8 @@ export interface Prepared extends Omit<Preflight, 'models'> {
   next: number;
   /** Only for a retry. */
   earlier?: EarlierRuns;
+  /** Replies are to be short. Release 0.1.0 did not say. */
+  terse?: boolean;
   profile: string;
   /** The providers that may see confidential context. */
   trusted: string[];
@@ -77,6 +81,7 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
     record: again ? record : { ...record, models },
     next: opening.seq + 1,
     earlier: request.input.resume ? earlierRunsOf(await archive.events(request.id)) : undefined,
+    terse: isTerse({ ...record, models }),
     profile,
     trusted,
     searchable,
@@ -112,7 +117,8 @@ async function open(archive: Archive, { id, runId, at, input }: PrepareRequest, 
   const context = input.brief.client ? await archive.contextSources(input.brief.client) : [];
   const memory = await recall(archive, input.brief, input.parent);
   const parent = input.parent ? await archive.record(input.parent) : undefined;
-  const sources = await storeSources(archive, [...input.brief.sources, ...context, ...memory.sources]);
+  const given = await storeSources(archive, [...input.brief.sources, ...context, ...memory.sources]);
+  const sources = numbered(given, parent?.brief.sources ?? []);
 
   const started: Started = {
     type: 'started',
@@ -122,6 +128,8 @@ async function open(archive: Archive, { id, runId, at, input }: PrepareRequest, 
     brief: { ...input.brief, sources },
     started_by: input.started_by ?? null,
     trial: input.trial ?? null,
+    procedure: PROCEDURE,
+    skipped: input.skipped ?? [],
     parent: input.parent ?? null,
     confidential: context.length > 0 || memory.confidential || Boolean(parent?.confidential),
     settings,
@@ -142,7 +150,8 @@ async function reopen(archive: Archive, { id, runId, at, input }: PrepareRequest
       `${id} is too large to carry on: its record is over 1.5 MB. \`moot show ${id} --transcript\` has its turns.`,
     );
   }
-  const settings = settleSettings(input, earlier.protocol, config);
+  // The turns that it has were made for its depth.
+  const settings = settleSettings({ ...input, depth: earlier.settings.depth ?? 'standard' }, earlier.protocol, config);
   const opening: Opened['opening'] = {
     type: 'resumed',
     run_id: runId,
@@ -166,7 +175,7 @@ function settleSettings(input: ParsedInput, protocol: DebateRecord['protocol'], 
     );
   }
   checkPromptNames(settings);
-  return resolveSettings(protocol, settings);
+  return resolveSettings(protocol, atDepth(protocol, settings, input.depth));
 }
 
 function checkPromptNames({ prompts }: Settings): void {

@@ -1,21 +1,20 @@
-import { z } from 'zod';
 import { describeProblems } from '../domain/text/problems';
 import { remembering } from '../domain/remember';
+import type { Message } from '../domain/models/call';
 import { schemaOf } from '../workflows/protocols/catalog';
+import { askedSchema } from '../prompts/shape';
 import type { ReplySpec } from '../prompts/task';
 import type { ReplyFormat } from '../providers/model';
 
+/** Enough to tell that there are too many to list. */
+const MAX_IDS = 1000;
+
 /** What to send of a reply's schema, and the check of the reply against it. */
-export const formatOf = remembering((reply: ReplySpec, shortLists?: boolean): ReplyFormat => {
+export const formatOf = remembering((reply: ReplySpec, shortLists?: boolean, ids?: string[]): ReplyFormat => {
   const schema = schemaOf(reply);
-  const { $schema, ...json } = z.toJSONSchema(schema, {
-    override({ jsonSchema }) {
-      if (shortLists && jsonSchema.type === 'array') jsonSchema.maxItems = Math.max(1, jsonSchema.minItems ?? 0);
-    },
-  });
   return {
     name: reply.name,
-    schema: json,
+    schema: askedSchema(schema, { shortLists, ids }),
     validate(value) {
       // Most schemas check one reply, which is quicker than compiling them.
       const parsed = schema.safeParse(value, { jitless: true });
@@ -25,3 +24,9 @@ export const formatOf = remembering((reply: ReplySpec, shortLists?: boolean): Re
     },
   };
 });
+
+/** The IDs of the sentences that the messages show. */
+export function idsShownIn(messages: Message[]): string[] {
+  const ids = new Set(messages.flatMap(({ content }) => content.match(/(?<=^\[)[DT]\d+\.\d+(?=\] )/gm) ?? []));
+  return [...ids].slice(0, MAX_IDS);
+}

@@ -2,7 +2,7 @@ import { ConflictError, InputError } from '../domain/errors';
 import type { DebateEvent } from '../domain/debate/events';
 import { parseInput } from '../domain/text/problems';
 import { isOpen, outcomeSchema, type Outcome } from '../domain/debate/record';
-import { entryLabel, sourcesOf, writeLink, type TrailEvent } from './chain';
+import { entryLabel, snapshotsOf, writeLink, type TrailEvent } from './chain';
 import { advance, findDebate, isStorable, newRow, requireDebate, type RowState } from './debate-row';
 import { writeLedger, type LedgerBody } from './ledger';
 import { readEntry } from './reading';
@@ -70,8 +70,7 @@ async function extend(writer: Writer, row: DebateRow, events: TrailEvent[]): Pro
     if (event.type === 'seal') marks.push({ type: 'sealed', length, head });
   };
   for (const event of events) {
-    const hashes = sourcesOf(event).map((source) => source.hash);
-    add(event, await claimSnapshots(writer, id, hashes));
+    add(event, await claimSnapshots(writer, id, snapshotsOf(event)));
     if (!isOpen(progress.status)) add({ type: 'seal', at: new Date().toISOString() });
   }
 

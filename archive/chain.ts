@@ -42,6 +42,13 @@ export function writeLink<Event>(entry: Entry<Event>, vault: Vault, signer?: Sig
   return { json, hash: sha256(json) };
 }
 
+/** The hashes of every snapshot that the archive keeps for as long as it keeps the event. */
+export function snapshotsOf(event: TrailEvent): string[] {
+  if (event.type === 'case_file') return event.snapshots;
+  if (event.type === 'call') return event.stored ? [event.stored] : [];
+  return sourcesOf(event).map(({ hash }) => hash);
+}
+
 export function sourcesOf(event: TrailEvent): SourceRef[] {
   if (event.type === 'started') return event.brief.sources;
   return event.type === 'sources_added' ? event.sources : [];

@@ -5,7 +5,7 @@ import { readdirSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { LoadedSource } from '../domain/evidence/source';
 import { loadSources } from '../sources/load';
-import { checkQuote } from '../sources/quotes';
+import { checkQuote } from '../sources/citing/v1/check';
 
 const NEGATION = /\b(?:not|no|never|without|pas|sans)\b /i;
 

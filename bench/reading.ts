@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { Library } from '../sources/library';
 import { loadSources } from '../sources/load';
-import { checkQuote } from '../sources/quotes';
+import { checkQuote } from '../sources/citing/v1/check';
 import { NEEDLE, report } from './long-report';
 
 async function measure(path: string): Promise<Record<string, number>> {

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { BriefRequest, DebateRequest, SeatingOptions } from '../client/debates/request';
 import { currentUser } from '../client/user';
 import { readBriefFile } from '../config/brief-file';
+import type { Depth } from '../domain/config/settings';
 import type { Protocol } from '../domain/debate/brief';
 import { InputError } from '../domain/errors';
 import { say } from './output';
@@ -26,6 +27,7 @@ export interface SeatingFlags extends PrintFlags {
 export interface BriefFlags extends SeatingFlags {
   file?: string;
   protocol?: Protocol;
+  depth?: Depth;
   option?: string[];
   constraint?: string[];
   source?: string[];
@@ -59,10 +61,10 @@ export async function briefOf(
     client: flags.client ?? brief?.client,
   };
   const isSet = (value: unknown): boolean => value !== undefined && !(Array.isArray(value) && value.length === 0);
-  const { protocol, id, startedBy = currentUser() } = flags;
+  const { protocol, depth, id, startedBy = currentUser() } = flags;
   return {
     fields: Object.fromEntries(Object.entries(given).filter(([, value]) => isSet(value))),
-    request: { ...seatingOf(flags), protocol, id, baseDir, startedBy },
+    request: { ...seatingOf(flags), protocol, depth, id, baseDir, startedBy },
   };
 }
 

@@ -3,6 +3,8 @@ import { describeFault } from '../domain/models/call';
 import { summarizeFault } from '../domain/models/notice';
 import { describeWait } from '../domain/models/wait';
 import type { Called, DebateEvent } from '../domain/debate/events';
+import { queryOf } from '../domain/evidence/case-file';
+import { count } from '../domain/render/words';
 import { oneLine } from '../domain/text/printable';
 import { seatName } from '../domain/models/seats';
 import { type Settings } from '../domain/config/settings';
@@ -27,6 +29,8 @@ export class ProgressDisplay {
   private readonly speaking = new Map<string, Speaking>();
   private settings: Settings = settingsSchema.parse({});
   private drawn = 0;
+  private parts = 0;
+  private read = 0;
 
   constructor(private readonly verbose = false) {}
 
@@ -53,6 +57,15 @@ export class ProgressDisplay {
       }
       case 'call':
         return this.onCall(event);
+      case 'reading':
+        [this.parts, this.read] = [event.parts, 0];
+        return event.parts > 0 ? this.print(`Reading the sources in ${count(event.parts, 'part')}…`) : undefined;
+      case 'lookup':
+        return this.print(
+          `? ${seatName(event.lookup.seat, this.settings)} · ${event.lookup.tool} · ${queryOf(event.lookup)}`,
+        );
+      case 'framed':
+        return this.print(`Options: ${event.options.join('; ')}`);
       case 'routed': {
         const { seat, cause, model, reason } = event.routing;
         const notable = this.verbose || (cause !== 'auto' && cause !== 'independence');
@@ -92,7 +105,7 @@ export class ProgressDisplay {
     this.draw();
   }
 
-  private onCall({ call }: Called): void {
+  private onCall({ call, stored }: Called): void {
     const label = this.speaking.get(call.id)?.label ?? seatName(call.seat, this.settings);
     this.speaking.delete(call.id);
     const last = call.attempts.at(-1);
@@ -101,7 +114,9 @@ export class ProgressDisplay {
       return this.print(`✗ ${label} · ${(this.verbose ? describeFault : summarizeFault)(call.model, last.fault)}`);
     const tokens = `${last.tokens.input ?? '?'} in, ${last.tokens.output ?? '?'} out`;
     const detail = this.verbose ? [`${(last.ms / 1000).toFixed(1)}s`, tokens, ...last.adjustments] : [];
-    this.print(`✓ ${[label, call.model, ...detail].join(' · ')}`);
+    // A part that was too long is read again in two.
+    const part = stored ? [`part ${++this.read} of ${Math.max(this.parts, this.read)}`] : [];
+    this.print(`✓ ${[label, ...part, call.model, ...detail].join(' · ')}`);
   }
 
   private print(line: string): void {

@@ -1,6 +1,7 @@
 import { InputError, MootError } from '../domain/errors';
 import { describeWithMend } from '../domain/models/call';
 import { findProvider } from '../domain/models/find-provider';
+import { embeddersOf } from '../domain/models/seats';
 import type { Embedding, Library } from '../sources/library';
 import { readSources, type SourceSpec } from './debates/request';
 import type { Project, Say } from './project';
@@ -79,9 +80,7 @@ async function embeddingOf(
   library: Library,
   query: string,
 ): Promise<Embedding | undefined> {
-  const { seats, council } = config.settings;
-  const isOwnRole = council?.roles.some(({ name }) => name === 'embedder');
-  const ids = isOwnRole ? [] : (seats.embedder?.model ?? []);
+  const ids = embeddersOf(config.settings);
   if (ids.length === 0) return undefined;
 
   const request = {

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { BUILT_IN_ROLES } from '../workflows/protocols/decision/seats';
 import type { SeatSettings } from '../domain/config/settings';
+import { EMBEDDER, STAFF } from '../domain/models/seats';
 import { PROTOCOLS, protocolOf } from '../workflows/protocols';
 import { requiredSeatsOf, SHARED_SEATS } from '../workflows/protocols/seats';
 import type { anyConfigSchema } from './council-format';
@@ -17,7 +18,9 @@ const seatsOf = (protocol: string): string[] => [
 ];
 const DECISION_SEATS = [...seatsOf('decision'), ...SHARED_SEATS].filter((seat) => !PANEL.includes(seat));
 const COUNCIL_SEATS = seatsOf('council');
-const BUILT_IN = [...new Set([...PROTOCOLS.flatMap(({ name }) => seatsOf(name)), ...SHARED_SEATS, 'evaluator'])];
+const BUILT_IN = [
+  ...new Set([...PROTOCOLS.flatMap(({ name }) => seatsOf(name)), ...SHARED_SEATS, ...STAFF, EMBEDDER, 'evaluator']),
+];
 
 /** Checks every name of a seat, and gives each its usual spelling. A misspelt seat would silently get the default. */
 export function withCheckedSeats(file: Written, report: Report): Written {

@@ -1,6 +1,8 @@
 import { z } from 'zod';
-import { stancesOf, type Brief } from '../domain/debate/brief';
-import { briefBlock, passages } from './blocks';
+import { stancesOf } from '../domain/debate/brief';
+import { briefBlock } from './blocks';
+import type { Briefing } from './briefing';
+import { dossier, passages } from './sources';
 import { words } from './fields';
 import { structuredTask, type ReplyType, type Task, type Wording } from './task';
 
@@ -20,13 +22,16 @@ export const sampleReply: ReplyType<{ stances: string[] }, Sample> = {
 };
 
 /** Every sample gets the same words. */
-export function answerAlone(brief: Brief, sample: number): Task<Sample> {
+export function answerAlone(brief: Briefing, sample: number): Task<Sample> {
   return structuredTask(
     sampleReply,
     { stances: stancesOf(brief) },
     {
       about: String(sample),
-      compose: (say) => ({ system: say(BASELINE), user: [briefBlock(brief), passages(brief, brief.question, 1)] }),
+      compose: (say) => ({
+        system: say(BASELINE),
+        user: [dossier(brief), briefBlock(brief), passages(brief, brief.question, 1)],
+      }),
     },
   );
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Brief } from '../domain/debate/brief';
-import type { Evidence } from '../domain/evidence/citation';
+import { MAX_CITES, type Claim } from '../domain/evidence/citation';
 import { remembering } from '../domain/remember';
+import { isNumbered, isRoomy, type Briefing } from './briefing';
 
 const MAX_LISTED_SOURCES = 40;
 
@@ -22,15 +22,34 @@ export function list<Item extends z.ZodType>(item: Item, least: number, most: nu
 
 export const confidence = z.number().min(0).max(1);
 
-export function sourceNames({ sources }: Brief): string[] {
-  return sources.length <= MAX_LISTED_SOURCES ? sources.map(({ name }) => name) : [];
+/** What shapes the fields that replies share. It travels in a reply's parameters. */
+export interface Style {
+  /** The sources' names, for evidence by quote. */
+  sources: string[];
+  numbered?: boolean;
+  roomy?: boolean;
 }
 
-/**
- * The names guide a constrained decoder, but any name is accepted: a wrong one is for the citation check to find.
- * The quote comes first so that the claim is drawn from it, and not the other way round.
- */
-export const evidenceFrom = remembering((sources: string[]): z.ZodType<Evidence> => {
+export function styleOf(brief: Briefing): Style {
+  if (brief.situation) return { sources: [], numbered: isNumbered(brief), roomy: isRoomy(brief) };
+  return { sources: brief.sources.length <= MAX_LISTED_SOURCES ? brief.sources.map(({ name }) => name) : [] };
+}
+
+/** Models are asked for IDs. A source and a quote are accepted too, and a wrong ID is for the citation check to find. */
+export const citing = z.object({
+  claim: words('one fact, with its figures'),
+  cites: z
+    .array(z.string().meta({ sentenceId: true }))
+    .max(MAX_CITES)
+    .optional()
+    .meta({ minItems: 1, shortMax: 3, description: 'a list of the IDs of the sentences that show it' }),
+  calculation: z.string().optional().describe('the arithmetic if you worked its figure out, or else empty'),
+  source: z.string().optional().meta({ unasked: true }),
+  quote: z.string().optional().meta({ unasked: true }),
+});
+
+/** The names guide a constrained decoder, but any name is accepted. */
+const quoting = remembering((sources: string[]): z.ZodType<Claim> => {
   if (sources.length === 0) {
     return z.object({
       claim: words('one fact'),
@@ -44,3 +63,16 @@ export const evidenceFrom = remembering((sources: string[]): z.ZodType<Evidence>
     claim: words('the fact that the quote shows'),
   });
 });
+
+export function evidenceList({ sources, numbered, roomy }: Style, least: number, most: number): z.ZodType<Claim[]> {
+  return numbered
+    ? list(citing, least, roomy ? most + 2 : most).meta({ shortMax: 2 })
+    : list(quoting(sources), least, most);
+}
+
+/** For a seat that has had its claims checked. */
+export const withdrawn = z
+  .array(z.string())
+  .max(12)
+  .optional()
+  .describe('a list of your own earlier claims that you now take back, each in its words; usually empty');

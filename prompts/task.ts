@@ -1,7 +1,7 @@
-import { z } from 'zod';
-import type { PromptMessage } from '../domain/models/prompt';
+import type { z } from 'zod';
+import type { Part, PromptMessage } from '../domain/models/prompt';
 import { remembering } from '../domain/remember';
-import { describeShape } from './shape';
+import { askedSchema, describeShape } from './shape';
 
 /** Fixed instructions, which a config may replace by name. They hold nothing about any client. */
 export interface Wording {
@@ -34,6 +34,14 @@ export interface Task<Reply> {
   about?: string;
   /** Still asked after a reviewer has concluded the argument. */
   closing?: boolean;
+  /** The seat may look things up in the sources first. */
+  looksUp?: boolean;
+  /** The cap on a long reply, where the settings give none. */
+  maxTokens?: number;
+  /** The reply is kept in the archive and not in history, since there may be hundreds like it. */
+  stored?: boolean;
+  /** The names of the tools that the seat may call. */
+  tools?: string[];
   /** Absent for free text. */
   reply?: ReplySpec;
   compose(say: Say): PromptMessage[];
@@ -41,20 +49,21 @@ export interface Task<Reply> {
   answer?: Reply;
 }
 
-type Parts = (PromptMessage['parts'][number] | false | undefined)[];
-type TaskSpec = Pick<Task<unknown>, 'about' | 'closing'> & {
+type Parts = (Part | false | undefined)[];
+type TaskSpec = Pick<Task<unknown>, 'about' | 'closing' | 'looksUp' | 'maxTokens' | 'stored'> & {
   /** Put what stays the same first, so that a provider can reuse the prefix. */
   compose(say: Say): { system?: string; user: Parts };
 };
 
 function messagesOf({ system, user }: ReturnType<TaskSpec['compose']>, ...after: string[]): PromptMessage[] {
-  const parts = [...user, ...after].filter((part): part is PromptMessage['parts'][number] => Boolean(part));
+  const parts = [...user, ...after].filter((part): part is Part => Boolean(part));
   return [...(system ? [{ role: 'system' as const, parts: [system] }] : []), { role: 'user', parts }];
 }
 
+/** Remembered by the reply's name and parameters. */
 const formOf = remembering(
   (type: ReplyType<unknown, unknown>, params: unknown): string =>
-    `Reply with one JSON object and nothing else. Its keys are:\n${describeShape(z.toJSONSchema(type.schema(params)))}`,
+    `Reply with one JSON object and nothing else. Its keys are:\n${describeShape(askedSchema(type.schema(params)))}`,
 );
 
 export function structuredTask<Params, Reply>(
@@ -72,4 +81,17 @@ export function structuredTask<Params, Reply>(
 
 export function textTask(kind: string, spec: TaskSpec): Task<Text> {
   return { ...spec, kind, compose: (say) => messagesOf(spec.compose(say)) };
+}
+
+/** The task's messages without the description of its reply, and that description. */
+export function composeApart(task: Task<unknown>, say: Say): { messages: PromptMessage[]; form: Part[] } {
+  const messages = task.compose(say);
+  const form = task.reply ? (messages.at(-1)?.parts.splice(-1) ?? []) : [];
+  return { messages, form };
+}
+
+export function withParts(messages: PromptMessage[], parts: Part[]): PromptMessage[] {
+  return messages.map((message, index) =>
+    index === messages.length - 1 ? { ...message, parts: [...message.parts, ...parts] } : message,
+  );
 }

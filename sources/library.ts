@@ -1,8 +1,11 @@
+import type { Ranges } from '../domain/evidence/ranges';
 import type { LoadedSource, Span } from '../domain/evidence/source';
 import { estimateTokens } from '../domain/models/call';
+import type { Excerpt } from '../domain/models/prompt';
 import { type Document, Documents, type Quote, type Run, spanOf, spansOf } from './library/document';
 import { outlineOf } from './library/outline';
 import { cutIntoParts } from './library/parts';
+import { rangesOf, runsIn, runsOutside } from './library/ranges';
 import { type Embedding, SearchIndex, textOf } from './library/search';
 import { renderedPieces, renderRuns, tokensFollowing } from './numbered';
 import { cuttingOf } from './sentences';
@@ -19,7 +22,7 @@ const PASSAGES_RANKED = 3;
 
 /** A debate's sources, as sentences with IDs. Every span that it gives is whole sentences of one page or section. */
 export class Library {
-  private readonly documents: Documents;
+  readonly documents: Documents;
   private readonly pinnedDocuments: Document[];
   private readonly unpinned: Document[];
   private readonly index: Stepwise<SearchIndex>;
@@ -70,6 +73,12 @@ export class Library {
     return renderRuns(this.runsOf(spans));
   }
 
+  /** The spans by reference, for a prompt. */
+  excerpt(spans: Span[]): Excerpt {
+    const ranges = rangesOf(this.runsOf(spans));
+    return { ranges, tokens: estimateTokens(renderRuns(runsIn(ranges, this.documents))) };
+  }
+
   pinned(): Span[] {
     return spansOf(this.pinnedDocuments.map((document) => document.whole()));
   }
@@ -84,9 +93,9 @@ export class Library {
     return this.size.now();
   }
 
-  /** Every sentence of the unpinned sources, once and in order, in parts that each render in `maxTokens`. */
-  parts(maxTokens: number): Span[][] {
-    return cutIntoParts(this.unpinned, maxTokens).map(spansOf);
+  /** Every unpinned sentence that is not yet `read`, once and in order, in parts that each render in `maxTokens`. */
+  parts(maxTokens: number, read: Ranges = ''): Span[][] {
+    return cutIntoParts(runsOutside(runsIn(read, this.documents), this.unpinned), maxTokens).map(spansOf);
   }
 
   /** The parts' indexes, the likeliest to bear on the query first. */
@@ -114,12 +123,12 @@ export class Library {
   }
 
   /** A sentence with what stands before and after it. Empty for an ID that does not exist. */
-  around(id: string): Span[] {
+  around(id: string, tokens = AROUND_TOKENS): Span[] {
     const found = this.documents.find(id);
     if (!found) return [];
     const { document, index } = found;
     const reach = (step: number): number => {
-      let [at, room] = [index, AROUND_TOKENS];
+      let [at, room] = [index, Math.min(tokens, AROUND_TOKENS)];
       while (room > 0 && document.sentences.at(at + step)) {
         at += step;
         room -= tokensFollowing({ document, from: at, to: at + 1 });
@@ -136,6 +145,12 @@ export class Library {
   /** The tables that `query` can use, for a prompt, in at most 12,000 characters. Empty when there are none. */
   async describeTables(): Promise<string> {
     return (this.description ??= describe(this.tables));
+  }
+
+  /** Whether the query names one of the tables. */
+  isQueried(sql: string): boolean {
+    const words = new Set(sql.toLowerCase().match(/[\p{L}\p{M}\p{N}_]+/gu));
+    return this.tables.some(({ name }) => words.has(name));
   }
 
   /** One read-only SQLite SELECT. An `error` says how to mend the query. Cells are the documents' own text. */

@@ -1,20 +1,14 @@
-import type { LoadedSource, Span } from '../domain/evidence/source';
 import { estimateTokens } from '../domain/models/call';
-import { type Document, Documents, type Run } from './library/document';
-import { inert } from './library/inert';
+import type { Document, Run } from './library/document';
+import { inert } from '../domain/text/inert';
 import { asAttribute } from './render';
 
 const MAX_INDENT = 40;
 
 /**
  * Passages as a model sees them: a sentence a line, after its ID. A line with no ID is moot's own, so a document
- * cannot forge one. `sources` are all the debate's, in order. Archived prompts are reproduced with this.
+ * cannot forge one. Archived prompts are reproduced with this.
  */
-export function renderNumbered(spans: Span[], sources: LoadedSource[]): string {
-  const documents = new Documents(sources);
-  return renderRuns(spans.map((span) => documents.runOf(span)));
-}
-
 export function renderRuns(runs: Run[]): string {
   return [...renderedPieces(runs)].join('');
 }

@@ -32,6 +32,13 @@ function seating(command: Command): Command {
 function briefing(command: Command): Command {
   return seating(command)
     .option('-p, --protocol <name>', 'the rules of the debate, such as decision, council, adversarial or duel')
+    .addOption(
+      new Option('--depth <depth>', 'how much a decision debate does (default: standard)').choices([
+        'quick',
+        'standard',
+        'thorough',
+      ]),
+    )
     .option('--option <text>', 'one of the choices; repeat it', repeated)
     .option('--constraint <name=value>', 'a constraint; repeat it', repeated)
     .option('--source <path>', 'a file, folder, glob or allowed URL to debate over; repeat it', repeated)

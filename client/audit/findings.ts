@@ -2,16 +2,23 @@ import { sha256 } from '../../archive/chain';
 import type { Inspector, Verification } from '../../archive/verify/report';
 import type { Citation, QuoteCheck } from '../../domain/evidence/citation';
 import { oneLine } from '../../domain/text/printable';
-import { DIMENSIONS, findDisputes, type Dispute } from '../../domain/review/score';
+import { DIMENSIONS, disputesUnder, type Dispute } from '../../domain/review/score';
 import type { Settings } from '../../domain/config/settings';
 import type { LoadedSource } from '../../domain/evidence/source';
-import { checkQuote } from '../../sources/quotes';
+import type { Lookup } from '../../domain/evidence/case-file';
+import { checkClaim } from '../../sources/citing/check';
+import { Documents } from '../../sources/library/document';
+import { checkQuote } from '../../sources/citing/v1/check';
 
 function describeCheck(check: QuoteCheck | null): string {
   if (!check) return 'not checked';
   const { result, span, missing_figures } = check;
   const place = span ? ` in ${span.source} at ${span.start}-${span.end}` : '';
-  return result + place + (missing_figures.length > 0 ? `, lacking ${missing_figures.join(', ')}` : '');
+  return (
+    result +
+    place +
+    (missing_figures.length > 0 ? `, lacking ${missing_figures.join(', ')}` : check.problem ? ', and failed' : '')
+  );
 }
 
 function keyOfDispute({ subject, scores }: Dispute): string {
@@ -19,13 +26,18 @@ function keyOfDispute({ subject, scores }: Dispute): string {
   return JSON.stringify([subject, points.sort()]);
 }
 
-function citationProblem(citation: Citation, check: QuoteCheck | null): string | undefined {
-  const cited = `${citation.seat}'s citation "${oneLine(citation.quote, 60)}"`;
+/** What a checker gives. The first gave no quotes. */
+type Rechecked = Pick<Citation, 'check' | 'quotes'>;
+
+function citationProblem(citation: Citation, { check, quotes }: Rechecked): string | undefined {
+  const cited = `${citation.seat}'s citation "${oneLine(citation.quote || citation.claim, 60)}"`;
   const [recorded, computed] = [describeCheck(citation.check), describeCheck(check)];
   if (recorded !== computed || citation.check?.span?.hash !== check?.span?.hash) {
     return `${cited} is recorded as ${recorded}, but its sources give ${computed}`;
   }
-  const verifiable = check?.result === 'found' && check.missing_figures.length === 0;
+  if (quotes && JSON.stringify(quotes) !== JSON.stringify(citation.quotes))
+    return `${cited} has words that are not its sources'`;
+  const verifiable = check?.result === 'found' && check.missing_figures.length === 0 && !check.problem;
   return citation.verdict === 'verified' && !verifiable ? `${cited} is marked verified, but is ${computed}` : undefined;
 }
 
@@ -33,34 +45,49 @@ function citationProblem(citation: Citation, check: QuoteCheck | null): string |
 export function createInspector(tally: Pick<Verification, 'citations' | 'scorings'>): Inspector {
   let settings: Settings | undefined;
   let concluded = false;
-  const checks = new Map<string, QuoteCheck | null>();
+  const checks = new Map<string, Rechecked>();
+  const lookups: Lookup[] = [];
+  let documents = new Documents([]);
   const reviewed = new Set<string>();
   const unreviewed = new Map<string, string>();
 
   /** The grounder's verdict repeats a check, and a reviewer may have added sources in between. */
-  const recheck = (citation: Citation, sources: LoadedSource[], allowed: string[]): QuoteCheck | null => {
-    const key = sha256(
-      JSON.stringify([citation.turn, citation.claim, citation.source, citation.quote, citation.check]),
-    );
-    if (!checks.has(key)) {
-      checks.set(key, sources.length > 0 ? checkQuote(citation, sources, allowed) : null);
-      if (sources.length > 0) tally.citations += 1;
-    }
-    return checks.get(key) ?? null;
+  const recheck = (citation: Citation, sources: LoadedSource[], allowed: string[]): Rechecked => {
+    if (sources.length === 0) return { check: null };
+    const { turn, claim, source, quote, cites = [], calculation, given, check } = citation;
+    const key = sha256(JSON.stringify([turn, claim, source, quote, cites, calculation, given, check]));
+    const known = checks.get(key);
+    if (known) return known;
+    tally.citations += 1;
+    if (documents.all.length !== sources.length) documents = new Documents(sources);
+    const stated = { claim, cites, calculation, given, ...(source && { source, quote }) };
+    const made =
+      check?.version === 2
+        ? checkClaim(stated, { documents, lookups, allowed })
+        : { check: checkQuote(citation, sources, allowed) };
+    checks.set(key, made);
+    return made;
   };
 
   return (event, sources) => {
     if (event.type === 'started' || event.type === 'resumed') settings = event.settings;
     if (!settings) return [];
     const { allowed } = settings.grounding;
+    const problemsOf = (citations: Citation[]): string[] =>
+      citations.flatMap((citation) => citationProblem(citation, recheck(citation, sources, allowed)) ?? []);
     switch (event.type) {
+      case 'lookup':
+        lookups.push(event.lookup);
+        return [];
       case 'citations':
-        return event.citations.flatMap(
-          (citation) => citationProblem(citation, recheck(citation, sources, allowed)) ?? [],
-        );
+        return problemsOf(event.citations);
+      case 'findings':
+        return problemsOf(event.findings);
+      case 'cross_checked':
+        return problemsOf(event.conflicts.flatMap(({ sides }) => sides));
       case 'scored':
         tally.scorings += 1;
-        for (const dispute of findDisputes(event.subjects, event.scores, settings.review.gap)) {
+        for (const dispute of disputesUnder(settings, event.subjects, event.scores)) {
           const problem = `the judges left ${dispute.subject} unsettled in round ${event.round}, and no review was opened`;
           // A retried debate scores again, and reuses the review that it had.
           if (!reviewed.has(keyOfDispute(dispute))) unreviewed.set(keyOfDispute(dispute), problem);

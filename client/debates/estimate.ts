@@ -4,7 +4,7 @@ import { estimateDebate, type Estimate } from '../../workflows/protocols/estimat
 import { findProvider } from '../../domain/models/find-provider';
 import { lookUpModel } from '../../providers/catalogue';
 import { hasModels } from '../../domain/models/seats';
-import { resolveSettings } from '../../workflows/protocols/seats';
+import { atDepth, resolveSettings } from '../../workflows/protocols/seats';
 import { readRequest, type DebateRequest } from './request';
 import { chooseSeating } from './seating';
 import type { Project, Say } from '../project';
@@ -20,7 +20,7 @@ export async function estimateRequest(project: Project, say: Say, request: Debat
   );
   if (!settings || !hasModels(settings))
     throw new InputError("An estimate needs the seats: give the worker's config with -c, or models with -m.");
-  const resolved = resolveSettings(protocol, settings);
+  const resolved = resolveSettings(protocol, atDepth(protocol, settings, request.depth));
   const seated = Object.values(estimateDebate(protocol, brief, resolved).by_seat).map(async ({ model: id }) => {
     const found = findProvider(project.config.providers, id);
     return [id, found.ok ? await lookUpModel(found.provider, found.model) : {}];

@@ -4,14 +4,17 @@ import { briefFileSchema, protocolSchema } from '../../workflows/protocols/schem
 import { InputError } from '../../domain/errors';
 import { parseInput } from '../../domain/text/problems';
 import { debateIdSchema } from '../../domain/debate/record';
-import { AUTO, modelIdSchema } from '../../domain/config/settings';
+import { AUTO, depthSchema, modelIdSchema, type Depth } from '../../domain/config/settings';
 import {
+  MAX_SKIPPED,
   MAX_SOURCES,
+  type SkippedFile,
   sourceNameSchema,
   sourceRefSchema,
   type LoadedSource,
   type SourceRef,
 } from '../../domain/evidence/source';
+import { oneLine } from '../../domain/text/printable';
 import { refuseSecrets } from './secrets';
 import type { Project, Say } from '../project';
 
@@ -32,6 +35,8 @@ export interface SeatingOptions {
 export interface DebateRequest extends SeatingOptions {
   brief: BriefRequest;
   protocol?: Protocol;
+  /** How much a `decision` debate does. Default: the config's, or else `standard`. */
+  depth?: Depth;
   /** Starting the same brief under the same ID again attaches to the first debate. */
   id?: string;
   /** What relative source paths start from. By default the working folder. */
@@ -41,6 +46,7 @@ export interface DebateRequest extends SeatingOptions {
 
 const optionsSchema = z.object({
   protocol: protocolSchema.optional(),
+  depth: depthSchema.optional(),
   id: debateIdSchema.optional(),
   models: z.array(z.literal(AUTO).or(modelIdSchema)).max(10).optional(),
   review: z.enum(['wait', 'flag']).optional(),
@@ -67,15 +73,26 @@ export async function readRequest(
   project: Project,
   say: Say,
   request: DebateRequest,
-): Promise<{ brief: Brief; protocol?: Protocol; loaded: LoadedSource[] }> {
+): Promise<{ brief: Brief; protocol?: Protocol; loaded: LoadedSource[]; skipped: SkippedFile[] }> {
   checkOptions(request);
   const { protocol, sources: specs, ...brief } = parseInput(briefRequestSchema, request.brief, 'bad brief');
-  const { refs, loaded } = await readSources(project, say, specs, request.baseDir);
+  const { refs, loaded, skipped } = await readSources(project, say, specs, request.baseDir);
   return {
     brief: { ...brief, sources: refs },
     protocol: request.protocol ?? protocol ?? project.config.protocol,
     loaded,
+    skipped: fewer(skipped),
   };
+}
+
+/** Within the limits of a workflow's input, and with a count of any that are not named. */
+export function fewer(skipped: SkippedFile[]): SkippedFile[] {
+  const named = skipped.length > MAX_SKIPPED ? skipped.slice(0, MAX_SKIPPED - 1) : skipped;
+  const rest =
+    named === skipped
+      ? []
+      : [{ name: `${skipped.length - named.length} more files`, reason: 'They were skipped too.' }];
+  return [...named, ...rest].map(({ name, reason }) => ({ name: oneLine(name, 250), reason: oneLine(reason, 450) }));
 }
 
 /** Needs no archive and no Temporal. */
@@ -84,8 +101,10 @@ export async function readSources(
   say: Say,
   specs: SourceSpec[],
   baseDir = project.cwd,
-): Promise<{ refs: SourceRef[]; loaded: LoadedSource[] }> {
-  if (specs.length === 0) return { refs: [], loaded: [] };
+): Promise<{ refs: SourceRef[]; loaded: LoadedSource[]; skipped: SkippedFile[] }> {
+  if (specs.length === 0) return { refs: [], loaded: [], skipped: [] };
+  const skipped: SkippedFile[] = [];
+  const listeners = { onWarning: say, onSkipped: (file: SkippedFile) => void skipped.push(file) };
   const { loadSources, readUploads } = await import('../../sources/load');
   const { sourceFromText } = await import('../../sources/snapshot');
   const objects = specs.filter((spec) => typeof spec !== 'string');
@@ -97,11 +116,11 @@ export async function readSources(
   const loaded = [
     ...(await loadSources(
       specs.filter((spec) => typeof spec === 'string'),
-      { baseDir, allowed, onWarning: say },
+      { baseDir, allowed, ...listeners },
     )),
     ...(await readUploads(
       objects.filter((spec) => 'bytes' in spec),
-      { onWarning: say },
+      listeners,
     )),
     ...texts.map(({ name, text }) => sourceFromText(name, text)),
   ];
@@ -110,5 +129,5 @@ export async function readSources(
   const kept = objects
     .filter((spec) => 'hash' in spec)
     .filter(({ name }) => !loaded.some(({ ref }) => ref.name === name));
-  return { refs: [...kept, ...loaded.map(({ ref }) => ref)], loaded };
+  return { refs: [...kept, ...loaded.map(({ ref }) => ref)], loaded, skipped };
 }

@@ -1,16 +1,22 @@
 import { discoverModels, NO_MODEL_HELP, withDiscovered } from '../../config/discover';
 import type { Protocol } from '../../domain/debate/brief';
 import { InputError } from '../../domain/errors';
-import { hasModels } from '../../domain/models/seats';
+import { EMBEDDER, hasModels } from '../../domain/models/seats';
 import { spreadModels } from '../../workflows/protocols/seats';
-import type { Settings } from '../../domain/config/settings';
+import { DEFAULT_READING_TOKENS, type Settings } from '../../domain/config/settings';
 import { externalTemporal } from '../../engine/target';
 import type { SeatingOptions } from './request';
 import type { Project, Say } from '../project';
 import type { Provider } from '../../domain/models/provider';
 
 /** A very weak model rambles when it is given room, and a CPU reads slowly. */
-const WEAK_MODEL = { options: { temperature: 0.4, max_tokens: 700, short_lists: true }, passageTokens: 1000 };
+const WEAK_MODEL = {
+  options: { temperature: 0.4, max_tokens: 700, short_lists: true },
+  passageTokens: 1000,
+  reading: { max_tokens: 12_000, lookups: 0 },
+};
+/** Unless the config sets its own limit. */
+const LOCAL_READING = { max_tokens: 40_000, lookups: 2 };
 const LOCAL_TIMEOUT = '10m';
 
 export interface Seating {
@@ -67,6 +73,16 @@ async function seatLocalModel(
     ...settings.models[id],
   };
   const passage_tokens = weak ? Math.min(grounding.passage_tokens, WEAK_MODEL.passageTokens) : grounding.passage_tokens;
-  const alone = { ...settings, models: { [id]: described }, grounding: { ...grounding, passage_tokens } };
+  const limits = weak ? WEAK_MODEL.reading : LOCAL_READING;
+  const reading = { ...settings.reading, ...(settings.reading.max_tokens === DEFAULT_READING_TOKENS && limits) };
+  // An embedder elsewhere would be sent the sources.
+  const { [EMBEDDER]: _embedder, ...seats } = settings.seats;
+  const alone = {
+    ...settings,
+    seats,
+    reading,
+    models: { [id]: described },
+    grounding: { ...grounding, passage_tokens, fit_window: false },
+  };
   return { settings: spreadModels(alone, protocol, [id]), provider };
 }

@@ -5,7 +5,7 @@ import { ConflictError, InputError } from '../../domain/errors';
 import type { DebateRecord } from '../../domain/debate/record';
 import { launch, type OnLaunch, type Started } from './launch';
 import { readRecord } from './read';
-import { checkOptions, readRequest, type DebateRequest, type SeatingOptions } from './request';
+import { checkOptions, fewer, readRequest, type DebateRequest, type SeatingOptions } from './request';
 import { chooseSeating } from './seating';
 import type { Project, Say } from '../project';
 import type { Stores } from '../stores';
@@ -18,7 +18,7 @@ export async function startDebate(
   request: DebateRequest,
   { parent, onLaunch }: { parent?: DebateRecord; onLaunch?: OnLaunch } = {},
 ): Promise<Started> {
-  const { brief, protocol, loaded } = await readRequest(project, say, request);
+  const { brief, protocol, loaded, skipped } = await readRequest(project, say, request);
   if (parent?.brief.client !== undefined && parent.brief.client !== brief.client)
     throw new InputError(`A fork stays with the client ${parent.brief.client}. Start a new debate for another client.`);
   const id = request.id ?? newId();
@@ -32,11 +32,16 @@ export async function startDebate(
     parent?.settings,
   );
   await stores.archive.putSnapshots(loaded.map(({ snapshot }) => snapshot));
+  const unmended = (parent?.skipped ?? []).filter(
+    ({ name }) => ![...brief.sources, ...skipped].some((other) => other.name === name),
+  );
   const input = {
     brief,
     protocol,
     settings,
     review: request.review,
+    depth: request.depth,
+    skipped: fewer([...unmended, ...skipped]),
     started_by: request.startedBy,
     parent: parent?.id,
   };

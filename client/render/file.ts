@@ -6,7 +6,6 @@ import type { DebateRecord } from '../../domain/debate/record';
 import { InputError } from '../../domain/errors';
 import { blocks, type Block } from '../../domain/render/document';
 import { plainText } from '../../domain/render/tree';
-import { annotate } from './annotate';
 import { comparisonSection } from './comparison';
 import type { DocumentFile } from './layout';
 import { toMarkdown } from './markdown';
@@ -59,7 +58,7 @@ export async function renderFile(
   const hash = (await archive.head(record.id))?.hash;
   const file: DocumentFile = {
     title: plainText(title(record)),
-    content: annotate(documentOf(record, contents, false), record),
+    content: documentOf(record, contents, false),
     header: record.confidential ? 'Confidential' : '',
     footer: [`Debate ${record.id}`, ...(hash ? [`Trail ${hash}`] : [])],
   };

@@ -7,14 +7,7 @@ import { gfmTableFromMarkdown, gfmTableToMarkdown } from 'mdast-util-gfm-table';
 import { defaultHandlers, toMarkdown as serialize, type Options } from 'mdast-util-to-markdown';
 import { gfmStrikethrough } from 'micromark-extension-gfm-strikethrough';
 import { gfmTable } from 'micromark-extension-gfm-table';
-import {
-  blocks,
-  mergeText,
-  type Block,
-  type Content,
-  type ModelMarkdown,
-  type ReceiptMark,
-} from '../../domain/render/document';
+import { blocks, mergeText, type Block, type Content, type ModelMarkdown } from '../../domain/render/document';
 import { numberFootnotes } from '../../domain/render/footnotes';
 import { rewrite } from '../../domain/render/tree';
 import { printable } from '../../domain/text/printable';
@@ -79,7 +72,6 @@ const handlers: Options['handlers'] = {
     const emphasized = parent?.children.length === 1 && ['emphasis', 'strong'].includes(parent.type);
     return defaultHandlers.text(node, parent, state, emphasized ? { ...info, before: '"', after: '"' } : info);
   },
-  receiptMark: ({ number }: ReceiptMark) => `[${number}]`,
   // Serialising changes a model's bullets and adds escapes, so Markdown with nothing to make inert stays as typed.
   modelMarkdown: ({ value }: ModelMarkdown, _, state, info) =>
     MAY_BE_ACTIVE.test(value)

@@ -1,6 +1,7 @@
 import type { DebateRecord } from '../../domain/debate/record';
 import { seatName } from '../../domain/models/seats';
 import { callout, code, inline, paragraph, strong, type Block, type Inline } from '../../domain/render/document';
+import { coverageNotice } from '../../domain/render/reading';
 import { oneLine } from '../../domain/text/printable';
 
 /** What a reader must know before trusting the result. It stands above everything else. */
@@ -9,6 +10,7 @@ export function notices(record: DebateRecord, { commands = true } = {}): Block |
   const models = new Set(turns.map(({ model }) => model));
   const lines = [
     statusLine(record, commands),
+    coverageNotice(record),
     // A failure's own line already gives the causes.
     ...(record.failure ? [] : [...new Set(absent.map(({ seat }) => seat))].map((seat) => absenceLine(record, seat))),
     ...[...models]

@@ -15,6 +15,8 @@ import {
   type Content,
   type Inline,
 } from '../../domain/render/document';
+import { headingsOf } from '../../domain/render/headings';
+import { readingSection } from '../../domain/render/reading';
 import { capital, usageText } from '../../domain/render/words';
 import type { Review } from '../../domain/review/review';
 import { oneLine } from '../../domain/text/printable';
@@ -34,13 +36,15 @@ export function renderResult(record: DebateRecord): string {
 /** All that stands under the title, in every format. */
 export function resultBody(record: DebateRecord, { commands = true } = {}): Block[] {
   const { protocol, answer, outcome, reviews } = record;
+  const words = headingsOf(record.brief);
   return blocks(
     notices(record, { commands }),
-    protocolOf(protocol).render?.(record) ?? section('Answer', modelMarkdown(answer ?? '')),
-    section('Outcome', outcome && paragraph(inline`${strong(`${capital(outcome.result)}.`)} ${outcome.note}`)),
-    section('Reviews', bullets(reviews.map(reviewLine))),
-    section('The brief', briefLines(record)),
-    section('Who sat where', seats(record)),
+    protocolOf(protocol).render?.(record) ?? section(words.answer, modelMarkdown(answer ?? '')),
+    section(words.outcome, outcome && paragraph(inline`${strong(`${capital(outcome.result)}.`)} ${outcome.note}`)),
+    readingSection(record),
+    section(words.reviews, bullets(reviews.map(reviewLine))),
+    section(words.brief, briefLines(record)),
+    section(words.seating, seats(record)),
     footer(record),
   );
 }

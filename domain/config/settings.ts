@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { isObject } from '../text/json';
 import { durationSchema } from './duration';
 
 export const AUTO = 'auto';
+export const DEFAULT_READING_TOKENS = 2_000_000;
 
 export const modelIdSchema = z
   .string()
@@ -91,6 +93,9 @@ const seatSchema = z.preprocess(
 );
 export type SeatSettings = z.infer<typeof seatSchema>;
 
+export const depthSchema = z.enum(['quick', 'standard', 'thorough']);
+export type Depth = z.infer<typeof depthSchema>;
+
 export const instructionsSchema = z.string().min(1).max(20_000);
 export const roleNameSchema = z.string().trim().min(1).max(100);
 
@@ -141,15 +146,47 @@ export const sharedSettingsSchema = z.strictObject({
     })
     .prefault({}),
   grounding: z
+    .preprocess(
+      (given) => (isObject(given) ? { fit_window: given.passage_tokens === undefined, ...given } : given),
+      z.strictObject({
+        unverified: z
+          .enum(['mark', 'remove', 'review'])
+          .default('mark')
+          .describe('What becomes of a claim whose citation fails its check.'),
+        allowed: z.array(z.string().min(1).max(300)).max(200).default([]).describe('Hosts that sources may come from.'),
+        passage_tokens: z
+          .int()
+          .min(200)
+          .max(200_000)
+          .default(6000)
+          .describe(
+            'The most passages that a seat is shown in one turn. If you set it, it caps whole sources and the case file too.',
+          ),
+        fit_window: z
+          .boolean()
+          .default(true)
+          .describe("Show as much as the seats' windows hold. False when `passage_tokens` is set."),
+      }),
+    )
+    .prefault({}),
+  reading: z
     .strictObject({
-      unverified: z
-        .enum(['mark', 'remove', 'review'])
-        .default('mark')
-        .describe('What becomes of a claim whose citation fails its check.'),
-      allowed: z.array(z.string().min(1).max(300)).max(200).default([]).describe('Hosts that sources may come from.'),
-      passage_tokens: z.int().min(200).max(200_000).default(6000).describe('Source text shown to a seat in one turn.'),
+      mode: z
+        .enum(['auto', 'search'])
+        .default('auto')
+        .describe(
+          '`auto` shows the sources whole, or has the reader go through them. `search` shows only the best passages.',
+        ),
+      lookups: z.int().min(0).max(20).default(4).describe('Tool calls that a seat may make before each turn.'),
+      max_tokens: z
+        .int()
+        .min(0)
+        .max(10_000_000)
+        .default(DEFAULT_READING_TOKENS)
+        .describe('Input tokens for the reader.'),
     })
     .prefault({}),
+  depth: depthSchema.default('standard').describe('How much a `decision` debate does. `--depth` overrides it.'),
   /** Replacement wording, by prompt name. A config fills this from `prompts_dir`. */
   prompts: z.record(z.string().max(100), instructionsSchema).default({}),
 });

@@ -29,7 +29,7 @@ export const briefFields = z.strictObject({
     .refine((options) => new Set(options).size === options.length, 'an option is listed twice')
     .refine((options) => options.length !== 1, 'give two options or more, or none')
     .default([])
-    .describe('Two or more. With none, the stances are for, against and conditional.'),
+    .describe('Two or more. With none, the framer proposes some, or finds that the answer is yes or no.'),
   constraints: z
     .union(
       [z.array(phrase).max(50), z.record(z.string().max(100), phrase).refine((map) => Object.keys(map).length <= 50)],
@@ -44,6 +44,14 @@ export const briefFields = z.strictObject({
     .boolean()
     .optional()
     .describe("Adds the same client's related past decisions, and their outcomes, as sources."),
+  as_of: z.iso
+    .date('expected a date such as 2026-03-31')
+    .optional()
+    .describe('The date that the panel takes for today. Default: the day on which the debate starts.'),
+  language: phrase
+    .pipe(z.string().max(40))
+    .optional()
+    .describe("The language of the result, by name or tag, such as German or de. Default: the question's."),
   success_criteria: z.array(phrase).max(20).optional().describe('Adversarial: what a good ruling achieves.'),
   max_rounds: z.int().min(1).max(10).optional().describe('Adversarial: the most rounds. Duel: their number.'),
   time_limit: durationSchema.optional().describe('Adversarial: the time allowed for argument.'),

@@ -1,4 +1,5 @@
 import type { Message } from '../models/call';
+import type { Conflict, Coverage, Gap, Lookup, Reading } from '../evidence/case-file';
 import type { Citation } from '../evidence/citation';
 import type { Memo, Ranking, Ruling } from './memo';
 import type { PromptMessage } from '../models/prompt';
@@ -9,15 +10,12 @@ import type { CallOptions, Settings } from '../config/settings';
 import type { SourceRef, Span } from '../evidence/source';
 import type { Call } from '../models/usage';
 
-export type Started = {
-  type: 'started';
-  run_id: string;
-  trial?: DebateRecord['trial'];
-  models?: DebateRecord['models'];
-} & Pick<
+/** A debate that release 0.1.0 began has none of the optional fields. */
+export type Started = { type: 'started'; run_id: string } & Pick<
   DebateRecord,
   'id' | 'protocol' | 'brief' | 'started_by' | 'parent' | 'confidential' | 'settings' | 'fingerprint'
->;
+> &
+  Partial<Pick<DebateRecord, 'trial' | 'models' | 'procedure' | 'skipped'>>;
 
 export interface PromptByReference {
   template: PromptMessage[];
@@ -35,6 +33,8 @@ export interface Called {
   options: CallOptions;
   /** What each attempt said, rejected replies included, in the order of `call.attempts`. */
   replies: { text: string; reasoning: string }[];
+  /** A snapshot that holds the replies. In the workflow, `replies` is then empty. */
+  stored?: string;
   /** In the workflow, passages are references. In the archive, these are the messages exactly as sent. */
   prompt: PromptByReference | { messages: Message[] };
 }
@@ -52,7 +52,16 @@ export type EventBody =
   | { type: 'sources_added'; sources: SourceRef[] }
   | { type: 'asking'; call: string; turn: string; seat: string; round: number; kind: string; model: string }
   | Called
-  | { type: 'turn'; turn: Turn }
+  | { type: 'turn' | 'lookup_turn'; turn: Turn }
+  | { type: 'framed'; options: string[] }
+  /** The reader is about to read so many parts. */
+  | { type: 'reading'; parts: number }
+  /** The snapshots are what the panel is shown, and the reader's replies that a fork takes over. */
+  | { type: 'case_file'; reading: Reading; snapshots: string[] }
+  | { type: 'findings'; findings: Citation[] }
+  | { type: 'cross_checked'; conflicts: Conflict[]; gaps: Gap[] }
+  | { type: 'lookup'; lookup: Lookup }
+  | { type: 'coverage'; coverage: Coverage }
   | { type: 'absent'; seat: string; round: number; error: string }
   | { type: 'routed'; routing: Routing }
   | { type: 'diversity'; diversity: number }

@@ -1,5 +1,6 @@
 import type { DebateEvent, OutcomeEvent, Started } from './events';
 import type { DebateRecord } from './record';
+import { evenCoverage } from '../evidence/case-file';
 import { trialByStarter } from '../study/trials';
 import { usageOf } from '../models/usage';
 
@@ -13,7 +14,7 @@ export function foldRecord(events: Iterable<DebateEvent | OutcomeEvent>): Debate
 
 export function openRecord(started: Started, at: string): DebateRecord {
   const { id, protocol, brief, started_by, parent, confidential, settings, fingerprint } = started;
-  const { trial = trialByStarter(started_by), models = {} } = started;
+  const { trial = trialByStarter(started_by), models = {}, procedure = 1, skipped = [] } = started;
   return {
     id,
     protocol,
@@ -28,7 +29,17 @@ export function openRecord(started: Started, at: string): DebateRecord {
     settings,
     fingerprint,
     models,
+    procedure,
+    options: brief.options,
+    skipped,
+    coverage: procedure > 1 ? evenCoverage(brief.sources, skipped, 0) : null,
+    reading: null,
+    findings: [],
+    conflicts: [],
+    gaps: [],
+    lookups: [],
     turns: [],
+    lookup_turns: [],
     absent: [],
     scores: [],
     citations: [],
@@ -62,6 +73,7 @@ function changesOf(record: DebateRecord, event: DebateEvent | OutcomeEvent): Par
   switch (event.type) {
     case 'started':
     case 'asking':
+    case 'reading':
       return {};
     case 'resumed': {
       // The protocol runs again over the turns that it has, and reports afresh whatever still holds.
@@ -80,6 +92,20 @@ function changesOf(record: DebateRecord, event: DebateEvent | OutcomeEvent): Par
     }
     case 'turn':
       return { turns: [...record.turns.filter((turn) => turn.key !== event.turn.key), event.turn] };
+    case 'lookup_turn':
+      return { lookup_turns: [...record.lookup_turns, event.turn] };
+    case 'framed':
+      return { options: event.options };
+    case 'case_file':
+      return { reading: event.reading };
+    case 'findings':
+      return { findings: event.findings };
+    case 'cross_checked':
+      return { conflicts: event.conflicts, gaps: event.gaps };
+    case 'lookup':
+      return { lookups: [...record.lookups, event.lookup] };
+    case 'coverage':
+      return { coverage: event.coverage };
     case 'absent':
       return { absent: [...record.absent, { seat: event.seat, round: event.round, error: event.error }] };
     case 'routed':

@@ -1,11 +1,17 @@
 import { z } from 'zod';
+import { gapSchema } from '../evidence/case-file';
 import { evidenceSchema } from '../evidence/citation';
 import { winnerSchema } from '../review/review';
 import { finalScoreSchema } from '../review/score';
 
 export const levelSchema = z.enum(['low', 'medium', 'high']);
 
-/** The result of a `decision` debate. Dissent, changes and scores come from the record, not from the synthesizer. */
+export const metSchema = z.enum(['yes', 'no', 'unknown']);
+
+/**
+ * The result of a `decision` debate. Dissent, changes and scores come from the record, not from the synthesizer.
+ * The optional lists are absent only in a debate that release 0.1.0 began.
+ */
 export const memoSchema = z.object({
   provisional: z.boolean(),
   /** The key of the synthesizer's turn; the memo's citations carry it too. */
@@ -14,12 +20,22 @@ export const memoSchema = z.object({
   summary: z.string(),
   evidence: z.array(evidenceSchema),
   risks: z.array(z.object({ risk: z.string(), likelihood: levelSchema, impact: levelSchema, mitigation: z.string() })),
+  /** The conditions for going ahead. */
   criteria: z.array(z.string()),
+  options: z.array(z.object({ option: z.string(), for: z.string(), against: z.string() })).optional(),
+  constraints: z.array(z.object({ constraint: z.string(), met: metSchema, why: z.string() })).optional(),
+  open_questions: z.array(gapSchema).optional(),
+  /** What would change the recommendation. */
+  would_change: z.array(z.string()).optional(),
+  /** The memo's own sentences that need a receipt, with their figures. Each that cites something is among the citations. */
+  statements: z.array(z.object({ text: z.string(), figures: z.array(z.string()) })).optional(),
   next_steps: z.array(z.object({ action: z.string(), owner: z.string(), timeline: z.string() })),
   /** Self-reported, not calibrated. */
   confidence: z.number(),
   dissent: z.array(z.object({ seat: z.string(), stance: z.string(), view: z.string() })),
-  stances: z.array(z.object({ seat: z.string(), first: z.string(), last: z.string() })),
+  stances: z.array(
+    z.object({ seat: z.string(), first: z.string(), last: z.string(), moved_by: z.string().optional() }),
+  ),
   scores: z.array(finalScoreSchema),
 });
 export type Memo = z.infer<typeof memoSchema>;
@@ -53,3 +69,6 @@ export const rankingSchema = z.object({
   reasoning: z.string(),
 });
 export type Ranking = z.infer<typeof rankingSchema>;
+
+/** What stands in the `turn` of the citations that a memo's own sentences make. */
+export const statementsKey = (turn: string): string => `${turn}/statements`;

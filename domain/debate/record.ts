@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { briefSchema } from './brief';
+import { conflictSchema, coverageSchema, gapSchema, lookupSchema, readingSchema } from '../evidence/case-file';
+import { skippedFileSchema } from '../evidence/source';
 import { citationSchema } from '../evidence/citation';
 import { memoSchema, rankingSchema, rulingSchema } from './memo';
 import { reviewSchema } from '../review/review';
@@ -21,6 +23,8 @@ export const debateIdSchema = z
   .string()
   .regex(/^\w[\w.:-]{0,127}$/, 'an ID is up to 128 letters, digits, "_", "-", "." or ":"')
   .refine((id) => id !== 'last', '"last" stands for the newest debate: choose another ID');
+
+export const PROCEDURE = 2;
 
 export const trialSchema = z.enum(['gate', 'experiment']);
 
@@ -91,7 +95,22 @@ export const anyRecordSchema = z.object({
   fingerprint: z.string(),
   /** The window, price and limits of each seated model, as they were known at the start. */
   models: z.record(z.string(), modelFactsSchema),
+  /** The version of the steps and prompts that the debate follows: 1 if release 0.1.0 began it. */
+  procedure: z.int(),
+  /** The brief's options, or else the framer's. Empty for a question of yes or no. */
+  options: z.array(z.string()),
+  /** Files that were given, and of which nothing could be read. */
+  skipped: z.array(skippedFileSchema),
+  /** Null when the procedure is 1. */
+  coverage: coverageSchema.nullable(),
+  reading: readingSchema.nullable(),
+  findings: z.array(citationSchema),
+  conflicts: z.array(conflictSchema),
+  gaps: z.array(gapSchema),
+  lookups: z.array(lookupSchema),
   turns: z.array(turnSchema),
+  /** The replies in which seats asked for lookups, or for none. */
+  lookup_turns: z.array(turnSchema),
   absent: z.array(z.object({ seat: z.string(), round: z.int(), error: z.string() })),
   /** Each judge's latest score for each argument. Earlier rounds' scores stay in `turns`. */
   scores: z.array(scoreSchema),

@@ -81,10 +81,9 @@ export type SourceRef = z.infer<typeof sourceRefSchema>;
 export type UnreadPart = NonNullable<SourceRef['unread']>[number];
 
 /** A file or folder that was given, and of which nothing was read. */
-export interface SkippedFile {
-  name: string;
-  reason: string;
-}
+export const skippedFileSchema = z.strictObject({ name: z.string().max(300), reason: z.string().max(500) });
+export type SkippedFile = z.infer<typeof skippedFileSchema>;
+export const MAX_SKIPPED = 200;
 
 /** The n of a source's IDs. `index` is its position among the debate's sources, from 0. */
 export function numberOf(ref: Pick<SourceRef, 'number'>, index: number): number {

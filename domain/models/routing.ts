@@ -1,5 +1,5 @@
 import type { Brief } from '../debate/brief';
-import { modelsOf } from './seats';
+import { embeddersOf, modelsOf } from './seats';
 import { AUTO, type Settings, type Work } from '../config/settings';
 
 export interface Classification {
@@ -48,9 +48,14 @@ export function fits(model: string, work: Work, { models }: Settings): boolean {
   return !strengths || strengths.some((strength) => strength === work || strength === BROADER[work]);
 }
 
+export function chatModelsOf(settings: Settings): string[] {
+  const embedders = embeddersOf(settings);
+  return Object.keys(settings.models).filter((model) => !embedders.includes(model));
+}
+
 /** The models that fit the work, cheapest first; then, as fallbacks, the rest, most capable first. */
 function rankModels(work: Work, settings: Settings): string[] {
-  const models = cheapestFirst(Object.keys(settings.models), settings);
+  const models = cheapestFirst(chatModelsOf(settings), settings);
   const named = models.filter((model) => settings.models[model]?.good_at?.includes(work));
   const fitting = models.filter((model) => fits(model, work, settings));
   const rest = [...models].sort((a, b) => tierOf(b, settings) - tierOf(a, settings));

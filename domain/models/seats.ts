@@ -17,9 +17,24 @@ export function seatName(seat: string, settings: Settings): string {
   return named ?? seat.replaceAll('_', ' ').replace(/(^| )\p{Ll}/gu, (initial) => initial.toUpperCase());
 }
 
+/** These serve a debate only when it has work for them, and no config has to seat them. */
+export const STAFF = ['reader', 'analyst', 'framer'];
+export const EMBEDDER = 'embedder';
+
 /** The seat's own list, else the default one. With neither, the router chooses among the described models. */
 export function modelsOf(seat: string, { seats, models }: Settings): string[] {
-  return seats[seat]?.model ?? seats.default?.model ?? (Object.keys(models).length > 0 ? [AUTO] : []);
+  const own = seats[seat]?.model ?? seats.default?.model ?? (Object.keys(models).length > 0 ? [AUTO] : undefined);
+  // A config that names every seat of its protocol lends the staff the models of whoever writes the result.
+  const lenders = STAFF.includes(seat) ? ['synthesizer', 'judge', 'chairman'] : [];
+  return own ?? lenders.map((lender) => seats[lender]?.model).find(Boolean) ?? [];
+}
+
+/** Only a seat's own list will do, and not if it is a role's that happens to have this name. */
+export function embeddersOf(settings: Settings): string[] {
+  const isRole = Object.values(settings)
+    .flatMap(rolesIn)
+    .some(({ id }) => id === EMBEDDER);
+  return isRole ? [] : (settings.seats[EMBEDDER]?.model ?? []).filter((model) => model !== AUTO);
 }
 
 export function hasModels(settings: Settings): boolean {
@@ -28,8 +43,14 @@ export function hasModels(settings: Settings): boolean {
 
 export type SeatOptions = CallOptions & Required<Pick<CallOptions, keyof typeof DEFAULT_OPTIONS>>;
 
-export function optionsOf(seat: string, modelId: string, { defaults, models, seats }: Settings): SeatOptions {
+/** `unset` goes in place of moot's own defaults. */
+export function optionsOf(
+  seat: string,
+  modelId: string,
+  { defaults, models, seats }: Settings,
+  unset: CallOptions = {},
+): SeatOptions {
   const { tier, good_at, price, caveat, ...forModel } = models[modelId] ?? {};
   const { model, ...forSeat } = { ...seats.default, ...seats[seat] };
-  return { ...DEFAULT_OPTIONS, ...defaults, ...forModel, ...forSeat };
+  return { ...DEFAULT_OPTIONS, ...unset, ...defaults, ...forModel, ...forSeat };
 }

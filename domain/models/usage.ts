@@ -27,6 +27,10 @@ export const callSchema = z.object({
   attempts: z.array(attemptSchema),
   /** The passages of the sources that the prompt held. */
   shown: z.array(spanSchema),
+  /** The prompt held every source whole. */
+  whole: z.boolean().optional(),
+  /** The debate could have done without it, so it came out of what the budget had to spare. */
+  spare: z.boolean().optional(),
   /** What shaped the prompt: the version of its wording, and of the way that passages are written out. */
   versions: z.object({ prompt: z.string(), passages: z.int() }).optional(),
   price: priceSchema.nullable(),

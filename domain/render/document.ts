@@ -10,12 +10,6 @@ export interface ModelMarkdown extends mdast.Literal {
   type: 'modelMarkdown';
 }
 
-/** Points from a claim to its receipt, as in `[1]`. */
-export interface ReceiptMark extends mdast.Node {
-  type: 'receiptMark';
-  number: number;
-}
-
 /** Names a stretch of a source, as in "lease.pdf, p. 2". The web page opens it, and the HTML file carries an excerpt. */
 export interface SourceLink extends mdast.Literal {
   type: 'sourceLink';
@@ -36,13 +30,11 @@ declare module 'mdast' {
     pageBreak: PageBreak;
   }
   interface PhrasingContentMap {
-    receiptMark: ReceiptMark;
     sourceLink: SourceLink;
   }
   interface RootContentMap {
     modelMarkdown: ModelMarkdown;
     pageBreak: PageBreak;
-    receiptMark: ReceiptMark;
     sourceLink: SourceLink;
   }
   interface BlockquoteData {
@@ -106,7 +98,6 @@ export function inline(literals: TemplateStringsArray, ...values: Inline[]): mda
 export const strong = (text: Inline): mdast.Strong | undefined => parent('strong', line(text));
 export const emphasis = (text: Inline): mdast.Emphasis | undefined => parent('emphasis', line(text));
 export const code = (text: string): mdast.InlineCode => ({ type: 'inlineCode', value: oneLine(text) });
-export const receiptMark = (number: number): ReceiptMark => ({ type: 'receiptMark', number });
 
 export function sourceLink(span: Span): SourceLink {
   return { type: 'sourceLink', span, value: oneLine([span.source, span.location].filter(Boolean).join(', ')) };

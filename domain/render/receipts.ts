@@ -1,23 +1,29 @@
-import type { Citation } from '../evidence/citation';
+import { statementsKey } from '../debate/memo';
 import type { DebateRecord } from '../debate/record';
-import type { Span } from '../evidence/source';
+import { idsOf, type Citation, type Place, type Quote } from '../evidence/citation';
+import { withoutIds } from '../evidence/inline-ids';
+import { oneLine } from '../text/printable';
+import { stemsOf } from '../text/similarity';
 import {
   blocks,
   bullets,
+  code,
   emphasis,
+  footnoteDefinition,
+  footnoteReference,
   inline,
-  numbered,
   paragraph,
-  receiptMark,
   section,
+  sourceLink,
   strong,
   type Block,
   type Inline,
 } from './document';
-import { oneLine } from '../text/printable';
+import { headingsOf, type Headings } from './headings';
 import { count } from './words';
 
-const MAX_FROM_THE_DEBATE = { verified: 8, unverified: 4 };
+const MAX_FROM_THE_DEBATE = { verified: 12, unverified: 4 };
+const MAX_REASON = 200;
 
 export const WHY_UNVERIFIED = {
   unknown_source: 'no such source',
@@ -27,79 +33,160 @@ export const WHY_UNVERIFIED = {
   unchecked: 'not checked',
 };
 
-function verdictText({ verdict, source }: Citation): string {
-  return verdict === 'verified'
-    ? 'verified'
-    : `unverified: ${WHY_UNVERIFIED[verdict]}${source && ` (${oneLine(source, 80)})`}`;
+export function verdictMark({ verdict, source, check }: Citation, unverified = 'unverified'): Inline {
+  if (verdict === 'verified') return emphasis('(verified)');
+  // Code's own reason names the figure. The grounder's is a model's prose, and stays in the record.
+  const why =
+    verdict === 'unsupported' && check?.problem
+      ? oneLine(check.problem, MAX_REASON).replace(/\.$/, '')
+      : WHY_UNVERIFIED[verdict];
+  return emphasis(`(${unverified}: ${why}${source && ` (${oneLine(source, 80)})`})`);
 }
 
-export function verdictMark(citation: Citation): Inline {
-  return emphasis(`(${verdictText(citation)})`);
+/** Not withdrawn, and not part of a draft that was discarded. */
+export function standingCitations({ citations, memo, turns }: DebateRecord): Citation[] {
+  const drafts = turns
+    .filter(({ kind, key }) => kind === 'memo' && key !== memo?.turn)
+    .flatMap(({ key }) => [key, statementsKey(key)]);
+  return citations.filter(({ turn, withdrawn }) => !withdrawn && !drafts.includes(turn));
 }
 
-/** The citations that a result shows: all the memo's own, then some of the debate's. */
-export function shownCitations({ citations, memo, turns }: DebateRecord): Citation[] {
-  const drafts = new Set(turns.filter(({ kind, key }) => kind === 'memo' && key !== memo?.turn).map(({ key }) => key));
-  const standing = citations.filter(({ removed, turn }) => !removed && !drafts.has(turn));
-  const own = standing.filter(({ turn }) => turn === memo?.turn);
-  const fresh = standing.filter((citation, index) =>
-    [...own, ...standing.slice(0, index)].every(
-      ({ claim, verdict }) => claim !== citation.claim || verdict !== citation.verdict,
-    ),
+/** Each claim once, by its best verdict: all the memo's own, then some of the debate's. */
+export function shownCitations(record: DebateRecord): Citation[] {
+  const { memo } = record;
+  const standing = standingCitations(record).filter(
+    ({ removed, turn }) => !removed && turn !== statementsKey(memo?.turn ?? ''),
   );
+  const isOwn = ({ turn }: Citation): boolean => turn === memo?.turn;
+  const worth = (citation: Citation): number => 2 * Number(citation.verdict === 'verified') + Number(isOwn(citation));
+  const ordered = [...standing.filter(isOwn), ...standing.filter((citation) => !isOwn(citation))];
+  const best = [...new Set(ordered.map(({ claim }) => claim))].map((claim) => {
+    const alike = ordered.filter((citation) => citation.claim === claim);
+    return { own: alike.some(isOwn), citation: alike.reduce((a, b) => (worth(b) > worth(a) ? b : a)) };
+  });
+  const others = best.filter(({ own }) => !own).map(({ citation }) => citation);
   return [
-    ...own,
-    ...fresh.filter(({ verdict }) => verdict === 'verified').slice(0, MAX_FROM_THE_DEBATE.verified),
-    ...fresh.filter(({ verdict, check }) => check && verdict !== 'verified').slice(0, MAX_FROM_THE_DEBATE.unverified),
+    ...best.filter(({ own }) => own).map(({ citation }) => citation),
+    ...others.filter(({ verdict }) => verdict === 'verified').slice(0, MAX_FROM_THE_DEBATE.verified),
+    ...others.filter(({ verdict, check }) => check && verdict !== 'verified').slice(0, MAX_FROM_THE_DEBATE.unverified),
   ];
 }
 
-export const keyOf = ({ hash, start, end }: Span): string => `${hash}:${start}:${end}`;
+/** Marks claims with their receipts, and lists the receipts that were used. One for each document that is made. */
+export class Receipts {
+  private readonly notes = new Map<string, Block>();
+  private readonly words: Headings;
 
-export function receiptOf({ verdict, check }: Citation): Span | undefined {
-  return (verdict === 'verified' && check?.span) || undefined;
-}
-
-/** One for each verified stretch of a source, by its key and in the order in which every rendering numbers them. */
-export function receiptsAmong(citations: Citation[]): Map<string, Citation> {
-  return new Map(
-    citations.flatMap((citation) => {
-      const span = receiptOf(citation);
-      return span ? [[keyOf(span), citation] as const] : [];
-    }),
-  );
-}
-
-function distinct(lines: Inline[]): Inline[] {
-  return [...new Map(lines.map((line) => [JSON.stringify(line), line])).values()];
-}
-
-/** Each claim with the number of its receipt or a plain mark, and then the receipts: file, page, quote. */
-export function evidenceSection(record: DebateRecord): Block[] {
-  const { brief, citations } = record;
-  const shown = shownCitations(record);
-  if (brief.sources.length === 0) {
-    return section(
-      'Evidence',
-      paragraph(inline`No sources were given, so ${strong('nothing was verified')}.`),
-      bullets(distinct(shown.map(({ claim }) => inline`${claim} ${emphasis('(unverified)')}`))),
-    );
+  constructor(private readonly record: DebateRecord) {
+    this.words = headingsOf(record.brief);
   }
 
-  const receipts = receiptsAmong(shown);
-  const claims = shown.map((citation) => {
-    const span = receiptOf(citation);
-    const mark = span ? receiptMark([...receipts.keys()].indexOf(keyOf(span)) + 1) : verdictMark(citation);
-    return inline`${citation.claim} ${mark}`;
-  });
-  const lines = [...receipts.values()].map(({ check, quote }) => {
-    const place = [check?.span?.source, check?.span?.location].filter(Boolean).join(', ');
-    return inline`${place}: “${quote}”`;
-  });
-  const verified = citations.filter(({ verdict }) => verdict === 'verified').length;
-  const removed = citations.filter((citation) => citation.removed).length;
-  const tally =
-    `${verified} of ${count(citations.length, 'citation')} in the debate passed every check${removed > 0 ? `, and ${removed} were removed` : ''}. ` +
-    'Only a claim with a receipt number was verified; the rest of this page is judgement.';
-  return blocks(section('Evidence', bullets(distinct(claims)), tally), section('Receipts', numbered(lines)));
+  /** A receipt's number, or a plain mark that there is none. */
+  mark(citation: Citation): Inline {
+    if (citation.verdict !== 'verified')
+      return [
+        ' ',
+        citation.check ? verdictMark(citation, this.words.unverified) : emphasis(`(${this.words.unverified})`),
+      ];
+    const key = JSON.stringify([
+      idsOf(citation),
+      citation.quotes ? '' : citation.check?.span,
+      citation.check?.working,
+      citation.conflict,
+    ]);
+    if (!this.notes.has(key)) this.notes.set(key, footnoteDefinition(key, paragraph(this.receipt(citation))));
+    return [citation.conflict && [' ', emphasis(`(${this.words.disputed})`)], footnoteReference(key)];
+  }
+
+  claim(citation: Citation): Inline {
+    return [withoutIds(citation.claim).trim(), this.mark(citation)];
+  }
+
+  /** Some of the memo's own prose, with a receipt after each sentence that has one, and a mark on each figure that has none. */
+  prose(text: string): Inline {
+    const { memo, citations } = this.record;
+    const found = (memo?.statements ?? [])
+      .map((statement) => ({ ...statement, at: text.indexOf(statement.text) }))
+      .filter(({ at }) => at >= 0);
+    const [first] = found.sort((a, b) => a.at - b.at || b.text.length - a.text.length);
+    if (!first) return text;
+    const citation = citations.find(
+      ({ turn, claim }) => turn === statementsKey(memo?.turn ?? '') && claim === first.text,
+    );
+    const sentence = citation ? [first.text, this.mark(citation)] : this.withMarks(first.text, first.figures);
+    return [text.slice(0, first.at), sentence, this.prose(text.slice(first.at + first.text.length))];
+  }
+
+  /** The source's own words, each after its place. */
+  quotes({ quotes, check, quote, claim }: Citation): Inline {
+    if (!quotes) return inline`${check?.span && sourceLink(check.span)}: “${quote}”`;
+    return quotes.map((one, index) => [
+      index > 0 && ' ',
+      quoteAt(one, check?.places?.[index], check?.places?.[index - 1], claim),
+    ]);
+  }
+
+  /** Each claim with its receipt or a plain mark. */
+  evidence(): Block[] {
+    const { brief } = this.record;
+    const claims = bullets(shownCitations(this.record).map((citation) => this.claim(citation)));
+    if (brief.sources.length === 0)
+      return section(
+        this.words.evidence,
+        paragraph(inline`No sources were given, so ${strong('nothing was verified')}.`),
+        claims,
+      );
+
+    const standing = standingCitations(this.record);
+    const verified = standing.filter(({ verdict }) => verdict === 'verified').length;
+    const removed = standing.filter((citation) => citation.removed).length;
+    const tally =
+      `${verified} of ${count(standing.length, 'citation')} in the debate passed every check${removed > 0 ? `, and ${removed} were removed` : ''}. ` +
+      'Only a claim with a receipt number was verified; the rest of this page is judgement.';
+    return section(this.words.evidence, claims, tally);
+  }
+
+  /** Goes last, once every claim has been marked. */
+  section(): Block[] {
+    return section(this.words.receipts, blocks([...this.notes.values()]));
+  }
+
+  private receipt(citation: Citation): Inline {
+    const { check, conflict } = citation;
+    const others = this.record.conflicts
+      .find(({ about }) => about === conflict)
+      ?.sides.filter((side) => !idsOf(side).some((id) => idsOf(citation).includes(id)));
+    return [
+      this.quotes(citation),
+      check?.working && inline` Working: ${check.working}.`,
+      conflict &&
+        inline` ${strong('The documents disagree:')} ${conflict.replace(/\.$/, '')}. Against this stands ${(others ?? []).map((side) => [this.quotes(side), ' '])}`,
+    ];
+  }
+
+  private withMarks(text: string, [figure, ...rest]: string[]): Inline {
+    const end = figure === undefined ? -1 : text.indexOf(figure) + figure.length;
+    if (end < (figure?.length ?? 0)) return text;
+    return [text.slice(0, end), ' ', emphasis(`(${this.words.noReceipt})`), this.withMarks(text.slice(end), rest)];
+  }
+}
+
+function quoteAt(
+  { source, location, quote }: Quote,
+  place: Place | undefined,
+  previous: Place | undefined,
+  claim: string,
+): Inline {
+  const sameTable =
+    previous !== undefined && previous.under === place?.under && previous.span?.hash === place.span?.hash;
+  if (!place?.span)
+    return sameTable ? inline`“${quote}”` : inline`${source} ${code(place?.under ?? '')} gave “${quote}”`;
+  if (sameTable && previous.span?.location === location) return inline`“${quote}”`;
+  const under = place.under && !location.includes(place.under.replace(/^#+ /, '')) && inline`, under “${place.under}”`;
+  // The sentence before is shown when the claim draws on it, as when it names the subject.
+  const [own, before] = [stemsOf(`${quote} ${place.under} ${source}`), stemsOf(place.before)];
+  const drawsOnIt = [...stemsOf((claim.match(/\p{Lu}\p{L}+/gu) ?? []).join(' '))].some(
+    (stem) => before.has(stem) && !own.has(stem),
+  );
+  return inline`${sourceLink(place.span)}${under}: ${drawsOnIt && inline`(after “${place.before}”) `}“${quote}”`;
 }

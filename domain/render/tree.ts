@@ -17,6 +17,5 @@ export function rewrite<Node extends Nodes>(nodes: Node[], replace: (node: Nodes
 
 export function plainText(node: Nodes): string {
   if ('children' in node) return node.children.map(plainText).join('');
-  if (node.type === 'receiptMark') return `[${node.number}]`;
   return 'value' in node ? node.value : '';
 }

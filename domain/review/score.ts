@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Settings } from '../config/settings';
 
 export const DIMENSIONS = ['grounding', 'risk_disclosure', 'actionability'] as const;
 export type Dimension = (typeof DIMENSIONS)[number];
@@ -73,4 +74,9 @@ export function settleScores(
       overridden: DIMENSIONS.filter((dimension) => override(dimension) !== undefined),
     };
   });
+}
+
+/** What needs a person. The lone judge of a quick debate has nobody to disagree with. */
+export function disputesUnder({ depth, review }: Settings, subjects: string[], scores: Score[]): Dispute[] {
+  return depth === 'quick' ? [] : findDisputes(subjects, scores, review.gap);
 }

@@ -25,6 +25,7 @@ const captions = new WeakMap<Snapshot, Captions>();
 export class Document {
   readonly ref: SourceRef;
   readonly snapshot: Snapshot;
+  readonly number: number;
   /** Such as `D3`. */
   readonly label: string;
   private cut?: Sentences;
@@ -32,7 +33,8 @@ export class Document {
   constructor({ ref, snapshot }: LoadedSource, index: number) {
     this.ref = ref;
     this.snapshot = snapshot;
-    this.label = `D${numberOf(ref, index)}`;
+    this.number = numberOf(ref, index);
+    this.label = `D${this.number}`;
   }
 
   get sentences(): Sentences {

@@ -2,7 +2,7 @@ import { estimateTokens } from '../../domain/models/call';
 import { oneLine } from '../../domain/text/printable';
 import { PAGE_LABEL } from '../sentences/lines';
 import type { Document } from './document';
-import { inert } from './inert';
+import { inert } from '../../domain/text/inert';
 
 const MAX_HEADINGS = 200;
 const MAX_HEADING = 80;

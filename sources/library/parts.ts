@@ -1,5 +1,5 @@
 import { tokensAlone, tokensFollowing } from '../numbered';
-import { bySection, type Document, type Run } from './document';
+import { bySection, type Run } from './document';
 
 /** Each divides a run that no part can hold: a document into pages or sections, and one of those into sentences. */
 const DIVISIONS: ((run: Run) => Run[])[] = [
@@ -11,7 +11,7 @@ const DIVISIONS: ((run: Run) => Run[])[] = [
 const MAX_CHARACTERS_A_TOKEN = 20;
 
 /** Parts that each render in `maxTokens`, but for one whose only sentence is longer. */
-export function cutIntoParts(documents: Document[], maxTokens: number): Run[][] {
+export function cutIntoParts(runs: Run[], maxTokens: number): Run[][] {
   const parts: Run[][] = [];
   let room = 0;
 
@@ -21,7 +21,7 @@ export function cutIntoParts(documents: Document[], maxTokens: number): Run[][] 
     const characters = document.sentences.end(to - 1) - document.sentences.start(from);
     if (!divide || characters <= maxTokens * MAX_CHARACTERS_A_TOKEN) {
       const part = parts.at(-1);
-      const follows = part?.at(-1)?.document === document;
+      const follows = part?.at(-1)?.document === document && part.at(-1)?.to === from;
       const cost = follows ? tokensFollowing(run) : tokensAlone(run);
       if (part && cost <= room) {
         part.push(run);
@@ -38,6 +38,6 @@ export function cutIntoParts(documents: Document[], maxTokens: number): Run[][] 
     for (const piece of divide(run)) add(piece, depth + 1);
   };
 
-  for (const document of documents) if (document.sentences.length > 0) add(document.whole(), 0);
+  for (const run of runs) if (run.to > run.from) add(run, 0);
   return parts;
 }

@@ -1,6 +1,6 @@
 import type { Cell, LoadedSource, Table } from '../../domain/evidence/source';
 import { oneLine } from '../../domain/text/printable';
-import { inert } from '../library/inert';
+import { inert } from '../../domain/text/inert';
 
 const MAX_NAME = 100;
 const MAX_DESCRIPTION = 12_000;

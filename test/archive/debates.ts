@@ -7,7 +7,7 @@ import type { Decision } from '../../domain/review/review';
 import { findDisputes } from '../../domain/review/score';
 import { settingsSchema } from '../../workflows/protocols/schemas';
 import type { LoadedSource } from '../../domain/evidence/source';
-import { checkQuote } from '../../sources/quotes';
+import { checkQuote } from '../../sources/citing/v1/check';
 
 export const AT = '2025-03-01T12:00:00.000Z';
 const settings = settingsSchema.parse({});

@@ -59,8 +59,8 @@ test('every citation gets its verdict, and the memo has numbered receipts and pl
   // Only found quotes reach the grounder, and the memo's repeat of one is not paid for twice.
   expect(h.requests('grounding')).toHaveLength(2);
   const memo = renderResult(record);
-  expect(memo).toContain('- Revenue rose by 12%. [1]');
-  expect(memo).toMatch(/1\. accounts\.md, .*Results: “revenue grew 12% to \$4\.1M”/);
+  expect(memo).toContain('- Revenue rose by 12%.[^1]');
+  expect(memo).toMatch(/\[\^1\]: accounts\.md, .*Results: “Revenue grew 12% to \$4\.1M in 2025\.”/);
   // Which four of the five failed claims it shows depends on whose reply came first.
   expect(memo.match(/\*\(unverified: /g)).toHaveLength(4);
   const citations = record.citations.filter(({ seat }) => seat === 'optimist');
@@ -71,7 +71,7 @@ test('judges see the quote checks, and source text stays inside its delimiters',
   const { record } = await h.run({ brief, script: citing() });
 
   const judged = h.requests('score').find(({ text }) => text.includes('by="optimist"'))!.text;
-  expect(judged).toContain('triple soon. (accounts.md): FAILED, the quote is not in the source');
+  expect(judged).toContain('triple soon. (FAILED its check: The quote is not in accounts.md.)');
   const { text } = h.requests('position')[0]!;
   expect(text.match(/<\/source>/g)).toHaveLength(2);
   expect(record.calls[0]!.shown.map(({ source }) => source)).toEqual(['accounts.md', 'survey.txt']);
@@ -82,7 +82,7 @@ test('a figure in the summary that no receipt holds is marked', async () => {
     brief,
     script: citing({ evidence: [TRUE], summary: 'Revenue grew 12%, and profit is $9M.' }),
   });
-  expect(renderResult(record)).toMatch(/Unverified figures in the summary and risks: \$9M/);
+  expect(renderResult(record)).toContain('Revenue grew 12%[^1], and profit is $9M *(no receipt)*.');
 });
 
 test('a grounder that fails leaves claims unchecked, never verified', async () => {
@@ -94,7 +94,7 @@ test('a grounder that fails leaves claims unchecked, never verified', async () =
 
 test('remove keeps a claim from the synthesizer, which cannot bring it back', async () => {
   const memo = {
-    summary: 'Buy it. Analysts now expect the margins to triple soon! The price is fair.',
+    summary: `Buy it. ${FAKE.claim} The price is fair.`,
     evidence: [TRUE, FAKE],
   };
   const { record } = await h.run({ brief, script: citing(memo), config: { grounding: { unverified: 'remove' } } });
@@ -127,7 +127,7 @@ test('with more than fits, each role gets its own passages within its window, an
   );
   filler[1700] = 'A lawsuit over a data breach exposes the firm to a large penalty and further liability.';
   filler[4200] = 'In the customer survey, satisfaction with support fell and complaints doubled.';
-  const config = { defaults: { context_tokens: 4000 } };
+  const config = { defaults: { context_tokens: 4000 }, reading: { mode: 'search' } };
   const { record } = await h.run({
     brief: { ...BRIEF, sources: [{ name: 'long.txt', text: filler.join('\n\n') }] },
     config,

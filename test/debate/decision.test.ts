@@ -33,7 +33,7 @@ test('five roles argue twice, both judges score each, and the memo is final', as
   for (const heading of [
     'Recommendation: acquire',
     'Risks',
-    'Decision criteria',
+    'Conditions',
     'Next steps',
     'Dissent',
     'What the debate changed',

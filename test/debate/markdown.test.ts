@@ -23,7 +23,6 @@ import {
   paragraph,
   paragraphs,
   quote,
-  receiptMark,
   section,
   sourceLink,
   strong,
@@ -74,7 +73,7 @@ test('whatever the text, and wherever it stands, it is read back as that text an
 test("whatever a model's Markdown, it holds no HTML, image, script link or control character, and ends where it ends", () => {
   fc.assert(
     fc.property(hostile, (text) => {
-      const markdown = toMarkdown(modelMarkdown(text), section('Next', paragraph(receiptMark(1))));
+      const markdown = toMarkdown(modelMarkdown(text), section('Next', paragraph('End.')));
       const read = parse(markdown);
       const live = walk(read).filter(
         (node) =>
@@ -84,7 +83,7 @@ test("whatever a model's Markdown, it holds no HTML, image, script link or contr
       expect(markdown).not.toMatch(/[^\P{Cc}\t\n]|\u202e/u);
       expect(read.children.slice(-2).map(shape)).toEqual([
         { heading: [{ text: 'Next' }] },
-        { paragraph: [{ text: '[1]' }] },
+        { paragraph: [{ text: 'End.' }] },
       ]);
     }),
     { seed: 13, numRuns: 500 },
@@ -116,7 +115,7 @@ test('ordinary text gets no escapes, and tables no padding', () => {
   const text = 'R&D and risk_officer: $1,200.50 (+3%), churn <5% & margin > 2.';
   expect(
     toMarkdown(
-      bullets([inline`${text} ${receiptMark(1)}`, [emphasis('a_Q4_K_M'), ' ', code('id')]]),
+      bullets([text, [emphasis('a_Q4_K_M'), ' ', code('id')]]),
       table(
         ['Risk', 'Gap'],
         [
@@ -125,7 +124,7 @@ test('ordinary text gets no escapes, and tables no padding', () => {
         ],
       ),
     ),
-  ).toBe(`- ${text} [1]\n- *a_Q4_K_M* \`id\`\n\n| Risk | Gap |\n| --- | --- |\n| A long cell | +0.5 |\n|  | 0 |`);
+  ).toBe(`- ${text}\n- *a_Q4_K_M* \`id\`\n\n| Risk | Gap |\n| --- | --- |\n| A long cell | +0.5 |\n|  | 0 |`);
 });
 
 test('what is empty is left out', () => {

@@ -7,10 +7,11 @@ import type { GateReport } from '../../experiments/gate/gate';
 import { obedient } from './panel';
 
 let mockQuoteCheckIsBlind = false;
-jest.mock('../../sources/quoting/find', () => {
-  const real = jest.requireActual('../../sources/quoting/find');
-  const findQuote = (...args: unknown[]) => (mockQuoteCheckIsBlind ? { start: 0, end: 1 } : real.findQuote(...args));
-  return { ...real, findQuote };
+jest.mock('../../sources/citing/locate', () => {
+  const real = jest.requireActual('../../sources/citing/locate');
+  const locate = (quote: string, document: unknown) =>
+    mockQuoteCheckIsBlind ? { document, from: 0, to: 1 } : real.locate(quote, document);
+  return { locate };
 });
 
 const h = useHarness({}, { fromSource: true });

@@ -2,7 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import { zipSync } from 'fflate';
 import PDFDocument from 'pdfkit';
 import { readUploads } from '../../sources/load';
-import { checkQuote } from '../../sources/quotes';
+import { checkQuote } from '../../sources/citing/v1/check';
 
 export function pdf(draw, options = {}) {
   const document = new PDFDocument(options);

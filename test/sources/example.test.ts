@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parse } from 'yaml';
 import { briefFileSchema } from '../../workflows/protocols/schemas';
 import { loadSources } from '../../sources/load';
-import { checkQuote } from '../../sources/quotes';
+import { checkQuote } from '../../sources/citing/v1/check';
 
 test('the acquisition example can be read and cited, in each of its formats', async () => {
   const baseDir = join(__dirname, '../../examples/acquisition');

@@ -1,6 +1,6 @@
 import { estimateTokens } from '../../domain/models/call';
 import { Library } from '../../sources/library';
-import { renderNumbered } from '../../sources/numbered';
+import { fillingOf, renderSpans } from '../../sources/prompt';
 import { sourceFromText, sourceOf } from '../../sources/snapshot';
 
 const filler = (topic, count) =>
@@ -50,7 +50,7 @@ test('renders a document as one block, with its pages and its gaps', () => {
     '[D1.6] Wages | 9,100 | 8,000',
     '</source>',
   ]);
-  expect(renderNumbered(spans, sources)).toBe(library.render(spans));
+  expect(renderSpans(spans, fillingOf(2, sources))).toBe(library.render(spans));
   expect(library.tokens()).toBe(estimateTokens(library.render(library.whole())));
 });
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { estimateTokens } from '../../domain/models/call';
 import { Library } from '../../sources/library';
-import { renderNumbered } from '../../sources/numbered';
-import { checkQuote } from '../../sources/quotes';
+import { fillingOf, renderSpans } from '../../sources/prompt';
+import { checkQuote } from '../../sources/citing/v1/check';
 import { renderPassages } from '../../sources/render';
 import { sourceFromText, sourceOf } from '../../sources/snapshot';
 
@@ -87,7 +87,7 @@ test('keeps within the room and within marks, the same each time', async () => {
     const marks = texts.map((_, at) => ({ label: `p. ${at + 1}`, start: texts.slice(0, at).join('').length }));
     const sources = [sourceOf('a.pdf', { text: texts.join(''), marks })];
     const spans = await new Library(sources).select('lease', { tokens });
-    expect(estimateTokens(renderNumbered(spans, sources))).toBeLessThanOrEqual(tokens);
+    expect(estimateTokens(renderSpans(spans, fillingOf(2, sources)))).toBeLessThanOrEqual(tokens);
     expect(render(spans, sources)).not.toMatch(/\p{Cs}/u);
     const library = new Library(sources);
     expect(spans.filter((span) => library.quotesIn(span).some(({ location }) => location !== span.location))).toEqual(

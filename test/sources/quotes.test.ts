@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { checkQuote } from '../../sources/quotes';
+import { checkQuote } from '../../sources/citing/v1/check';
 import { sourceFromText, sourceOf } from '../../sources/snapshot';
 
 const check = (text, quote) => checkQuote({ claim: '', source: 'a.txt', quote }, [sourceFromText('a.txt', text)], []);

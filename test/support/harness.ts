@@ -16,11 +16,15 @@ declare function requireBuilt(path: string): never;
 export const BRIEF = { question: 'Should we acquire Northwind?', options: ['acquire', 'earn-out', 'walk away'] };
 
 /** The kind of turn that a request is for, from its schema. */
-export function kindOf({ schemaName, schema, text }: SeenRequest) {
+export function kindOf({ schemaName, schema, text, tools }: SeenRequest) {
   const has = (field: string) => field in (schema?.properties ?? {});
+  if (tools) return 'lookup';
   if (schemaName) return schemaName;
   if (!schema) return text.includes('Write the final answer.') ? 'final_answer' : 'text';
   const kinds = {
+    findings: 'findings',
+    conflicts: 'cross_check',
+    open: 'framing',
     critiques: 'critique',
     stance: 'position',
     grounding: 'score',

@@ -3,9 +3,11 @@ import { PROTOCOLS } from '.';
 import type { Settings } from '../../domain/config/settings';
 import { shortHash, stableHash } from '../../domain/text/hash';
 import { BASELINE, sampleReply } from '../../prompts/baseline';
-import { EVIDENCE_RULES } from '../../prompts/blocks';
 import { EVALUATOR, evaluationReply } from '../../prompts/evaluation';
 import { GROUNDING, groundingReply } from '../../prompts/grounding';
+import { LOOKING_UP } from '../../prompts/lookups';
+import { CROSS_CHECK, crossCheckReply, findingsReply, READING } from '../../prompts/reading';
+import { CITING, EVIDENCE_RULES } from '../../prompts/sources';
 import { RECAP } from '../../prompts/recap';
 import { ROUTING, routingReply } from '../../prompts/routing';
 import { SOLO } from '../../prompts/solo';
@@ -15,13 +17,13 @@ import { setupOf } from './setup';
 /** Everything that `prompts_dir` can replace. */
 export const WORDINGS: Wording[] = [
   ...new Set(PROTOCOLS.flatMap(({ wordings = [] }) => wordings)),
-  ...[EVIDENCE_RULES, GROUNDING, ROUTING, RECAP],
+  ...[EVIDENCE_RULES, CITING, READING, CROSS_CHECK, LOOKING_UP, GROUNDING, ROUTING, RECAP],
   ...[BASELINE, SOLO, EVALUATOR],
 ];
 
 const REPLY_TYPES: ReplyType<unknown, unknown>[] = [
   ...PROTOCOLS.flatMap(({ replies = [] }) => replies),
-  ...[groundingReply, routingReply],
+  ...[findingsReply, crossCheckReply, groundingReply, routingReply],
   ...[sampleReply, evaluationReply],
 ];
 

@@ -39,6 +39,8 @@ export interface ProtocolDefinition {
   work?: Record<string, Work>;
   /** Its seats cite the sources, so a debate with sources needs a grounder. */
   cites?: boolean;
+  /** It heeds `settings.depth`. Any other protocol refuses `--depth`. */
+  depths?: boolean;
 
   /** Its section of the config. A list `roles` of `{ id, name }` in it gives seats their display names. */
   settings?: z.ZodType;
@@ -55,6 +57,8 @@ export interface ProtocolDefinition {
   estimate?(brief: Brief, settings: Settings): Step[];
   /** Whether there is enough to write a result from, if the budget runs out now. Default: any turn of round 1. */
   canConclude?(record: DebateRecord): boolean;
+  /** Work on the brief that needs no sources. It is done while they are read, and before `run`. */
+  frame?(debate: Debate): Promise<void>;
   /** Runs in Temporal's sandbox, and again on every replay: it may use nothing but `debate` and pure code. */
   run(debate: Debate): Promise<Result>;
   /** The body of the result, from which every format is made. Default: the answer. */

@@ -1,47 +1,78 @@
 import { protocolOf } from '.';
 import type { Settings } from '../../domain/config/settings';
 import type { Brief, Protocol } from '../../domain/debate/brief';
-import { estimateTokens } from '../../domain/models/call';
 import type { ModelFacts } from '../../domain/models/facts';
-import { classifyBrief, lineupOf, seatApart } from '../../domain/models/routing';
-import { optionsOf } from '../../domain/models/seats';
-import { costOf } from '../../domain/models/usage';
+import { amountsOf, firstChoice, ownSteps, type Amounts, type Setup } from './costs';
 import type { Step } from './definition';
-import { fixedWorkOf, groupOf, requiredSeatsOf } from './seats';
+import { READER_OVERHEAD, sizeReading, type Sizing } from './sizing';
 
-export interface Amounts {
-  calls: number;
-  input_tokens: number;
-  output_tokens: number;
-  /** Null when a seated model has no price. */
-  cost_usd: number | null;
-}
+export type { Amounts };
 
 /** With replies of a usual length; `at_caps` has each fill its `max_tokens`. Neither has retries or revisions. */
 export interface Estimate extends Amounts {
   protocol: Protocol;
   at_caps: Amounts;
   by_seat: Record<string, Amounts & { model: string }>;
+  /** How the sources would be put before the panel. Absent when there are none. */
+  reading?: Sizing['mode'];
 }
 
-/** Assumed sizes, in tokens. */
-const INSTRUCTIONS = 350;
-const REPLY: Record<Step['writes'], number> = { remark: 100, verdict: 200, speech: 400, report: 800 };
-const CITATIONS_A_SPEECH = 2;
-const CHARACTERS_A_TOKEN = 4;
+/** Characters of a source to a token of its text with IDs: as windows are sized, and as providers usually count. */
+const SIZED = 2.6;
+const BILLED = 3.4;
+/** What a part adds to the case file, in tokens. */
+const FINDINGS_A_PART = 600;
+const GROUNDED_A_PART = 4;
+export const MAX_GROUNDED_FINDINGS = 40;
 
-/** The protocol's own calls, with those of the seats that every protocol has. */
-function stepsOf(protocol: Protocol, brief: Brief, settings: Settings): Step[] {
-  const own =
-    protocolOf(protocol).estimate?.(brief, settings) ??
-    requiredSeatsOf(protocol, settings).map((seat, reads): Step => ({ seat, calls: 1, reads, writes: 'speech' }));
-  const citing = brief.sources.length > 0 ? own.reduce((sum, { calls, cites }) => sum + (cites ? calls : 0), 0) : 0;
-  const steps: Step[] = [
-    { seat: 'router', calls: settings.seats.router?.model ? 1 : 0, reads: 0, writes: 'remark' },
-    ...own,
-    { seat: 'grounder', calls: citing * CITATIONS_A_SPEECH, reads: 0, writes: 'remark' },
+/** A step, and how many tokens of the sources it is shown. */
+type Sized = [step: Step, shown: number];
+
+function sizedSteps(setup: Setup): { steps: Sized[]; reading?: Sizing['mode'] } {
+  const { protocol, brief, settings } = setup;
+  const own = ownSteps(setup);
+  if (brief.sources.length === 0) return { steps: own.map((step) => [step, 0]) };
+
+  const tokens = brief.sources.reduce((total, source) => total + source.characters, 0) / SIZED;
+  const { mode, room, partTokens, readTokens, spare } = sizeReading(setup, { tokens });
+  const parts =
+    mode === 'reader'
+      ? Math.min(Math.ceil(tokens / partTokens), Math.floor(readTokens / (partTokens + READER_OVERHEAD)))
+      : 0;
+  const most = { whole: tokens, reader: settings.grounding.passage_tokens + parts * FINDINGS_A_PART, search: tokens }[
+    mode
   ];
-  return steps.filter(({ calls }) => calls > 0);
+  const shown = (Math.min(room, most) * SIZED) / BILLED;
+
+  const hasSpare = !spare || (spare.tokens > 0 && spare.usd > 0);
+  const cites = Boolean(protocolOf(protocol).cites) && hasSpare;
+  const looksUp =
+    hasSpare && settings.reading.lookups > 0 && (mode !== 'whole' || brief.sources.some(({ tables }) => tables));
+  const compares =
+    cites && settings.reading.mode === 'auto' && (mode === 'reader' || (mode === 'whole' && brief.sources.length > 1));
+  const extra: Sized[] = [
+    [
+      { seat: 'reader', calls: parts, reads: 0, writes: 'speech', seesSources: true },
+      (Math.min(partTokens, tokens / parts) * SIZED) / BILLED,
+    ],
+    [{ seat: 'analyst', calls: Number(compares), reads: 0, writes: 'speech', seesSources: true }, shown],
+    [
+      {
+        seat: 'grounder',
+        calls: cites ? Math.min(MAX_GROUNDED_FINDINGS, parts * GROUNDED_A_PART) : 0,
+        reads: 0,
+        writes: 'remark',
+      },
+      0,
+    ],
+    ...own
+      .filter(({ seesSources }) => looksUp && seesSources)
+      .map((step): Sized => [{ ...step, writes: 'remark' }, shown]),
+  ];
+  return {
+    reading: mode,
+    steps: [...extra.filter(([{ calls }]) => calls > 0), ...own.map((step): Sized => [step, shown])],
+  };
 }
 
 function sum(amounts: Amounts[]): Amounts {
@@ -55,44 +86,26 @@ function sum(amounts: Amounts[]): Amounts {
   };
 }
 
-function firstChoice(seat: string, protocol: Protocol, brief: Brief, settings: Settings): string {
-  const lineup = (of: string): string[] => lineupOf(of, (fixedWorkOf(of) ?? classifyBrief(brief)).work, settings);
-  const group = groupOf(seat, protocol);
-  const apart = group && seatApart(group.seats.map(lineup), group.identity)[group.seats.indexOf(seat)];
-  return apart ?? lineup(seat)[0] ?? 'no model';
-}
-
-/** `listed` has prices for the models to which the settings give none. */
+/** `models` has windows and prices for the models to which the settings give none. */
 export function estimateDebate(
   protocol: Protocol,
   brief: Brief,
   settings: Settings,
-  listed: Record<string, ModelFacts> = {},
+  models: Record<string, ModelFacts> = {},
 ): Estimate {
-  const steps = stepsOf(protocol, brief, settings);
-  const modelOf = (seat: string): string => firstChoice(seat, protocol, brief, settings);
-  const capOf = (seat: string): number => optionsOf(seat, modelOf(seat), settings).max_tokens;
-  const longestSpeech = Math.max(...steps.filter(({ writes }) => writes === 'speech').map(({ seat }) => capOf(seat)));
-  const characters = brief.sources.reduce((total, source) => total + source.characters, 0);
-  const passages = Math.min(settings.grounding.passage_tokens, Math.ceil(characters / CHARACTERS_A_TOKEN));
-  const base = INSTRUCTIONS + estimateTokens(JSON.stringify({ ...brief, sources: undefined }));
-
-  const amountsOf = ({ seat, calls, reads, writes, seesSources }: Step, atCaps: boolean): Amounts => {
-    const input =
-      calls * (base + (seesSources ? passages : 0) + reads * Math.min(longestSpeech, atCaps ? Infinity : REPLY.speech));
-    const output = calls * Math.min(capOf(seat), atCaps ? Infinity : REPLY[writes]);
-    const price = settings.models[modelOf(seat)]?.price ?? listed[modelOf(seat)]?.price;
-    return {
-      calls,
-      input_tokens: input,
-      output_tokens: output,
-      cost_usd: price ? calls * costOf(price, { input: input / calls, output: output / calls }) : null,
-    };
-  };
-  const total = (some: Step[], atCaps = false): Amounts => sum(some.map((step) => amountsOf(step, atCaps)));
-  const bySeat = steps.map(({ seat }) => [
+  const setup = { protocol, brief, settings, models };
+  const { steps, reading } = sizedSteps(setup);
+  const total = (some: Sized[], atCaps = false): Amounts =>
+    sum(some.map(([step, shown]) => amountsOf(setup, step, shown, atCaps)));
+  const bySeat = steps.map(([{ seat }]) => [
     seat,
-    { model: modelOf(seat), ...total(steps.filter((step) => step.seat === seat)) },
+    { model: firstChoice(seat, setup), ...total(steps.filter(([step]) => step.seat === seat)) },
   ]);
-  return { protocol, ...total(steps), at_caps: total(steps, true), by_seat: Object.fromEntries(bySeat) };
+  return {
+    protocol,
+    ...total(steps),
+    at_caps: total(steps, true),
+    by_seat: Object.fromEntries(bySeat),
+    ...(reading && { reading }),
+  };
 }

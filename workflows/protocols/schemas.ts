@@ -3,11 +3,11 @@ import { z } from 'zod';
 import { PROTOCOLS } from '.';
 import { serverConfigSchema } from '../../domain/config/access';
 import { archiveConfigSchema, printConfigSchema } from '../../domain/config/config';
-import { sharedSettingsSchema, type ProtocolSettings } from '../../domain/config/settings';
+import { depthSchema, sharedSettingsSchema, type ProtocolSettings } from '../../domain/config/settings';
 import { briefFields, briefInputSchema } from '../../domain/debate/brief';
 import { anyRecordSchema, debateIdSchema, trialSchema } from '../../domain/debate/record';
 import { webhookEntrySchema } from '../../domain/debate/webhook';
-import { MAX_SOURCES } from '../../domain/evidence/source';
+import { MAX_SKIPPED, MAX_SOURCES, skippedFileSchema } from '../../domain/evidence/source';
 import { providerEntrySchema } from '../../domain/models/provider';
 
 export const protocolSchema = z.enum(PROTOCOLS.map(({ name }) => name));
@@ -57,6 +57,10 @@ export const debateInputSchema = z.strictObject({
   settings: settingsSchema.optional(),
   /** Overrides `review.mode`, whoever's settings apply. */
   review: z.enum(['wait', 'flag']).optional(),
+  /** Overrides `depth` in the same way. */
+  depth: depthSchema.optional(),
+  /** Files that the caller was given and could not read, for the memo to name. */
+  skipped: z.array(skippedFileSchema).max(MAX_SKIPPED).optional(),
   /** Which of the embedded worker's registered configs holds the providers. */
   profile: z.string().max(100).optional(),
   started_by: z.string().max(200).optional(),

@@ -1,15 +1,16 @@
 import { PROTOCOLS, protocolOf } from '.';
-import type { Settings, Work } from '../../domain/config/settings';
-import type { Protocol } from '../../domain/debate/brief';
+import type { Depth, Settings, Work } from '../../domain/config/settings';
+import { InputError } from '../../domain/errors';
+import type { Brief, Protocol } from '../../domain/debate/brief';
 import type { Classification } from '../../domain/models/routing';
-import { providerOf } from '../../domain/models/seats';
+import { EMBEDDER, embeddersOf, providerOf, STAFF } from '../../domain/models/seats';
 import { settingsSchema } from './schemas';
 
 /** The seats that belong to no one protocol. */
 export const SHARED_SEATS = ['router', 'grounder'];
 
 const FIXED_WORK: Record<string, Work> = Object.assign(
-  { router: 'structured', grounder: 'structured' },
+  { router: 'structured', grounder: 'structured', reader: 'fact_heavy', analyst: 'fact_heavy', framer: 'open_ended' },
   ...PROTOCOLS.map(({ work }) => work),
 );
 
@@ -38,6 +39,15 @@ export function seatsOf(protocol: Protocol, settings: Settings, hasSources: bool
   ];
 }
 
+/** The staff for whom this debate may have work. */
+export function staffOf(protocol: Protocol, { sources, options }: Brief, settings: Settings): string[] {
+  const { cites, frame } = protocolOf(protocol);
+  const reads = sources.length > 0 && settings.reading.mode === 'auto';
+  const embeds = sources.length > 0 && embeddersOf(settings).length > 0;
+  const staff = { reader: reads, analyst: reads && cites, framer: frame && options.length === 0, [EMBEDDER]: embeds };
+  return Object.entries(staff).flatMap(([seat, wanted]) => (wanted ? seat : []));
+}
+
 /** The seats that should sit apart from this one, itself included, and what they should not share. */
 export function groupOf(
   seat: string,
@@ -50,7 +60,14 @@ export function groupOf(
 
 /** Deals the models round the seats. Each seat falls back on the others. */
 export function spreadModels(settings: Settings, protocol: Protocol, models: string[]): Settings {
-  const seats = { ...settings.seats, default: { ...settings.seats.default, model: models } };
+  const staff = STAFF.flatMap((seat) =>
+    settings.seats[seat]?.model ? [[seat, { ...settings.seats[seat], model: models }]] : [],
+  );
+  const seats = {
+    ...settings.seats,
+    ...Object.fromEntries(staff),
+    default: { ...settings.seats.default, model: models },
+  };
   const dealt = seatsOf(protocol, settings, true).map((seat, index) => {
     const first = index % models.length;
     return [seat, { ...settings.seats[seat], model: [...models.slice(first), ...models.slice(0, first)] }] as const;
@@ -60,4 +77,12 @@ export function spreadModels(settings: Settings, protocol: Protocol, models: str
 
 export function resolveSettings(protocol: Protocol, settings: Settings): Settings {
   return protocolOf(protocol).resolveSettings?.(settings) ?? settings;
+}
+
+/** The settings under a depth that was asked for. */
+export function atDepth(protocol: Protocol, settings: Settings, depth: Depth | undefined): Settings {
+  if (protocolOf(protocol).depths) return { ...settings, depth: depth ?? settings.depth };
+  if (depth && depth !== 'standard')
+    throw new InputError(`The protocol ${protocol} has no depths. Leave out --depth, or use -p decision.`);
+  return { ...settings, depth: 'standard' };
 }

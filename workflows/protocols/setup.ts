@@ -1,7 +1,7 @@
 import { PROTOCOLS } from '.';
 import type { Settings } from '../../domain/config/settings';
 import { lineupOf } from '../../domain/models/routing';
-import { optionsOf, rolesIn } from '../../domain/models/seats';
+import { EMBEDDER, optionsOf, rolesIn, STAFF } from '../../domain/models/seats';
 import type { ProtocolDefinition } from './definition';
 import { fixedWorkOf, optionalSeatsOf, requiredSeatsOf } from './seats';
 
@@ -28,13 +28,16 @@ function partsOf({ name, guardedSettings }: ProtocolDefinition, settings: Settin
 
 /** The settings that shape what a debate says, by name. Two ways to write the same seating come out alike. */
 export function setupOf(settings: Settings): Record<string, unknown> {
-  const { models, routing, review, grounding } = settings;
+  const { models, routing, review, grounding, reading, depth, seats } = settings;
+  const shared = ['default', 'grounder', ...[...STAFF, EMBEDDER].filter((seat) => seats[seat]?.model)];
   const routed = Object.entries(models).map(([id, { tier, good_at, price }]) => [id, { tier, good_at, price }]);
   return {
-    ...Object.fromEntries(['default', 'grounder'].map((seat) => [`seats.${seat}`, seatingOf(seat, settings)])),
+    ...Object.fromEntries(shared.map((seat) => [`seats.${seat}`, seatingOf(seat, settings)])),
     ...Object.fromEntries(PROTOCOLS.flatMap((protocol) => partsOf(protocol, settings))),
     models: Object.fromEntries(routed),
     routing,
+    reading,
+    depth,
     'review.gap': review.gap,
     'grounding.unverified': grounding.unverified,
     'grounding.passage_tokens': grounding.passage_tokens,

@@ -107,7 +107,8 @@ export class Journal {
     void CancellationScope.nonCancellable(async () => {
       while (this.archived < this.wanted) {
         const page = this.page(this.archived);
-        const { count = page.length } = (await archiveEvents({ id: this.record.id, events: page })) ?? {};
+        const { count = page.length } =
+          (await archiveEvents({ id: this.record.id, events: page, sources: this.archivedSources })) ?? {};
         // On a replay after an upgrade the page may be of another size, so the activity says how many it was given.
         const events = this.events.filter(({ seq }) => seq >= this.archived).slice(0, count);
         const deliveries = announce(this.prepared as Prepared, events);
@@ -116,6 +117,13 @@ export class Journal {
       }
       this.archiving = false;
     });
+  }
+
+  private get archivedSources(): number {
+    const added = this.events.flatMap((event) =>
+      event.type === 'sources_added' && event.seq >= this.archived ? event.sources : [],
+    );
+    return this.record.brief.sources.length - added.length;
   }
 
   private page(from: number): DebateEvent[] {

@@ -3,10 +3,12 @@ import type { Fault } from '../../domain/models/call';
 import { summarizeFault } from '../../domain/models/notice';
 import { shortHash } from '../../domain/text/hash';
 import type { Turn } from '../../domain/debate/record';
+import { isChosen, isDossier, partsOf } from '../../domain/models/prompt';
 import { optionsOf, seatName } from '../../domain/models/seats';
 import type { Task } from '../../prompts/task';
 import type { ModelCalls, CallOutcome, Request, Slot, Spare } from './call';
-import { Concluded, SeatUnfilled } from './endings';
+import type { Optional } from './budget';
+import { Concluded, SeatUnfilled, Unaffordable } from './endings';
 import type { Journal } from '../runtime/journal';
 import { askAgain, MAX_REGENERATIONS } from './regeneration';
 import type { Seating } from './seating';
@@ -15,11 +17,18 @@ export interface AskOptions {
   /** The turn's share of the round's cap on output. */
   maxTokens?: number;
   /** Only a model that passes this test is asked, and nobody is absent when none answers. */
-  secondOpinionFrom?(model: string): boolean;
+  only?(model: string): boolean;
+  /** The debate can do without the turn, so a budget with no room for it gives `Unaffordable`, and stops nothing. */
+  optional?: Optional;
 }
 
-type Prompt = Pick<Request, 'messages' | 'reply'> & { version: string };
+type Prompt = Pick<Request, 'messages' | 'reply' | 'tools' | 'stored'> &
+  Pick<Task<unknown>, 'maxTokens'> & { version: string };
 type Answer = Pick<Turn, 'model' | 'call' | 'content'>;
+
+export function keyOf(seat: string, round: number, { kind, about }: Task<unknown>): string {
+  return [round, seat, kind, about].filter((part) => part !== undefined).join('/');
+}
 
 /** Gets one valid turn from a seat: regenerates a broken reply, hedges a stalled one, falls back, and escalates once. */
 export class Asker {
@@ -33,16 +42,23 @@ export class Asker {
     private readonly journal: Journal,
     private readonly seating: Seating,
     private readonly calls: ModelCalls,
+    /** The most that a seat is shown in passages, beside the dossier. */
+    private readonly passageTokens: () => number,
   ) {}
 
   /** A turn that was already given, in this run or before a retry, is never asked for again. */
   ask<Reply>(seat: string, round: number, task: Task<Reply>, options: AskOptions = {}): Promise<Turn<Reply>> {
-    const turn = [round, seat, task.kind, task.about].filter((part) => part !== undefined).join('/');
-    const finished = this.journal.record.turns.find(({ key }) => key === turn);
-    const slot = { turn, seat, round, kind: task.kind, closing: task.closing ?? false };
+    const turn = keyOf(seat, round, task);
+    const finished = this.finished(turn);
+    const slot = { turn, seat, round, kind: task.kind, closing: task.closing ?? false, optional: options.optional };
     const pending = this.asked.get(turn) ?? (finished ? Promise.resolve(finished) : this.takeTurn(slot, task, options));
     this.asked.set(turn, pending);
     return pending as Promise<Turn<Reply>>;
+  }
+
+  finished(key: string): Turn | undefined {
+    const { turns, lookup_turns } = this.journal.record;
+    return turns.find((turn) => turn.key === key) ?? lookup_turns.find((turn) => turn.key === key);
   }
 
   /** Starts no more calls, and waits for those that are already being paid for. */
@@ -57,7 +73,15 @@ export class Asker {
       wording.push(this.journal.record.settings.prompts[name] ?? text);
       return wording.at(-1) as string;
     });
-    const prompt = { messages, reply: task.reply, version: `${task.kind}@${shortHash(wording).slice(0, 8)}` };
+    const { reply, tools, stored, maxTokens } = task;
+    const prompt = {
+      messages,
+      reply,
+      tools,
+      stored,
+      maxTokens,
+      version: `${task.kind}@${shortHash(wording).slice(0, 8)}`,
+    };
 
     this.inFlight += 1;
     let answer: Answer | undefined;
@@ -67,7 +91,9 @@ export class Asker {
       return this.turnOf(slot, prompt, answer);
     } finally {
       // Also when the debate ends during the escalation: the first answer is paid for.
-      if (answer) this.journal.add({ type: 'turn', turn: this.turnOf(slot, prompt, answer) });
+      if (answer) this.journal.add({ type: tools ? 'lookup_turn' : 'turn', turn: this.turnOf(slot, prompt, answer) });
+      // The same turn may be wanted later, and not as an option.
+      else if (options.optional) this.asked.delete(slot.turn);
       this.inFlight -= 1;
     }
   }
@@ -83,7 +109,7 @@ export class Asker {
     const failures = new Map<string, Fault>();
     /** The models that would have kept the turn waiting, and when each has room. */
     const deferred = new Map<string, number>();
-    const untried = (model: string): boolean => !failures.has(model) && (options.secondOpinionFrom?.(model) ?? true);
+    const untried = (model: string): boolean => !failures.has(model) && (options.only?.(model) ?? true);
     const sparesOf = (model: string): string[] =>
       this.seating.spares(slot.seat, model).filter((other) => untried(other) && !deferred.has(other));
     let last: string | undefined;
@@ -94,7 +120,7 @@ export class Asker {
 
       const reason = deferred.has(model) ? undefined : last;
       const explain = (): void => {
-        if (!options.secondOpinionFrom) this.seating.explain(slot.seat, slot.round, model, reason);
+        if (!options.only) this.seating.explain(slot.seat, slot.round, model, reason);
       };
       const spare: Spare = async (stalled) => {
         const other = this.seating.spares(slot.seat, model).find(untried);
@@ -104,6 +130,7 @@ export class Asker {
       const request = { ...this.requestFor(slot, prompt, options, model), mayDefer };
       const result = await this.askModel(slot, request, options, explain, spare);
       if (result.outcome === 'answered') return { model: result.model, call: result.call, content: result.content };
+      if (result.outcome === 'unaffordable') throw new Unaffordable();
       if (result.outcome !== 'failed') continue;
       last = summarizeFault(model, result.fault);
       if (result.fault.kind === 'deferred') deferred.set(model, Date.now() + (result.fault.retry_after_ms ?? 0));
@@ -138,12 +165,26 @@ export class Asker {
     return result;
   }
 
-  private requestFor({ seat }: Slot, prompt: Prompt, { maxTokens = Infinity }: AskOptions, model: string): Request {
-    const { settings } = this.journal.record;
-    const options = optionsOf(seat, model, settings);
+  private requestFor(
+    { seat }: Slot,
+    { maxTokens: usual, ...prompt }: Prompt,
+    { maxTokens = Infinity }: AskOptions,
+    model: string,
+  ): Request {
+    const { settings, procedure, brief } = this.journal.record;
+    const options = optionsOf(seat, model, settings, usual ? { max_tokens: usual } : {});
     const max_tokens = Math.min(Math.max(options.max_tokens, this.room.get(model) ?? 0), maxTokens);
-    const { passage_tokens: passageTokens } = settings.grounding;
-    return { model, ...prompt, options: { ...options, max_tokens }, passageTokens, firmCap: maxTokens < Infinity };
+    const chosen = partsOf(prompt.messages).filter(isChosen);
+    const passageTokens = (chosen.find(isDossier)?.tokens ?? 0) + (chosen.every(isDossier) ? 0 : this.passageTokens());
+    const numbered = (procedure > 1 && brief.sources.length > 0) || undefined;
+    return {
+      model,
+      ...prompt,
+      options: { ...options, max_tokens },
+      passageTokens,
+      numbered,
+      firmCap: maxTokens < Infinity,
+    };
   }
 
   private async askModel(

@@ -10,9 +10,15 @@ import type { Seating } from './seating';
 /** A downgrade comes while there is still money for the cheaper models to finish on. */
 const DOWNGRADE_AT = 0.8;
 
+/** What pays for a call that the debate can do without: the spare part of the budget, or at the end whatever is left. */
+export type Optional = 'spare' | 'leftover';
+
 /** Sets aside the most that each call can cost before it starts, so that parallel calls cannot overshoot. */
 export class Budget {
+  /** What may go on reading and lookups: the rest is set aside for the debate itself. Undefined is no limit. */
+  spare: Spend | undefined;
   private readonly held = new Set<Spend>();
+  private readonly heldOfSpare = new Set<Spend>();
   private released = 0;
   private asking: Promise<void> | undefined;
 
@@ -40,6 +46,25 @@ export class Budget {
     return true;
   }
 
+  /** For a call that the debate can do without. It waits for calls in flight, but never downgrades or asks a person. */
+  async holdOptional(most: Spend, from: Optional): Promise<boolean> {
+    for (;;) {
+      const covered = from === 'leftover' || this.spareCovers(most);
+      if (covered && this.holdIfFree(most)) break;
+      if (this.asking || this.concluded || (covered ? this.held : this.heldOfSpare).size === 0) return false;
+      await this.aRelease();
+    }
+    if (from === 'spare') this.heldOfSpare.add(most);
+    return true;
+  }
+
+  spareCovers(most: Spend): boolean {
+    if (!this.spare) return true;
+    const spent = spentOn(this.journal.record.calls.filter(({ spare }) => spare));
+    const { tokens, usd } = addSpend([spent, ...this.heldOfSpare, most]);
+    return tokens <= this.spare.tokens && usd <= this.spare.usd;
+  }
+
   /** For a call that the debate can do without, which never waits, downgrades or asks a person. */
   holdIfFree(most: Spend): boolean {
     if (this.asking || this.concluded || this.limitExceededBy(most)) return false;
@@ -49,6 +74,7 @@ export class Budget {
 
   release(most: Spend): void {
     this.held.delete(most);
+    this.heldOfSpare.delete(most);
     this.released += 1;
   }
 

@@ -5,12 +5,12 @@ import { mostOf, type Spend } from '../../domain/models/budget';
 import { estimateTokens, isTransient, type Fault } from '../../domain/models/call';
 import { toMillis } from '../../domain/config/duration';
 import { rootMessage } from '../../domain/failure';
-import type { PromptMessage } from '../../domain/models/prompt';
+import { isChosen, isDossier, isExcerpt, partsOf } from '../../domain/models/prompt';
 import { seatName } from '../../domain/models/seats';
 import { shortHash } from '../../domain/text/hash';
-import type { Call } from '../../domain/models/usage';
+import type { Attempt, Call } from '../../domain/models/usage';
 import { modelActivity } from '../runtime/activities';
-import type { Budget } from './budget';
+import type { Budget, Optional } from './budget';
 import { hedged } from './hedge';
 import type { Journal } from '../runtime/journal';
 
@@ -21,6 +21,7 @@ export interface Slot {
   round: number;
   kind: string;
   closing: boolean;
+  optional?: Optional;
 }
 
 export type Request = Omit<CallRequest, 'debate' | 'budgeted'>;
@@ -28,7 +29,7 @@ export type Request = Omit<CallRequest, 'debate' | 'budgeted'>;
 export type CallOutcome =
   | { outcome: 'answered'; model: string; call: string; content: Record<string, unknown> }
   | { outcome: 'failed'; fault: Fault; reasoned: boolean; attempts: number }
-  | { outcome: 'reseated' };
+  | { outcome: 'reseated' | 'unaffordable' };
 
 /** Starts a call to race the one with this ID, if there is a model to ask. */
 export type Spare = (stalled: string) => Promise<CallOutcome | undefined>;
@@ -68,7 +69,10 @@ export class ModelCalls {
   async call(slot: Slot, request: Request, onStart: () => void, spare?: Spare): Promise<CallOutcome> {
     if (new TextEncoder().encode(JSON.stringify(request.messages)).length > MAX_PROMPT_BYTES) return TOO_LARGE;
     const { most, ...cost } = this.costOf(request);
-    if (!(await this.budget.hold(most, slot.closing))) return { outcome: 'reseated' };
+    const held = await (slot.optional
+      ? this.budget.holdOptional(most, slot.optional)
+      : this.budget.hold(most, slot.closing));
+    if (!held) return { outcome: slot.optional ? 'unaffordable' : 'reseated' };
     onStart();
     const id = this.nextId();
     const run = (): Promise<CallOutcome> => this.run(slot, request, { id, ...cost }, most);
@@ -91,13 +95,42 @@ export class ModelCalls {
     return this.run(slot, request, { id: this.nextId(), ...cost, hedges: stalled }, most);
   }
 
+  /** Journals a request that an activity made on its own, as a search does of the embedder. */
+  record({ turn, seat, round, kind }: Slot, model: string, attempt: Attempt, input: number): void {
+    const id = this.nextId();
+    const call = {
+      id,
+      turn,
+      seat,
+      round,
+      model,
+      attempts: [attempt],
+      shown: [],
+      spare: true,
+      price: this.priceOf(model),
+      ceiling: { input, output: 0 },
+    };
+    this.journal.add({ type: 'asking', call: id, turn, seat, round, kind, model });
+    this.journal.add({
+      type: 'call',
+      call,
+      options: {},
+      replies: [{ text: '', reasoning: '' }],
+      prompt: { messages: [] },
+    });
+  }
+
+  priceOf(model: string): Call['price'] {
+    const { settings, models } = this.journal.record;
+    return settings.models[model]?.price ?? models[model]?.price ?? null;
+  }
+
   private nextId(): string {
     return `call-${++this.made}`;
   }
 
   private costOf(request: Request): Pick<Call, 'price' | 'ceiling'> & { most: Spend } {
-    const { settings, models } = this.journal.record;
-    const price = settings.models[request.model]?.price ?? models[request.model]?.price ?? null;
+    const price = this.priceOf(request.model);
     const ceiling = { input: this.inputCeiling(request), output: request.options.max_tokens };
     return { price, ceiling, most: mostOf(price, ceiling) };
   }
@@ -107,14 +140,35 @@ export class ModelCalls {
     const { model, options, messages } = request;
     const { id: debateId, brief, confidential, settings } = this.journal.record;
     const debate = { id: debateId, profile: this.prepared.profile, confidential, sources: brief.sources.length };
-    const file = ({ attempts, replies, passages, versions, template }: CallLog): void => {
-      const call = { id, turn, seat, round, model, attempts, shown: passages.flat(), versions, ...terms };
+    const file = ({
+      attempts,
+      replies,
+      stored,
+      passages,
+      shown = passages.flat(),
+      whole,
+      versions,
+      template,
+    }: CallLog): void => {
+      const call = {
+        id,
+        turn,
+        seat,
+        round,
+        model,
+        attempts,
+        shown,
+        whole,
+        spare: slot.optional === 'spare' || undefined,
+        versions,
+        ...terms,
+      };
       const prompt = {
         template: messages,
         passages,
         ...(template !== shortHash(messages) && { unconfirmed: true as const }),
       };
-      this.journal.add({ type: 'call', call, options, replies, prompt });
+      this.journal.add({ type: 'call', call, options, replies, stored, prompt });
     };
 
     this.inFlight += 1;
@@ -144,11 +198,13 @@ export class ModelCalls {
   }
 
   private inputCeiling({ messages, passageTokens }: Request): number {
-    const parts = messages.flatMap((message: PromptMessage) => message.parts);
+    const parts = partsOf(messages);
     const text = parts.filter((part) => typeof part === 'string');
     const characters = this.journal.record.brief.sources.reduce((sum, source) => sum + source.characters, 0);
-    const passages = text.length < parts.length ? Math.min(passageTokens, characters + OVERHEAD_TOKENS) : 0;
-    return estimateTokens(text.join('\n\n')) + passages + OVERHEAD_TOKENS;
+    const most = characters + OVERHEAD_TOKENS + (parts.find(isDossier)?.tokens ?? 0);
+    const chosen = parts.some(isChosen) ? Math.min(passageTokens, most) : 0;
+    const given = parts.filter(isExcerpt).reduce((sum, { tokens }) => sum + tokens, 0);
+    return estimateTokens(text.join('\n\n')) + chosen + given + OVERHEAD_TOKENS;
   }
 }
 

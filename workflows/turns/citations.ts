@@ -1,17 +1,35 @@
-import type { Citation, Evidence, QuoteCheck } from '../../domain/evidence/citation';
 import type { Turn } from '../../domain/debate/record';
+import {
+  awaitsGrounder,
+  idsOf,
+  type Checked,
+  type Citation,
+  type Claim,
+  type Evidence,
+  type QuoteCheck,
+} from '../../domain/evidence/citation';
+import { similarity } from '../../domain/text/similarity';
 import { checkSupport } from '../../prompts/grounding';
+import { checkSupportV1 } from '../../prompts/v1';
 import { activities } from '../runtime/activities';
+import type { Journal } from '../runtime/journal';
+import type { Optional } from './budget';
 import type { Debate } from './debate';
 import { together } from './endings';
-import type { Journal } from '../runtime/journal';
 
-type Cited = Turn<{ evidence: Evidence[] }>;
+type Cited = Pick<Turn<{ evidence: Claim[] }>, 'key' | 'seat' | 'content'> & { optional?: Optional };
+
+/** The round of work that belongs to no round. */
+export const OUTSIDE_ROUNDS = 0;
+
+/** A seat takes back the claim of its own that is at least this like its words. */
+const SAME_CLAIM = 0.75;
 
 /** Code checks each quote at once. The grounder's slower check on the claim runs beside the rest of the debate. */
 export class Citations {
-  private readonly quoted = new Map<string, Promise<Citation[]>>();
+  private readonly quoted = new Map<string, Promise<void>>();
   private readonly grounding: Promise<void>[] = [];
+  private readonly withdrawn = new Set<string>();
 
   constructor(
     private readonly journal: Journal,
@@ -21,7 +39,10 @@ export class Citations {
   /** The turns' citations with their quotes checked. A quote that was found is `unchecked` until it is grounded. */
   async checkQuotes(turns: Cited[]): Promise<Citation[]> {
     const fresh = turns.filter((turn) => !this.quoted.has(this.keyOf(turn)));
-    const found = this.findQuotes(fresh.flatMap(({ content }) => content.evidence));
+    const claims = fresh.flatMap(({ content }) => content.evidence);
+    const found: Promise<(Checked | QuoteCheck)[]> = this.debate.numbered
+      ? this.check(claims)
+      : this.findQuotesV1(claims);
     let from = 0;
     for (const turn of fresh) {
       const start = from;
@@ -31,7 +52,8 @@ export class Citations {
         found.then((checks) => this.file(turn, checks.slice(start))),
       );
     }
-    return (await together(turns.map((turn) => this.quoted.get(this.keyOf(turn)) as Promise<Citation[]>))).flat();
+    await together(turns.map((turn) => this.quoted.get(this.keyOf(turn)) as Promise<void>));
+    return this.of(turns);
   }
 
   /** Starts the checks without waiting for them. Whoever asks for the result meets any error. */
@@ -43,6 +65,11 @@ export class Citations {
   async verify(turns: Cited[]): Promise<Citation[]> {
     await this.checkQuotes(turns);
     await this.settled();
+    return this.of(turns);
+  }
+
+  /** The turns' citations as they stand. */
+  of(turns: Pick<Turn, 'key'>[]): Citation[] {
     return turns.flatMap(({ key }) => this.journal.record.citations.filter(({ turn }) => turn === key));
   }
 
@@ -51,64 +78,124 @@ export class Citations {
     await together(this.grounding);
   }
 
+  /** Code's check alone, for claims that belong to no seat's speech. */
+  async check(claims: Claim[]): Promise<Checked[]> {
+    if (claims.length === 0) return [];
+    const { settings, lookups } = this.journal.record;
+    const cited = new Set(claims.flatMap(({ cites = [] }) => cites.map((id) => /T\d+/.exec(id.toUpperCase())?.[0])));
+    return activities.checkClaims({
+      debate: this.debate.corpus,
+      claims,
+      lookups: lookups.filter(({ result }) => cited.has(result)),
+      allowed: settings.grounding.allowed,
+    });
+  }
+
+  /** The sentences of some prose that need a receipt, each once. */
+  async statementsIn(
+    ...[request]: Parameters<typeof activities.findStatements>
+  ): ReturnType<typeof activities.findStatements> {
+    const found = await activities.findStatements(request);
+    return [...new Map(found.map((statement) => [statement.claim, statement])).values()];
+  }
+
+  /** The grounder's verdict. The same claim on the same sentences is one turn, whichever seat or round cites it. */
+  async ground<One extends Checked>(citation: One, optional?: Optional): Promise<One> {
+    if (!awaitsGrounder(citation)) return citation;
+    const task = this.debate.numbered ? checkSupport(citation) : checkSupportV1(citation);
+    const answer = await this.debate.tryAsk('grounder', OUTSIDE_ROUNDS, task, { optional });
+    const because = (note: string): Partial<Checked> => ({ note, ...(this.debate.numbered && { reason: note }) });
+    if (!answer)
+      return this.failed({ ...citation, ...because('The quote was found, but the grounder gave no answer.') });
+    const { supported, reason } = answer.content;
+    return supported
+      ? { ...citation, verdict: 'verified', ...(this.debate.numbered && { reason: '' }) }
+      : this.failed({ ...citation, verdict: 'unsupported', ...because(reason) });
+  }
+
+  /** Marks the seat's claims that it has taken back. They keep their verdicts. */
+  withdraw({ seat, key, content }: Turn<{ withdrawn?: string[] }>): void {
+    const own = this.journal.record.citations.filter((citation) => citation.seat === seat && citation.turn !== key);
+    const taken = (content.withdrawn ?? []).flatMap((words) => {
+      const [nearest] = own.toSorted((a, b) => similarity(b.claim, words) - similarity(a.claim, words));
+      return nearest && similarity(nearest.claim, words) >= SAME_CLAIM
+        ? own.filter(({ claim }) => claim === nearest.claim)
+        : [];
+    });
+    for (const { turn, claim } of taken) this.withdrawn.add(`${turn} ${claim}`);
+    for (const turn of new Set(taken.map((citation) => citation.turn))) {
+      this.note(
+        turn,
+        this.journal.record.citations.filter((citation) => citation.turn === turn),
+      );
+    }
+  }
+
+  /** A true quote can mislead, so a claim that rests on only some sides of a known conflict says so. */
+  withConflict<One extends Checked>(citation: One): One {
+    const conflict = this.journal.record.conflicts.find(({ sides }) => {
+      const taken = sides.filter((side) => idsOf(side).some((id) => idsOf(citation).includes(id)));
+      return taken.length > 0 && taken.length < sides.length;
+    });
+    return conflict ? { ...citation, conflict: conflict.about } : citation;
+  }
+
   /** A reviewer's new source may hold a quote that was not found before, so turns are then checked again. */
   private keyOf(turn: Cited): string {
     return `${turn.key} ${this.journal.record.brief.sources.length}`;
   }
 
-  private async findQuotes(evidence: Evidence[]): Promise<QuoteCheck[]> {
-    const { id, brief, settings } = this.journal.record;
-    if (brief.sources.length === 0 || evidence.length === 0) return [];
-    const debate = { id, sources: brief.sources.length };
-    return activities.checkQuotes({ debate, evidence, allowed: settings.grounding.allowed });
+  /** Nothing is checked when there are no sources. */
+  private async findQuotesV1(claims: Claim[]): Promise<QuoteCheck[]> {
+    const { brief, settings } = this.journal.record;
+    if (brief.sources.length === 0 || claims.length === 0) return [];
+    return activities.checkQuotes({
+      debate: this.debate.corpus,
+      evidence: claims as Evidence[],
+      allowed: settings.grounding.allowed,
+    });
   }
 
-  private file(turn: Cited, checks: QuoteCheck[]): Citation[] {
-    const citations = turn.content.evidence.map((evidence, index): Citation => {
-      const check = checks[index] ?? null;
-      const cited = { seat: turn.seat, turn: turn.key, ...evidence, check };
-      if (!check) return { ...cited, verdict: 'unchecked' };
-      if (check.result !== 'found') return this.failed({ ...cited, verdict: check.result });
-      const note = `The quote does not have the figure ${check.missing_figures.join(', ')}.`;
-      return check.missing_figures.length > 0
-        ? this.failed({ ...cited, verdict: 'unsupported', note })
-        : { ...cited, verdict: 'unchecked' };
+  private file(turn: Cited, checks: (Checked | QuoteCheck)[]): void {
+    const citations = turn.content.evidence.map((claim, index): Citation => {
+      const check = checks[index];
+      const checked = check && 'verdict' in check ? this.withConflict(check) : byQuote(claim, check);
+      const citation = { seat: turn.seat, turn: turn.key, ...checked };
+      return checked.verdict === 'unchecked' ? citation : this.failed(citation);
     });
-    if (citations.length > 0) this.journal.add({ type: 'citations', turn: turn.key, citations });
+    if (citations.length > 0) this.note(turn.key, citations);
 
     if (citations.some(awaitsGrounder)) {
-      const grounding = this.ground(turn, citations);
+      const grounding = this.groundAll(turn, citations);
       // `settled` raises the error. Until then it must not count as unhandled, which would stall the workflow.
       grounding.catch(() => undefined);
       this.grounding.push(grounding);
     }
-    return citations;
   }
 
-  private async ground(turn: Cited, quoted: Citation[]): Promise<void> {
-    const citations = await together(
-      quoted.map(async (citation): Promise<Citation> => {
-        if (!awaitsGrounder(citation)) return citation;
-        // The same claim on the same quote is one turn, whichever seat or round cites it.
-        const answer = await this.debate.tryAsk('grounder', OUTSIDE_ROUNDS, checkSupport(citation));
-        if (!answer) return this.failed({ ...citation, note: 'The quote was found, but the grounder gave no answer.' });
-        const { supported, reason } = answer.content;
-        return supported
-          ? { ...citation, verdict: 'verified' }
-          : this.failed({ ...citation, verdict: 'unsupported', note: reason });
-      }),
+  private async groundAll({ key, optional }: Cited, citations: Citation[]): Promise<void> {
+    this.note(key, await together(citations.map((citation) => this.ground(citation, optional))));
+  }
+
+  private note(turn: string, given: Citation[]): void {
+    const citations = given.map((citation) =>
+      this.withdrawn.has(`${turn} ${citation.claim}`) ? { ...citation, withdrawn: true } : citation,
     );
-    this.journal.add({ type: 'citations', turn: turn.key, citations });
+    this.journal.add({ type: 'citations', turn, citations });
   }
 
-  private failed(citation: Citation): Citation {
+  private failed<One extends Checked>(citation: One): One {
     return this.journal.record.settings.grounding.unverified === 'remove' ? { ...citation, removed: true } : citation;
   }
 }
 
-/** The round of work that belongs to no round. */
-export const OUTSIDE_ROUNDS = 0;
-
-function awaitsGrounder({ verdict, check }: Citation): boolean {
-  return verdict === 'unchecked' && check !== null;
+/** A claim in a debate that has no sources, or that release 0.1.0 began. */
+function byQuote({ claim, source = '', quote = '' }: Claim, check: QuoteCheck | undefined): Checked {
+  const cited = { claim, source, quote, check: check ?? null };
+  if (!check) return { ...cited, quotes: [], calculation: '', reason: 'There are no sources.', verdict: 'unchecked' };
+  if (check.result !== 'found') return { ...cited, verdict: check.result };
+  const note = `The quote does not have the figure ${check.missing_figures.join(', ')}.`;
+  return check.missing_figures.length > 0
+    ? { ...cited, verdict: 'unsupported', note }
+    : { ...cited, verdict: 'unchecked' };
 }

@@ -1,6 +1,6 @@
 import { condition } from '@temporalio/workflow';
 import type { Prepared } from '../../activities/prepare';
-import type { Brief } from '../../domain/debate/brief';
+import type { CorpusKey } from '../../activities/corpora';
 import { estimateTokens } from '../../domain/models/call';
 import type { EventBody } from '../../domain/debate/events';
 import { draw } from '../../domain/text/hash';
@@ -9,15 +9,19 @@ import type { DebateRecord, Turn } from '../../domain/debate/record';
 import type { Resolution } from '../../domain/review/review';
 import { fixedWorkOf } from '../protocols/seats';
 import type { Settings } from '../../domain/config/settings';
+import type { Briefing } from '../../prompts/briefing';
+import { withLookups } from '../../prompts/lookups';
 import { summarizeRounds } from '../../prompts/recap';
 import { classifyWork } from '../../prompts/routing';
 import { sayTask } from '../../prompts/say';
 import type { Task } from '../../prompts/task';
-import { Asker, type AskOptions } from './ask';
+import { CaseFile } from './case-file';
+import { Lookups } from './lookups';
+import { Asker, keyOf, type AskOptions } from './ask';
 import { Budget } from './budget';
 import { ModelCalls } from './call';
 import { Citations, OUTSIDE_ROUNDS } from './citations';
-import { Concluded, ModelsFailed, SeatUnfilled, together } from './endings';
+import { Concluded, ModelsFailed, SeatUnfilled, together, Unaffordable } from './endings';
 import type { Journal } from '../runtime/journal';
 import type { Question, Reviews } from '../runtime/reviews';
 import { Seating } from './seating';
@@ -26,19 +30,24 @@ import { Seating } from './seating';
 export class Debate {
   readonly citations: Citations;
   readonly seating: Seating;
+  readonly caseFile: CaseFile;
+  private readonly lookups: Lookups;
   private readonly budget: Budget;
   private readonly asker: Asker;
   private readonly absences: ModelFault[] = [];
   private routed: Promise<void> | undefined;
 
   constructor(
-    prepared: Prepared,
+    private readonly prepared: Prepared,
     private readonly journal: Journal,
     private readonly reviews: Reviews,
   ) {
     this.seating = new Seating(journal, prepared);
     this.budget = new Budget(journal, reviews, this.seating, prepared.earlier?.approvals);
-    this.asker = new Asker(journal, this.seating, new ModelCalls(journal, this.budget, prepared));
+    const calls = new ModelCalls(journal, this.budget, prepared);
+    this.asker = new Asker(journal, this.seating, calls, () => this.caseFile.passageTokens);
+    this.caseFile = new CaseFile(this, this.budget);
+    this.lookups = new Lookups(this, { asker: this.asker, calls, budget: this.budget, profile: prepared.profile });
     this.citations = new Citations(journal, this);
   }
 
@@ -46,8 +55,27 @@ export class Debate {
     return this.journal.record;
   }
 
-  get brief(): Brief {
-    return this.record.brief;
+  get brief(): Briefing {
+    const { brief, procedure, options, started_at, conflicts, gaps } = this.record;
+    if (procedure === 1) return brief;
+    const today = brief.as_of ?? started_at.slice(0, 10);
+    const framed = options.length > brief.options.length;
+    const { dossier } = this.caseFile;
+    return {
+      ...brief,
+      options,
+      situation: { today, terse: Boolean(this.prepared.terse), framed, dossier, conflicts, gaps },
+    };
+  }
+
+  /** Seats see the sources with sentence IDs, and cite by those. */
+  get numbered(): boolean {
+    return this.record.procedure > 1 && this.record.brief.sources.length > 0;
+  }
+
+  /** Names the sources for an activity. */
+  get corpus(): CorpusKey {
+    return { id: this.record.id, sources: this.record.brief.sources.length };
   }
 
   get settings(): Settings {
@@ -66,7 +94,7 @@ export class Debate {
 
   /** A seat's answer in free text. The same words to the same seat in the same round are one turn. */
   async say(seat: string, prompt: string, round = 1): Promise<string> {
-    return (await this.ask(seat, round, sayTask(prompt))).content.text;
+    return (await this.ask(seat, round, sayTask(this.brief, prompt))).content.text;
   }
 
   /** For a seat that the debate cannot do without. */
@@ -74,7 +102,9 @@ export class Debate {
     if (this.settings.seats.router?.model && this.seating.isRouted(seat) && !fixedWorkOf(seat)) {
       await (this.routed ??= this.route());
     }
-    return this.asker.ask(seat, round, task, options);
+    const looksUp = task.looksUp && this.lookups.areOffered && !this.asker.finished(keyOf(seat, round, task));
+    const informed = looksUp ? withLookups(task, await this.lookups.before(seat, round, task)) : task;
+    return this.asker.ask(seat, round, informed, options);
   }
 
   /** A seat that no model can fill is recorded as absent, and the debate goes on. */
@@ -87,10 +117,11 @@ export class Debate {
     try {
       return await this.untilConcluded(() => this.ask(seat, round, task, options));
     } catch (error) {
+      if (error instanceof Unaffordable) return undefined;
       if (!(error instanceof SeatUnfilled)) throw error;
-      if (!options?.secondOpinionFrom) this.absences.push(...error.faults);
+      if (!options?.only) this.absences.push(...error.faults);
       const noted = this.record.absent.some((absent) => absent.seat === seat && absent.round === round);
-      if (!noted && !options?.secondOpinionFrom) this.note({ type: 'absent', seat, round, error: error.message });
+      if (!noted && !options?.only) this.note({ type: 'absent', seat, round, error: error.message });
       return undefined;
     }
   }
@@ -136,7 +167,11 @@ export class Debate {
 
   /** Undefined when there is no question, or nobody answered it. */
   async review(question: Question | undefined): Promise<Resolution | undefined> {
-    return question && this.reviews.ask(question);
+    if (!question || this.record.procedure === 1) return question && this.reviews.ask(question);
+    await this.caseFile.measure();
+    const answer = await this.reviews.ask(question);
+    if (this.caseFile.isStale) await this.caseFile.update();
+    return answer;
   }
 
   /** Resolves once `done` holds, or to false after `timeoutMs`. */
@@ -156,6 +191,7 @@ export class Debate {
   async windDown(): Promise<void> {
     await this.asker.stop();
     await this.citations.settled().catch(() => undefined);
+    if (this.numbered) await this.caseFile.measure();
   }
 
   private async route(): Promise<void> {

@@ -23,8 +23,21 @@ export class ModelsFailed extends Error {
 /** No model on the seat's list gave an answer. */
 export class SeatUnfilled extends ModelsFailed {}
 
+/** The budget has no room for a call that the debate can do without. */
+export class Unaffordable extends Error {}
+
 /** Like `Promise.all`, but lets every branch end first, so that answers being paid for are kept. */
 export async function together<Result>(branches: Promise<Result>[]): Promise<Result[]> {
   await Promise.allSettled(branches);
   return Promise.all(branches);
+}
+
+/** The same, or undefined if no model answered, the budget had no room, or a reviewer ended the argument. */
+export async function ifAnswered<Result>(asked: Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await asked;
+  } catch (error) {
+    if (error instanceof SeatUnfilled || error instanceof Unaffordable || error instanceof Concluded) return undefined;
+    throw error;
+  }
 }

@@ -1,4 +1,5 @@
 import type { Fault } from '../../domain/models/call';
+import { isChosen, partsOf } from '../../domain/models/prompt';
 import type { Request } from './call';
 
 export const MAX_REGENERATIONS = 2;
@@ -49,7 +50,7 @@ export function askAgain(request: Request, first: Request, failure: Failure): Re
     case 'empty':
       return { ...request, unconstrained: regenerations > 0 };
     case 'too_large': {
-      const hasPassages = request.messages.some(({ parts }) => parts.some((part) => typeof part !== 'string'));
+      const hasPassages = partsOf(request.messages).some(isChosen);
       const passageTokens = Math.floor(request.passageTokens / 3);
       return hasPassages && passageTokens >= MIN_PASSAGE_TOKENS ? { ...request, passageTokens } : undefined;
     }

@@ -18,7 +18,7 @@ export function claimsQuestion(
   round: number,
   citations: Citation[],
 ): Omit<Question, 'decisions'> | undefined {
-  const claims = citations.filter(({ check, verdict }) => check && verdict !== 'verified');
+  const claims = citations.filter(({ check, verdict, withdrawn }) => check && verdict !== 'verified' && !withdrawn);
   if (debate.settings.grounding.unverified !== 'review' || claims.length === 0) return undefined;
   const question = `${claims.length} of ${citations.length} citations could not be verified. Approve to keep them, marked as unverified.`;
   const matter = shortHash(claims.map(({ claim, source, quote, verdict }) => [claim, source, quote, verdict]));

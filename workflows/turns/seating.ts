@@ -2,6 +2,7 @@ import type { Prepared } from '../../activities/prepare';
 import { isTransient, isUnavailable, type Fault } from '../../domain/models/call';
 import type { Routing } from '../../domain/debate/record';
 import {
+  chatModelsOf,
   cheapestFirst,
   classifyBrief,
   fits,
@@ -154,7 +155,8 @@ export class Seating {
     return { own, isTaken: (model) => taken.includes(group.identity(model)) };
   }
 
-  private isCleared(model: string): boolean {
+  /** Whether the model may see this debate. */
+  isCleared(model: string): boolean {
     return !this.journal.record.confidential || this.prepared.trusted.includes(providerOf(model));
   }
 
@@ -165,7 +167,7 @@ export class Seating {
   private cheaper([first]: string[]): string[] {
     const { settings } = this;
     if (!first || !settings.models[first]?.price) return [];
-    const models = Object.keys(settings.models).filter((model) => this.isCleared(model));
+    const models = chatModelsOf(settings).filter((model) => this.isCleared(model));
     return cheapestFirst(models, settings).filter((model) => priceOf(model, settings) < priceOf(first, settings));
   }
 

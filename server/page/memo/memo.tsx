@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import { annotate } from '../../../client/render/annotate';
 import { notices } from '../../../client/render/notices';
 import { resultBody } from '../../../client/render/result';
 import { title } from '../../../client/render/title';
@@ -30,7 +29,7 @@ export function Notices({ record }: { record: DebateRecord }): VNode {
 export function Memo({ record }: { record: DebateRecord }): VNode {
   return (
     <article class="memo result">
-      <Blocks content={annotate(resultBody(record, { commands: false }), record)} />
+      <Blocks content={resultBody(record, { commands: false })} />
     </article>
   );
 }

@@ -2,7 +2,7 @@ import type { RedFlag, Turn } from '../../../domain/debate/record';
 import { seatName } from '../../../domain/models/seats';
 import { SEATS } from './seats';
 import { similarity } from '../../../domain/text/similarity';
-import { roundText } from '../../../prompts/blocks';
+import { roundText } from '../../../prompts/evidence';
 import { weigh, type Assessment, type Heard } from './prompts/ruling';
 import { oppose, propose, type Case, type Floor } from './prompts/sides';
 import type { Debate } from '../../turns/debate';
@@ -26,16 +26,26 @@ export function raiseFlag(debate: Debate, flag: RedFlag['flag'], round: number, 
 }
 
 export function recapExchanges(debate: Debate, exchanges: Exchange[]): Promise<string> {
-  return debate.recap('judge', exchanges.length + 1, exchanges.map(roundText));
+  return debate.recap(
+    'judge',
+    exchanges.length + 1,
+    exchanges.map((cases) => roundText(debate.brief, cases)),
+  );
 }
 
 /** The proposer speaks, and the opponent answers it. */
 export async function exchange(debate: Debate, round: number, floor: Floor): Promise<Exchange> {
   const share = debate.shareOfRound(2);
-  const proposal = await debate.ask('proposer', round, propose(floor), share);
-  debate.citations.begin([proposal]);
-  const objection = await debate.ask('opponent', round, oppose(floor, proposal), share);
-  debate.citations.begin([objection]);
+  const { citations, numbered } = debate;
+  // A side is told which of its claims failed, so the checks must have ended.
+  if (numbered) await citations.settled();
+  const proposal = await debate.ask('proposer', round, propose(floor, debate.record.citations), share);
+  citations.begin([proposal]);
+  citations.withdraw(proposal);
+  if (numbered) await citations.checkQuotes([proposal]);
+  const objection = await debate.ask('opponent', round, oppose(floor, debate.record.citations, proposal), share);
+  citations.begin([objection]);
+  citations.withdraw(objection);
   return [proposal, objection];
 }
 

@@ -1,6 +1,8 @@
 import type { DebateRecord } from '../../../domain/debate/record';
 import { blocks, bullets, paragraph, paragraphs, section, strong, type Block } from '../../../domain/render/document';
-import { evidenceSection } from '../../../domain/render/receipts';
+import { headingsOf } from '../../../domain/render/headings';
+import { conflictsSection } from '../../../domain/render/reading';
+import { Receipts } from '../../../domain/render/receipts';
 import { percent } from '../../../domain/render/words';
 
 export function render(record: DebateRecord): Block[] {
@@ -11,20 +13,25 @@ export function render(record: DebateRecord): Block[] {
       ? `Decided by ${decided_by}.`
       : consistent &&
         `The judge ruled the same with the cases in either order. Self-reported confidence: ${percent(confidence)}.`;
+  const words = headingsOf(record.brief);
+  const receipts = new Receipts(record);
   return blocks(
     section(
-      `Ruling: ${winner === 'tie' ? 'a tie' : `for the ${winner}`}`,
+      `${words.ruling}: ${winner === 'tie' ? 'a tie' : `for the ${winner}`}`,
       paragraph(strong(decision)),
       paragraphs(reasons),
       standing,
     ),
-    section('Minority report', paragraphs(minority_report.trim() || 'None: the two sides agreed.')),
+    section(words.minorityReport, paragraphs(minority_report.trim() || 'None: the two sides agreed.')),
     section(
-      'Red flags',
+      words.redFlags,
       bullets(
         record.red_flags.map(({ flag, round, action }) => `Round ${round}, ${flag.replaceAll('_', ' ')}: ${action}`),
       ),
     ),
-    evidenceSection(record),
+    conflictsSection(record, receipts),
+    section(words.questions, bullets(record.gaps.map(({ question, why }) => [strong(question), ' ', why]))),
+    receipts.evidence(),
+    receipts.section(),
   );
 }

@@ -1,6 +1,7 @@
 import type { Ruling } from '../../../domain/debate/memo';
 import type { Turn } from '../../../domain/debate/record';
-import { removedClaims, withoutClaims } from '../../../domain/evidence/removal';
+import { withoutIds } from '../../../domain/evidence/inline-ids';
+import { withoutRemoved } from '../../../domain/evidence/removal';
 import type { Resolution, Winner } from '../../../domain/review/review';
 import { SIDES } from './seats';
 import { rule, type Heard, type Verdict } from './prompts/ruling';
@@ -23,8 +24,7 @@ interface Hearing {
  */
 export async function ruleInBothOrders(debate: Debate, { cases, consensus, strict }: Hearing): Promise<Ruling> {
   await debate.citations.verify(cases);
-  const removed = removedClaims(debate.record.citations);
-  const heard: Heard[] = withoutClaims(await hear(debate, cases, strict), removed);
+  const heard: Heard[] = withoutRemoved(await hear(debate, cases, strict), debate.record);
   const couldWin = (side: Winner): boolean =>
     heard.some(({ turn, counts }) => counts && (side === 'tie' || turn.seat === side));
 
@@ -33,7 +33,7 @@ export async function ruleInBothOrders(debate: Debate, { cases, consensus, stric
   const kept = heard.map(({ turn }) => turn);
   const minority_report = consensus && verdict.winner === 'proposer' ? '' : minorityReport(kept, verdict.winner);
   const ruling = { provisional: true, ...verdict, consensus, minority_report };
-  debate.note({ type: 'ruling', ruling: withoutClaims(ruling, removed) });
+  debate.note({ type: 'ruling', ruling: withoutIds(withoutRemoved(ruling, debate.record)) });
   return debate.record.ruling as Ruling;
 }
 
@@ -61,7 +61,7 @@ async function fromOneModel(debate: Debate, round: number, tasks: Task<Verdict>[
   for (const [place, task] of tasks.entries()) {
     const { model } = turns[1 - place] as Turn<Verdict>;
     const again = { ...task, about: `${task.about}/again` };
-    const turn = await debate.tryAsk('judge', round, again, { secondOpinionFrom: (other) => other === model });
+    const turn = await debate.tryAsk('judge', round, again, { only: (other) => other === model });
     if (turn) return turns.with(place, turn) as BothOrders;
   }
   debate.warn('No one model could read the cases in both orders, so the two rulings come from two.');
@@ -109,7 +109,7 @@ function minorityReport(cases: Turn<Case>[], winner: Winner): string {
 
 export function finalRuling(debate: Debate, ruling: Ruling, cases: Turn<Case>[], answer?: Resolution): Ruling {
   const { winner, reviewer, comment } = answer ?? {};
-  const kept = withoutClaims(cases, removedClaims(debate.record.citations));
+  const kept = withoutRemoved(cases, debate.record);
   const overruled = winner && {
     winner,
     confidence: null,

@@ -12,6 +12,7 @@ import {
   table,
   type Block,
 } from '../../../domain/render/document';
+import { headingsOf } from '../../../domain/render/headings';
 
 /** Also before there is a final answer: the ranking and the members' answers stand without the chairman. */
 export function render({ id, answer, rankings, turns, settings, brief }: DebateRecord): Block[] {
@@ -30,15 +31,16 @@ export function render({ id, answer, rankings, turns, settings, brief }: DebateR
       .filter(Boolean)
       .join(' '),
   ]);
+  const words = headingsOf(brief);
   return blocks(
-    section('Answer', answer && modelMarkdown(answer)),
+    section(words.answer, answer && modelMarkdown(answer)),
     answer &&
       brief.sources.length > 0 &&
       paragraph(emphasis('A council answers in free text, so nothing here was checked against the sources.')),
-    include_ranking && section('Ranking', table(['Rank', 'Member', 'Score', 'Why'], rows)),
+    include_ranking && section(words.ranking, table(['Rank', 'Member', 'Score', 'Why'], rows)),
     include_role_responses || answer === null
       ? section(
-          'What each member said',
+          words.members,
           answers.map(({ seat, content }) => [heading(3, name(seat)), modelMarkdown(String(content.text))]),
         )
       : paragraph(

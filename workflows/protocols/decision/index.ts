@@ -1,66 +1,106 @@
+import type { Settings } from '../../../domain/config/settings';
+import type { Brief } from '../../../domain/debate/brief';
 import type { Debate } from '../../turns/debate';
+import { together } from '../../turns/endings';
 import { defineProtocol, type Result, type Step } from '../definition';
 import { Critiques } from './critiques';
+import { frame } from './frame';
+import { FRAMING, framingReply } from './prompts/frame';
 import { draftMemo } from './memo';
 import { Opening, warnOfUnheard } from './opening';
-import { CHALLENGE, critique, CRITIQUE, critiqueReply, PRESS_HARDER, type Revision } from './prompts/critique';
-import { MEMO, memoReply } from './prompts/memo';
+import { CHALLENGE, critique, CRITIQUE, critiqueReply, PRESS_HARDER, SETTLE, type Revision } from './prompts/critique';
+import { MEMO, MEMO_RECEIPTS, memoReply, MEND } from './prompts/memo';
 import { PANEL, POSITION, positionReply, takePosition } from './prompts/position';
 import { CHARGES, rolesOf } from './prompts/roles';
-import { RUBRIC, scoreReply } from './prompts/score';
+import { RUBRIC, scoreReply, type Argument } from './prompts/score';
 import { render } from './render';
 import { reviewMemo } from './review';
 import { judgeArguments } from './scoring';
-import { JUDGES, panelOf } from './seats';
+import { JUDGES, judgesOf, panelOf } from './seats';
 import { decisionSettingsSchema } from './settings';
 
-/** The roles take positions blind, then critique one another. Two judges score them, and a person settles disputes. */
+const ROUNDS = { quick: 1, standard: 2, thorough: 3 };
+
+/**
+ * The roles take positions blind, then critique one another. Two judges score them, and a person settles disputes.
+ * A quick debate has no critiques, and a thorough one has a third round to settle what is still open.
+ */
 async function run(debate: Debate): Promise<Result> {
-  const roles = rolesOf(debate.settings);
-  const opening = Opening.begin(debate, roles, (role) => takePosition({ brief: debate.brief, role }));
+  const { depth = 'standard' } = debate.settings;
+  const opening = Opening.begin(debate, rolesOf(debate.settings), (role) =>
+    takePosition({ brief: debate.brief, role }),
+  );
   const critiques = new Critiques(debate, opening);
   let revision: Revision | undefined;
+  const argue = (round: number): Promise<Argument | undefined>[] =>
+    round === 1
+      ? opening.asArguments()
+      : critiques.hold(round, (role, heard) => critique({ brief: debate.brief, role, ...heard, revision }));
 
-  for (let round = 2; ; round++) {
-    const arguing = critiques.hold(round, (role, heard) => critique({ brief: debate.brief, role, ...heard, revision }));
-    const judged = await judgeArguments(debate, round, arguing);
+  if (depth === 'thorough') {
+    await together(argue(2));
+    revision = { earlier: await critiques.recap(3) };
+  }
+  for (let round = ROUNDS[depth]; ; round++) {
+    const judged = await judgeArguments(debate, round, argue(round));
     warnOfUnheard(debate, judged.cases);
 
     const draft = await draftMemo(debate, judged);
     const { memo, revise } = await reviewMemo(debate, judged, draft);
     if (revise === undefined) return { memo: { ...memo, provisional: false } };
 
-    revision = { comment: revise, scores: memo.scores, earlier: await critiques.recap(round + 1) };
+    revision = { review: { comment: revise, scores: memo.scores }, earlier: await critiques.recap(round + 1) };
   }
+}
+
+function estimate(brief: Brief, settings: Settings): Step[] {
+  const panel = panelOf(settings);
+  const rounds = ROUNDS[settings.depth];
+  const heard = Math.min(rounds, 2);
+  const speeches = (round: number): Step[] =>
+    panel.map((seat) => ({
+      seat,
+      calls: 1,
+      reads: round * panel.length,
+      writes: 'speech',
+      seesSources: true,
+      cites: true,
+    }));
+  return [
+    { seat: 'framer', calls: brief.options.length > 0 ? 0 : 1, reads: 0, writes: 'remark' },
+    ...Array.from({ length: rounds }, (_, round) => speeches(round)).flat(),
+    ...judgesOf(settings).map((seat): Step => ({ seat, calls: panel.length, reads: heard, writes: 'remark' })),
+    { seat: 'synthesizer', calls: 1, reads: heard * panel.length, writes: 'report', cites: true },
+  ];
 }
 
 export default defineProtocol({
   name: 'decision',
   description: 'a panel argues, two judges score, a memo follows',
-  seats: (settings) => [...panelOf(settings), ...JUDGES, 'synthesizer'],
+  seats: (settings) => [...panelOf(settings), ...judgesOf(settings), 'synthesizer'],
   apart: { seats: JUDGES, by: 'provider' },
   work: { operator: 'structured', challenger: 'open_ended', judge_a: 'structured', judge_b: 'structured' },
   cites: true,
   settings: decisionSettingsSchema,
   guardedSettings: ({ decision }) => ({ roles: decision.roles }),
-  wordings: [PANEL, ...CHARGES, POSITION, CRITIQUE, CHALLENGE, PRESS_HARDER, RUBRIC, MEMO],
-  replies: [positionReply, critiqueReply, scoreReply, memoReply],
-  estimate(_brief, settings) {
-    const panel = panelOf(settings);
-    const speech = (seat: string, reads: number): Step => ({
-      seat,
-      calls: 1,
-      reads,
-      writes: 'speech',
-      seesSources: true,
-      cites: true,
-    });
-    return [
-      ...panel.flatMap((role) => [speech(role, 0), speech(role, panel.length)]),
-      ...JUDGES.map((seat): Step => ({ seat, calls: panel.length, reads: 2, writes: 'remark' })),
-      { seat: 'synthesizer', calls: 1, reads: 2 * panel.length, writes: 'report', cites: true },
-    ];
-  },
+  wordings: [
+    FRAMING,
+    PANEL,
+    ...CHARGES,
+    POSITION,
+    CRITIQUE,
+    CHALLENGE,
+    PRESS_HARDER,
+    SETTLE,
+    RUBRIC,
+    MEMO,
+    MEMO_RECEIPTS,
+    MEND,
+  ],
+  replies: [framingReply, positionReply, critiqueReply, scoreReply, memoReply],
+  depths: true,
+  estimate,
+  frame,
   run,
   render,
 });

@@ -1,12 +1,21 @@
-import type { Citation } from '../../../domain/evidence/citation';
+import { constraintsOf } from '../../../domain/debate/brief';
 import type { Memo } from '../../../domain/debate/memo';
-import { removedClaims, withoutClaims } from '../../../domain/evidence/removal';
+import type { Turn } from '../../../domain/debate/record';
+import type { Citation } from '../../../domain/evidence/citation';
+import { withoutIds } from '../../../domain/evidence/inline-ids';
+import { withoutRemoved } from '../../../domain/evidence/removal';
 import type { Resolution } from '../../../domain/review/review';
 import { settleScores, type Override } from '../../../domain/review/score';
-import { synthesize } from './prompts/memo';
-import type { Argument } from './prompts/score';
+import { similarity } from '../../../domain/text/similarity';
 import type { Debate } from '../../turns/debate';
+import { ifAnswered } from '../../turns/endings';
+import { mend, synthesize, type Synthesis } from './prompts/memo';
+import { synthesizeV1 } from './prompts/memo-v1';
+import type { Argument } from './prompts/score';
+import { checkMemo, type CheckedMemo } from './receipts';
 import { turnsOf, type Judged } from './scoring';
+
+const SAME_QUESTION = 0.6;
 
 /** A memo, with the citations of the arguments behind it and its own. */
 export interface Draft {
@@ -17,7 +26,7 @@ export interface Draft {
 /** Has the synthesizer write a provisional memo. `overrides` are the reviewers' answers that replaced scores. */
 export async function draftMemo(debate: Debate, judged: Judged, overrides: Resolution[] = []): Promise<Draft> {
   const argued = await debate.citations.verify(judged.cases.flatMap(turnsOf));
-  const cases = withoutClaims(judged.cases, removedClaims(debate.record.citations));
+  const cases = withoutRemoved(judged.cases, debate.record);
   const replaced: Override[] = overrides.flatMap(({ scores = [] }) => scores);
   const scores = settleScores(
     cases.map(({ seat }) => seat),
@@ -30,25 +39,88 @@ export async function draftMemo(debate: Debate, judged: Judged, overrides: Resol
     .join(' ')
     .trim();
 
-  const task = synthesize({ brief: debate.brief, cases, scores, citations: argued, comment });
-  const turn = await debate.ask('synthesizer', judged.round, task);
-  const own = await debate.citations.verify([turn]);
+  const { brief, record } = debate;
+  const task = (brief.situation ? synthesize : synthesizeV1)({
+    brief,
+    cases,
+    scores,
+    citations: argued,
+    findings: record.findings,
+    comment,
+  });
+  const first = await debate.ask('synthesizer', judged.round, task);
+  let checked: CheckedMemo = debate.numbered
+    ? await checkMemo(debate, first, argued)
+    : { turn: first, evidence: await debate.citations.verify([first]), sentences: [], failures: [] };
+  if (checked.failures.length > 0 && mayMend(debate)) {
+    const again = mend(task, first.content, checked.failures);
+    const second = await ifAnswered(debate.ask('synthesizer', judged.round, again, { optional: 'leftover' }));
+    const mended = second && (await checkMemo(debate, second, argued));
+    if (mended && mended.failures.length <= checked.failures.length) checked = mended;
+  }
 
-  const { recommendation } = turn.content;
-  const written = { provisional: true, turn: turn.key, ...turn.content, scores };
-  const stances = cases.map((argument) => ({
-    seat: argument.seat,
-    first: argument.position.content.stance,
-    last: lastWord(argument).stance,
-  }));
-  const dissent = cases.flatMap((argument) => dissentOf(argument, recommendation));
-  const memo = withoutClaims({ ...written, stances, dissent }, removedClaims(debate.record.citations));
+  const { turn, evidence, sentences, statements } = checked;
+  const written = {
+    ...withoutIds({
+      ...turn.content,
+      ...(brief.situation && completed(debate, turn)),
+      stances: cases.map(stanceOf),
+      dissent: cases.flatMap((argument) => dissentOf(argument, turn.content.recommendation)),
+    }),
+    evidence: evidence.map(({ claim, source, quote, cites, calculation }) => ({
+      claim,
+      source,
+      quote,
+      ...(cites && { cites, calculation }),
+    })),
+  };
+  const memo = { provisional: true, turn: turn.key, ...withoutRemoved(written, debate.record), statements, scores };
   debate.note({ type: 'memo', memo });
-  return { memo, citations: [...argued, ...own] };
+  return { memo, citations: [...argued, ...evidence, ...sentences] };
+}
+
+/** A quick debate makes eight calls at most, and the framer's may have been the eighth. */
+function mayMend({ settings, record }: Debate): boolean {
+  return settings.depth !== 'quick' || record.brief.options.length > 0;
+}
+
+/** Every constraint once, whatever the synthesizer left out or repeated, and every gap that the analyst found. */
+function completed({ brief, record }: Debate, { content }: Turn<Synthesis>): Partial<Synthesis> {
+  const { options = [], constraints = [], open_questions = [], would_change = [] } = content;
+  const same = (a: string, b: string): boolean => a.trim().toLowerCase() === b.trim().toLowerCase();
+  const named = constraintsOf(brief);
+  return {
+    options: options.filter(({ option }, index) => options.findIndex((other) => same(other.option, option)) === index),
+    constraints: named.map((constraint) => {
+      const [name = ''] = constraint.split(':');
+      const given =
+        constraints.find((one) => same(one.constraint, constraint)) ??
+        constraints.find((one) => same(one.constraint, name));
+      return { constraint, met: given?.met ?? 'unknown', why: given?.why ?? 'The synthesizer did not address it.' };
+    }),
+    open_questions: [
+      ...open_questions,
+      ...record.gaps.filter(
+        (gap) => !open_questions.some(({ question }) => similarity(question, gap.question) > SAME_QUESTION),
+      ),
+    ],
+    would_change,
+  };
 }
 
 function lastWord({ position, critique }: Argument): { stance: string; position: string } {
   return (critique ?? position).content;
+}
+
+function stanceOf(argument: Argument): Memo['stances'][number] {
+  const { seat, position, critique } = argument;
+  const [first, last] = [position.content.stance, lastWord(argument).stance];
+  return {
+    seat,
+    first,
+    last,
+    ...(first !== last && { moved_by: critique?.content.moved_by || critique?.content.position }),
+  };
 }
 
 /** Taken from the roles' own turns, so the synthesizer cannot drop it. The Challenger's objection always stands. */

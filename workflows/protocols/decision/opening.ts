@@ -1,5 +1,6 @@
 import type { Turn } from '../../../domain/debate/record';
 import { seatName } from '../../../domain/models/seats';
+import type { Hearing } from './prompts/critique';
 import type { Position } from './prompts/position';
 import type { Role } from './prompts/roles';
 import type { Argument } from './prompts/score';
@@ -9,15 +10,12 @@ import { measureDiversity } from './diversity';
 import { together } from '../../turns/endings';
 
 const QUORUM = 3;
+const QUICK_QUORUM = 2;
 /** A straggler has taken this many times as long as any other role, and is at least this far behind. */
 const STRAGGLES = { times: 2, behindMs: 3000 };
 
 /** What a role has heard when it begins its critique. */
-export interface Heard {
-  positions: Turn<Position>[];
-  /** The positions are too much alike. */
-  pressHarder: boolean;
-}
+type Heard = Omit<Hearing, 'citations'>;
 
 /** Round 1, in which the roles take their positions blind. Round 2 need not wait for one who is far behind. */
 export class Opening {
@@ -53,6 +51,14 @@ export class Opening {
     return early?.roles.includes(role) ? early.heard : this.everyone;
   }
 
+  /** Each role's position as its whole argument, for a debate with no second round. */
+  asArguments(): Promise<Argument | undefined>[] {
+    return this.roles.map(async ({ id }) => {
+      const position = (await this.everyone).positions.find(({ seat }) => seat === id);
+      return position && { seat: id, position };
+    });
+  }
+
   private get positions(): Turn<Position>[] {
     return this.roles.flatMap(({ id }) => this.ended.get(id) ?? []);
   }
@@ -64,14 +70,14 @@ export class Opening {
       roles.map(async (role) => this.ended.set(role.id, await debate.tryAsk(role.id, 1, taskFor(role), share))),
     ).finally(() => (this.over = true));
     const { positions } = this;
-    debate.requireQuorum(positions, Math.min(QUORUM, roles.length));
+    debate.requireQuorum(positions, debate.settings.depth === 'quick' ? QUICK_QUORUM : Math.min(QUORUM, roles.length));
     debate.citations.begin(positions);
     return { positions, pressHarder: measureDiversity(debate, positions).low };
   }
 
   private async watchForStraggler(): Promise<{ roles: Role[]; heard: Heard } | undefined> {
     const { debate, roles } = this;
-    if (debate.settings.decision.stagger === false) return undefined;
+    if (debate.settings.decision.stagger === false || debate.settings.depth === 'quick') return undefined;
     const began = Date.now();
     await debate.waitUntil(() => this.over || this.ended.size >= roles.length - 1);
     if (this.over || this.positions.length < QUORUM) return undefined;

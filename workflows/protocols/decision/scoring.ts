@@ -1,8 +1,8 @@
 import { shortHash } from '../../../domain/text/hash';
 import type { Turn } from '../../../domain/debate/record';
-import { findDisputes, type Dispute, type Score } from '../../../domain/review/score';
+import { disputesUnder, findDisputes, type Dispute, type Score } from '../../../domain/review/score';
 import { providerOf, seatName } from '../../../domain/models/seats';
-import { JUDGES } from './seats';
+import { judgesOf } from './seats';
 import { hasFailed } from '../../../domain/models/usage';
 import type { Critique } from './prompts/critique';
 import type { Position } from './prompts/position';
@@ -40,13 +40,13 @@ export async function judgeArguments(
   const cases = (await together(arguing)).filter((argument) => argument !== undefined);
   const subjects = cases.map(({ seat }) => seat);
   debate.note({ type: 'scored', round, subjects, scores });
-  return { round, cases, scores, disputes: findDisputes(subjects, scores, debate.settings.review.gap) };
+  return { round, cases, scores, disputes: disputesUnder(debate.settings, subjects, scores) };
 }
 
 async function judgeArgument(debate: Debate, round: number, argument: Argument): Promise<Score[]> {
   const citations = await debate.citations.checkQuotes(turnsOf(argument));
   const task = score({ brief: debate.brief, argument, citations });
-  const given = (await together(JUDGES.map((judge) => debate.tryAsk(judge, round, task)))).filter(
+  const given = (await together(judgesOf(debate.settings).map((judge) => debate.tryAsk(judge, round, task)))).filter(
     (turn) => turn !== undefined,
   );
   const turns = await keepApart(debate, task, given);
@@ -62,11 +62,11 @@ async function keepApart(debate: Debate, task: Task<Scored>, turns: Turn<Scored>
     debate.record.calls.some(
       (call) => call.model === model && hasFailed(call) && turns.some(({ key }) => key === call.turn),
     );
-  const secondOpinionFrom = (model: string): boolean => providerOf(model) !== shared && !failedHere(model);
+  const only = (model: string): boolean => providerOf(model) !== shared && !failedHere(model);
 
   for (const moved of [second, first]) {
     const { seat, round } = moved;
-    const again = await debate.tryAsk(seat, round, { ...task, about: `${task.about}/apart` }, { secondOpinionFrom });
+    const again = await debate.tryAsk(seat, round, { ...task, about: `${task.about}/apart` }, { only });
     if (!again) continue;
     const reason = `the other judge is on ${shared}`;
     debate.seating.note({ seat, round, cause: 'independence', model: again.model, reason });
@@ -99,7 +99,8 @@ export function scoresQuestion(
       question: question.filter(Boolean).join(' '),
     };
   }
-  if (round > 2 || !debate.sampled) return undefined;
+  if (round > (debate.settings.depth === 'thorough' ? 3 : 2) || debate.settings.depth === 'quick' || !debate.sampled)
+    return undefined;
   // Shown like disputes, so that the reviewer has both judges' scores and reasons.
   const all = findDisputes(subjects, scores, -1);
   return {

@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import type { Brief } from '../../../../domain/debate/brief';
 import type { Citation } from '../../../../domain/evidence/citation';
 import type { Turn } from '../../../../domain/debate/record';
 import { winnerSchema } from '../../../../domain/review/review';
 import { SIDES, type Side } from '../seats';
-import { block, briefBlock, linesOf, quoteChecksBlock } from '../../../../prompts/blocks';
+import { block, briefBlock } from '../../../../prompts/blocks';
+import type { Briefing } from '../../../../prompts/briefing';
+import { checksBlock, speechText } from '../../../../prompts/evidence';
 import { confidence, list, words } from '../../../../prompts/fields';
 import type { Case } from './sides';
 import { structuredTask, type ReplyType, type Task, type Wording } from '../../../../prompts/task';
@@ -53,14 +54,16 @@ export type Verdict = z.infer<typeof verdict>;
 export const assessmentReply: ReplyType<null, Assessment> = { name: 'assessment', schema: () => assessment };
 export const rulingReply: ReplyType<null, Verdict> = { name: 'ruling', schema: () => verdict };
 
-function heardBlock({ turn, citations, counts }: Heard): string {
+function heardBlock(brief: Briefing, { turn, citations, counts }: Heard): string {
   const label = `${turn.seat}, round ${turn.round}`;
   if (!counts) return block('case', 'Struck out: none of its evidence was found in the sources.', label);
   const checked = citations.some(({ check }) => check);
-  return [block('case', linesOf(turn.content), label), ...(checked ? [quoteChecksBlock(citations)] : [])].join('\n');
+  return [block('case', speechText(brief, turn), label), ...(checked ? [checksBlock(brief, citations)] : [])].join(
+    '\n',
+  );
 }
 
-export function weigh(input: { brief: Brief; earlier: string; cases: Heard[]; resets: number }): Task<Assessment> {
+export function weigh(input: { brief: Briefing; earlier: string; cases: Heard[]; resets: number }): Task<Assessment> {
   return structuredTask(assessmentReply, null, {
     about: input.resets > 0 ? `reset ${input.resets}` : undefined,
     compose: (say) => ({
@@ -68,7 +71,7 @@ export function weigh(input: { brief: Brief; earlier: string; cases: Heard[]; re
       user: [
         briefBlock(input.brief),
         input.earlier && block('earlier_rounds', input.earlier),
-        ...input.cases.map(heardBlock),
+        ...input.cases.map((heard) => heardBlock(input.brief, heard)),
         say(ASSESSMENT),
       ],
     }),
@@ -76,7 +79,7 @@ export function weigh(input: { brief: Brief; earlier: string; cases: Heard[]; re
 }
 
 /** All of one side's cases are read before the other's. `sitting` counts the judges that were rotated out. */
-export function rule(input: { brief: Brief; cases: Heard[]; first: Side; sitting: number }): Task<Verdict> {
+export function rule(input: { brief: Briefing; cases: Heard[]; first: Side; sitting: number }): Task<Verdict> {
   const early = ({ turn }: Heard): number => Number(turn.seat !== input.first);
   return structuredTask(rulingReply, null, {
     about: `${input.first} first/${input.sitting}`,
@@ -85,7 +88,7 @@ export function rule(input: { brief: Brief; cases: Heard[]; first: Side; sitting
       system: say(JUDGE),
       user: [
         briefBlock(input.brief),
-        ...[...input.cases].sort((a, b) => early(a) - early(b)).map(heardBlock),
+        ...[...input.cases].sort((a, b) => early(a) - early(b)).map((heard) => heardBlock(input.brief, heard)),
         say(RULING),
       ],
     }),

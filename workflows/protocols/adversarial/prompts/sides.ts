@@ -1,15 +1,18 @@
 import { z } from 'zod';
-import type { Brief } from '../../../../domain/debate/brief';
-import type { Evidence } from '../../../../domain/evidence/citation';
+import type { Citation, Claim } from '../../../../domain/evidence/citation';
 import type { Turn } from '../../../../domain/debate/record';
 import type { Side } from '../seats';
-import { block, briefBlock, EVIDENCE_RULES, linesOf, passages } from '../../../../prompts/blocks';
-import { confidence, evidenceFrom, list, sourceNames, words } from '../../../../prompts/fields';
+import { block } from '../../../../prompts/blocks';
+import { isNumbered, type Briefing } from '../../../../prompts/briefing';
+import { claimsBlock, failuresBlock, speechText, unseenBlock } from '../../../../prompts/evidence';
+import { confidence, evidenceList, list, styleOf, withdrawn, words, type Style } from '../../../../prompts/fields';
+import { opening, passages } from '../../../../prompts/sources';
 import { structuredTask, type ReplyType, type Task, type Wording } from '../../../../prompts/task';
 
 export interface Case {
   position: string;
-  evidence: Evidence[];
+  evidence: Claim[];
+  withdrawn?: string[];
   assumptions: string[];
   confidence: number;
 }
@@ -34,19 +37,20 @@ export const NO_ATTACKS: Wording = {
   text: `This round is being held again, because a speaker attacked the other side instead of its argument. Address only the argument.`,
 };
 
-export const caseReply: ReplyType<{ leastEvidence: number; sources: string[] }, Case> = {
+export const caseReply: ReplyType<Style & { leastEvidence: number; mayWithdraw?: boolean }, Case> = {
   name: 'case',
-  schema: ({ leastEvidence, sources }) =>
+  schema: ({ leastEvidence, mayWithdraw, ...style }) =>
     z.object({
-      position: words('your argument, in one paragraph'),
-      evidence: list(evidenceFrom(sources), leastEvidence, 4),
+      position: words(style.roomy ? 'your argument, in up to three paragraphs' : 'your argument, in one paragraph'),
+      evidence: evidenceList(style, leastEvidence, 4),
+      ...(mayWithdraw && { withdrawn }),
       assumptions: list(words('what you take for granted'), 0, 3),
       confidence,
-    }),
+    }) as z.ZodType<Case>,
 };
 
 export interface Floor {
-  brief: Brief;
+  brief: Briefing;
   /** The earlier rounds, or a summary of them. */
   earlier: string;
   /** What this round is about: the judge's question, a reviewer's comment, or fixed wording. */
@@ -56,33 +60,44 @@ export interface Floor {
   needsEvidence?: boolean;
 }
 
-function argue(side: Side, floor: Floor, proposal?: Turn<Case>): Task<Case> {
+/** `citations` are all that either side has made so far. */
+function argue(side: Side, floor: Floor, citations: Citation[], proposal?: Turn<Case>): Task<Case> {
   const { brief, earlier, focus, resets = 0, needsEvidence = false } = floor;
   const disputed = [typeof focus === 'string' ? focus : '', proposal?.content.position ?? earlier.slice(-1000)].join(
     ' ',
   );
   const interests = side === 'proposer' ? 'benefit advantage growth success' : 'risk cost failure problem';
+  const checked = isNumbered(brief) ? citations : [];
+  const answered = checked.filter(({ turn }) => turn === proposal?.key);
+  const mayWithdraw = checked.some(({ seat }) => seat === side);
   return structuredTask(
     caseReply,
-    { leastEvidence: needsEvidence ? 1 : 0, sources: sourceNames(brief) },
+    { leastEvidence: needsEvidence ? 1 : 0, mayWithdraw, ...styleOf(brief) },
     {
       about: resets > 0 ? `reset ${resets}` : undefined,
-      compose: (say) => ({
-        system: `${say(side === 'proposer' ? PROPOSER : OPPONENT)}\n${say(EVIDENCE_RULES)}`,
-        user: [
-          briefBlock(brief),
-          passages(brief, `${interests} ${brief.question}`, 0.8),
-          earlier && block('earlier_rounds', earlier),
-          proposal && block('case', linesOf(proposal.content), 'proposer'),
-          passages(brief, disputed, 0.2),
-          focus && block('question_for_this_round', typeof focus === 'string' ? focus : say(focus)),
-          resets > 0 && say(NO_ATTACKS),
-          `Make your case as the ${side}.`,
-        ],
-      }),
+      looksUp: true,
+      compose(say) {
+        const { system, user } = opening(brief, say, { who: side === 'proposer' ? PROPOSER : OPPONENT, interests });
+        return {
+          system,
+          user: [
+            ...user,
+            earlier && block('earlier_rounds', earlier),
+            proposal && block('case', speechText(brief, proposal), 'proposer'),
+            claimsBlock('evidence', answered, 'proposer'),
+            unseenBlock(brief, checked.toReversed()),
+            passages(brief, disputed, 0.2),
+            failuresBlock(checked, side),
+            focus && block('question_for_this_round', typeof focus === 'string' ? focus : say(focus)),
+            resets > 0 && say(NO_ATTACKS),
+            `Make your case as the ${side}.`,
+          ],
+        };
+      },
     },
   );
 }
 
-export const propose = (floor: Floor): Task<Case> => argue('proposer', floor);
-export const oppose = (floor: Floor, proposal: Turn<Case>): Task<Case> => argue('opponent', floor, proposal);
+export const propose = (floor: Floor, citations: Citation[]): Task<Case> => argue('proposer', floor, citations);
+export const oppose = (floor: Floor, citations: Citation[], proposal: Turn<Case>): Task<Case> =>
+  argue('opponent', floor, citations, proposal);

@@ -1,17 +1,18 @@
 import { z } from 'zod';
-import { stancesOf, type Brief } from '../../../../domain/debate/brief';
-import type { Evidence } from '../../../../domain/evidence/citation';
-import type { Lookup } from '../../../../domain/models/prompt';
-import { briefBlock, EVIDENCE_RULES, passages } from '../../../../prompts/blocks';
-import { confidence, evidenceFrom, list, sourceNames, words } from '../../../../prompts/fields';
+import { stancesOf } from '../../../../domain/debate/brief';
+import type { Claim } from '../../../../domain/evidence/citation';
+import type { Briefing } from '../../../../prompts/briefing';
+import { confidence, evidenceList, list, styleOf, words, type Style } from '../../../../prompts/fields';
+import { opening } from '../../../../prompts/sources';
+import { stanceFields, withOwnStance, type Stances } from './stance';
 import { DUTIES, type Role } from './roles';
-import { structuredTask, type ReplyType, type Say, type Task, type Wording } from '../../../../prompts/task';
+import { structuredTask, type ReplyType, type Task, type Wording } from '../../../../prompts/task';
 
 /** With the role's own duties beside these. */
 export interface Position {
   position: string;
   stance: string;
-  evidence: Evidence[];
+  evidence: Claim[];
   assumptions: string[];
   next_step: string;
   confidence: number;
@@ -27,35 +28,39 @@ export const POSITION: Wording = {
   text: 'Give your own opening position on the brief. You have not heard the other members.',
 };
 
-export const positionReply: ReplyType<{ duty: Role['duty']; stances: string[]; sources: string[] }, Position> = {
+export const positionReply: ReplyType<Style & Stances & { duty: Role['duty'] }, Position> = {
   name: 'position',
-  schema: ({ duty, stances, sources }) =>
-    z.object({
-      ...DUTIES[duty],
-      evidence: list(evidenceFrom(sources), 1, 4),
-      assumptions: list(words('what you take for granted'), 1, 4),
-      stance: z.enum(stances),
-      position: words('two or three sentences on why you take that stance'),
-      next_step: words('who should do what, by when'),
-      confidence,
-    }),
+  schema: (params) =>
+    withOwnStance(
+      z.object({
+        ...DUTIES[params.duty],
+        evidence: evidenceList(params, 1, 4),
+        assumptions: list(words('what you take for granted'), 1, 4),
+        ...stanceFields(params),
+        position: words(
+          params.roomy
+            ? 'your argument for that stance, in a paragraph or two'
+            : 'two or three sentences on why you take that stance',
+        ),
+        next_step: words('who should do what, by when'),
+        confidence,
+      }),
+      params,
+    ),
 };
 
-/** What each of a role's prompts begins with, in every round. */
-export function opening(brief: Brief, role: Role, say: Say): { system: string; user: (string | Lookup | undefined)[] } {
-  return {
-    system: `${say(PANEL)}\n${say(EVIDENCE_RULES)}`,
-    user: [briefBlock(brief), passages(brief, `${role.interests} ${brief.question}`, 0.8)],
-  };
+export function stancesFor(brief: Briefing): Stances {
+  return { stances: stancesOf(brief), framed: brief.situation?.framed };
 }
 
-export function takePosition({ brief, role }: { brief: Brief; role: Role }): Task<Position> {
+export function takePosition({ brief, role }: { brief: Briefing; role: Role }): Task<Position> {
   return structuredTask(
     positionReply,
-    { duty: role.duty, stances: stancesOf(brief), sources: sourceNames(brief) },
+    { duty: role.duty, ...stancesFor(brief), ...styleOf(brief) },
     {
+      looksUp: true,
       compose(say) {
-        const { system, user } = opening(brief, role, say);
+        const { system, user } = opening(brief, say, { who: PANEL, interests: role.interests });
         return { system, user: [...user, `${say(role.charge)} ${say(POSITION)}`] };
       },
     },

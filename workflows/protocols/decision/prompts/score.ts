@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import type { Brief } from '../../../../domain/debate/brief';
 import type { Citation } from '../../../../domain/evidence/citation';
 import { shortHash } from '../../../../domain/text/hash';
 import type { Turn } from '../../../../domain/debate/record';
 import { DIMENSIONS, pointsSchema, type FinalScore } from '../../../../domain/review/score';
-import { block, briefBlock, linesOf, quoteChecksBlock } from '../../../../prompts/blocks';
+import { block, briefBlock } from '../../../../prompts/blocks';
+import { isRoomy, type Briefing } from '../../../../prompts/briefing';
+import { checksBlock, speechText } from '../../../../prompts/evidence';
 import type { Critique } from './critique';
 import { words } from '../../../../prompts/fields';
 import type { Position } from './position';
@@ -32,13 +33,20 @@ Give 2 or 4 for work between the anchors.
 Hold each role to its duty. The Risk Officer loses a point of risk_disclosure for optimism. The Optimist loses a point of grounding for hand-waving. The Operator must be concrete, the Customer Voice must rest on research or an analogue, and the Challenger must really dissent.`,
 };
 
-const reply = z.object({ reasons: words('two or three sentences, before you score'), ...pointsSchema.shape });
+type Scored = { reasons: string } & z.infer<typeof pointsSchema>;
 
-export const scoreReply: ReplyType<null, z.infer<typeof reply>> = { name: 'score', schema: () => reply };
+export const scoreReply: ReplyType<{ roomy: boolean } | null, Scored> = {
+  name: 'score',
+  schema: (params) =>
+    z.object({
+      reasons: words(`${params?.roomy ? 'a short paragraph' : 'two or three sentences'}, before you score`),
+      ...pointsSchema.shape,
+    }),
+};
 
-export function argumentBlock({ seat, position, critique }: Argument): string {
-  const later = critique ? `\n\nAfter hearing the others:\n${linesOf(critique.content)}` : '';
-  return block('argument', linesOf(position.content) + later, seat);
+export function argumentBlock(brief: Briefing, { seat, position, critique }: Argument): string {
+  const later = critique ? `\n\nAfter hearing the others:\n${speechText(brief, critique)}` : '';
+  return block('argument', speechText(brief, position) + later, seat);
 }
 
 export function scoresBlock(scores: FinalScore[]): string {
@@ -53,13 +61,22 @@ export function scoresBlock(scores: FinalScore[]): string {
 }
 
 /** A judge sees one argument at a time, so no order of arguments exists to sway it. */
-export function score(input: { brief: Brief; argument: Argument; citations: Citation[] }): Task<z.infer<typeof reply>> {
-  const argument = argumentBlock(input.argument);
-  return structuredTask(scoreReply, null, {
-    about: `${input.argument.seat}/${shortHash(argument).slice(0, 8)}`,
-    compose: (say) => ({
-      system: say(RUBRIC),
-      user: [briefBlock(input.brief), argument, quoteChecksBlock(input.citations)],
-    }),
-  });
+export function score({
+  brief,
+  argument,
+  citations,
+}: {
+  brief: Briefing;
+  argument: Argument;
+  citations: Citation[];
+}): Task<Scored> {
+  const argued = argumentBlock(brief, argument);
+  return structuredTask(
+    scoreReply,
+    { roomy: isRoomy(brief) },
+    {
+      about: `${argument.seat}/${shortHash(argued).slice(0, 8)}`,
+      compose: (say) => ({ system: say(RUBRIC), user: [briefBlock(brief), argued, checksBlock(brief, citations)] }),
+    },
+  );
 }

@@ -1,4 +1,4 @@
-import type { Snapshot } from '../../domain/evidence/source';
+import type { Snapshot } from '../../../domain/evidence/source';
 import { hasNegation, sameNegations, standsAlone } from './fairness';
 import { fold, type Folded, occurrences, type Stretch } from './fold';
 import { withoutFurniture } from './furniture';

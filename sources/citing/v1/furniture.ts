@@ -1,4 +1,4 @@
-import { type MarkedText, sectionsOf } from '../snapshot';
+import { type MarkedText, sectionsOf } from '../../snapshot';
 
 const EDGE_LINES = 4;
 

@@ -12,7 +12,7 @@ export function citedUrl(cited: string): URL | undefined {
   return address && URL.canParse(address) ? new URL(address) : undefined;
 }
 
-export function sourceAt(url: URL, sources: LoadedSource[]): LoadedSource | undefined {
+export function sourceAt<Source extends LoadedSource>(url: URL, sources: Source[]): Source | undefined {
   const place = ({ host, pathname, search }: URL): string => host + pathname.replace(/\/$/, '') + search;
   return sources.find(({ ref }) => {
     const address = ref.url ?? ref.name;
@@ -21,7 +21,7 @@ export function sourceAt(url: URL, sources: LoadedSource[]): LoadedSource | unde
 }
 
 /** The one source that a name can mean. A name that fits several means none. */
-export function sourceNamed(cited: string, sources: LoadedSource[]): LoadedSource | undefined {
+export function sourceNamed<Source extends LoadedSource>(cited: string, sources: Source[]): Source | undefined {
   const names = sources.map((source) => ({ source, name: plain(source.ref.name) }));
   const full = plain(cited.slice(0, 2200));
   const unwrapped = full.replace(/^(?:[[(‹'`*“ ]|source(?::| name=)|name=)+/, '');

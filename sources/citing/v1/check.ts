@@ -1,11 +1,11 @@
-import type { Evidence, QuoteCheck } from '../domain/evidence/citation';
-import { missingFigures } from '../domain/evidence/figures';
-import type { LoadedSource } from '../domain/evidence/source';
-import { isAllowed } from './hosts';
-import { citedUrl, sourceAt, sourceNamed } from './quoting/cited';
-import { findQuote } from './quoting/find';
+import type { Evidence, QuoteCheck } from '../../../domain/evidence/citation';
+import { missingFigures } from '../../../domain/evidence/figures';
+import type { LoadedSource } from '../../../domain/evidence/source';
+import { isAllowed } from '../../hosts';
+import { citedUrl, sourceAt, sourceNamed } from '../cited';
+import { findQuote } from './find';
 
-/** Whether a citation's source exists, is allowed and holds its quote. Pure, so that an audit can recompute it. */
+/** The checker of release 0.1.0. Its trails and open debates are checked with it still, so it must not change. */
 export function checkQuote(evidence: Evidence, sources: LoadedSource[], allowed: string[]): QuoteCheck {
   const missing_figures = missingFigures(evidence.claim, evidence.quote);
   const failed = (result: QuoteCheck['result']): QuoteCheck => ({ result, span: null, missing_figures });

@@ -1,4 +1,4 @@
-import { oneLine } from '../../domain/text/printable';
+import { oneLine } from './printable';
 
 /** The two joiners stay, since Persian, Indic scripts and emoji need them. */
 const INVISIBLE = /(?![\p{Join_Control}])[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;

@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import type { Gap } from '../domain/evidence/case-file';
+import type { Claim } from '../domain/evidence/citation';
+import type { Excerpt } from '../domain/models/prompt';
+import { shortHash } from '../domain/text/hash';
+import { briefBlock } from './blocks';
+import type { Briefing } from './briefing';
+import { citing, list, words } from './fields';
+import { dossier, rules } from './sources';
+import { structuredTask, type ReplyType, type Task, type Wording } from './task';
+
+/** The brief stands in history once for each part, so the reader gets only the start of a long one. */
+const MAX_BRIEF_FIELD = 1500;
+
+export const READING: Wording = {
+  name: 'reading',
+  text: `You read one part of the documents for a panel that must answer the brief. The panel will not see this part: it gets only the sentences that you cite.
+List what a careful analyst would take from it, the most important first:
+- whatever could change the decision, good or bad: a right to cancel, a liability, a dispute, a dependence on one party, a deadline, a caveat in a note;
+- key figures and terms, so that they can be compared with other documents;
+- anything that amends, replaces or contradicts something else.
+Name who and what each fact is about. Leave out what is routine. If nothing here bears on the brief, the list is empty.`,
+};
+
+export const CROSS_CHECK: Wording = {
+  name: 'cross_check',
+  text: `Before the panel meets, check the documents against each other, as a careful analyst would.
+A conflict is two places that cannot both be right or in force: different figures for the same thing and period, a claim that the records contradict, or a term that a later document replaces. Give each side with its own sentences. Figures for different years or things are no conflict. If there is none, the list is empty.
+A gap is something that you would need before deciding and that is not there, above all a document that is mentioned but missing.`,
+};
+
+export const IMPORTANCE = ['minor', 'notable', 'decisive'] as const;
+
+const findings = z.object({
+  findings: z
+    .array(citing.extend({ importance: z.enum(IMPORTANCE).optional() }))
+    .max(200)
+    .meta({ maxItems: 12, shortMax: 6 }),
+});
+export type Findings = z.infer<typeof findings>;
+
+export const findingsReply: ReplyType<null, Findings> = { name: 'findings', schema: () => findings };
+
+/** What the turn holds in place of the reader's reply. */
+export interface StoredReply {
+  /** The hash of the snapshot that has the reply. */
+  stored: string;
+  ranges: string;
+}
+
+export function readPart(brief: Briefing, part: Excerpt): Task<StoredReply> {
+  const { question, background } = brief;
+  const short = {
+    ...brief,
+    question: question.slice(0, MAX_BRIEF_FIELD),
+    background: background?.slice(0, MAX_BRIEF_FIELD),
+  };
+  const task = structuredTask(findingsReply, null, {
+    about: shortHash(part.ranges),
+    stored: true,
+    compose: (say) => ({ system: rules(brief, say), user: [briefBlock(short), part, say(READING)] }),
+  });
+  return { ...task, answer: undefined };
+}
+
+export interface CrossCheck {
+  conflicts: { about: string; sides: Claim[] }[];
+  gaps: Gap[];
+}
+
+const crossCheck = z.object({
+  conflicts: list(z.object({ about: words('what they disagree on'), sides: list(citing, 2, 3) }), 0, 8).meta({
+    shortMax: 3,
+  }),
+  gaps: list(z.object({ question: words('what to ask for'), why: words('why it matters') }), 0, 6).meta({
+    shortMax: 3,
+  }),
+});
+
+export const crossCheckReply: ReplyType<null, CrossCheck> = { name: 'cross_check', schema: () => crossCheck };
+
+export function checkDocuments(brief: Briefing): Task<CrossCheck> {
+  return structuredTask(crossCheckReply, null, {
+    about: String(brief.sources.length),
+    maxTokens: 2500,
+    compose: (say) => ({ system: rules(brief, say), user: [dossier(brief), briefBlock(brief), say(CROSS_CHECK)] }),
+  });
+}

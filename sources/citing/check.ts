@@ -1,0 +1,132 @@
+import { queryOf, type Lookup } from '../../domain/evidence/case-file';
+import {
+  MAX_CITES,
+  type Checked,
+  type Claim,
+  type Place,
+  type Quote,
+  type QuoteCheck,
+} from '../../domain/evidence/citation';
+import { checkFigures, figuresIn, type CitedText } from '../../domain/evidence/quantities/check';
+import { oneLine } from '../../domain/text/printable';
+import { isAllowed } from '../hosts';
+import type { Document, Documents } from '../library/document';
+import { citedUrl, sourceAt, sourceNamed } from './cited';
+import { locate } from './locate';
+
+const MAX_NEIGHBOUR = 300;
+
+/** All that a claim can cite. */
+export interface Citable {
+  documents: Documents;
+  lookups: Lookup[];
+  /** The hosts that sources may come from. */
+  allowed: string[];
+}
+
+interface Found {
+  quote: Quote;
+  place: Place;
+  lookup?: Lookup;
+}
+
+type Search = { found: Found[]; result: QuoteCheck['result']; problem?: string };
+
+/** Looks up the sentences that a claim cites, and recomputes its figures. Pure, so that an audit can do it again. */
+export function checkClaim(given: Claim, citable: Citable): Checked {
+  const { claim, cites = [], calculation = '' } = given;
+  const byQuote = cites.length === 0 && Boolean(given.source);
+  const { found, result, ...search } = byQuote ? findQuoted(given, citable) : findCited(cites, citable);
+  const texts = [...found.map(citedText), ...(given.given ?? []).map((text) => ({ text, context: '' }))];
+  const figures = result === 'found' ? checkFigures(claim, texts, calculation) : undefined;
+  const unsourced = found.find(({ lookup }) => lookup?.unsourced)?.lookup?.unsourced;
+  const problem = search.problem ?? unsourced ?? (figures?.ok === false ? figures.reason : undefined);
+  const lacking =
+    figures?.ok === false ? figuresIn(claim).filter(({ text }) => !checkFigures(text, texts, calculation).ok) : [];
+
+  const [first] = found;
+  return {
+    claim,
+    cites,
+    calculation,
+    source: (byQuote ? given.source : first?.quote.source) ?? '',
+    quote: (byQuote ? given.quote : first?.quote.quote) ?? '',
+    quotes: found.map(({ quote }) => quote),
+    ...(given.given && { given: given.given }),
+    verdict: result !== 'found' ? result : problem ? 'unsupported' : 'unchecked',
+    reason: problem ?? 'The grounder was not asked.',
+    ...(problem && { note: problem }),
+    check: {
+      version: 2,
+      result,
+      span: first?.place.span ?? null,
+      missing_figures: lacking.map(({ text }) => text),
+      ...(problem && { problem }),
+      ...(figures?.ok && figures.working && { working: figures.working }),
+      places: found.map(({ place }) => place),
+    },
+  };
+}
+
+function findCited(cites: string[], { documents, lookups }: Citable): Search {
+  if (cites.length === 0) return { found: [], result: 'quote_not_found', problem: 'It cites no sentence.' };
+  const found = new Map<string, Found>();
+  const unknown: string[] = [];
+  for (const id of cites) {
+    const sentence = documents.find(id);
+    const one = sentence ? sentenceAt(sentence.document, sentence.index) : rowAt(id, lookups);
+    if (one) found.set(one.quote.id, one);
+    else unknown.push(oneLine(id, 30));
+  }
+  return unknown.length === 0
+    ? { found: [...found.values()], result: 'found' }
+    : {
+        found: [...found.values()],
+        result: 'quote_not_found',
+        problem: `No sentence has the ID ${unknown.join(', ')}.`,
+      };
+}
+
+function findQuoted({ source = '', quote = '' }: Claim, { documents: { all }, allowed }: Citable): Search {
+  const failed = (result: QuoteCheck['result'], problem: string): Search => ({ found: [], result, problem });
+  const url = citedUrl(source);
+  if (url && !isAllowed(url, allowed)) return failed('not_allowed', `${url.host} is not an allowed host.`);
+  const document = all.find(({ ref }) => ref.name === source) ?? (url ? sourceAt(url, all) : sourceNamed(source, all));
+  if (!document) return failed('unknown_source', `There is no source called "${oneLine(source, 80)}".`);
+
+  const run = locate(quote, document);
+  if (!run) return failed('quote_not_found', `The quote is not in ${document.ref.name}.`);
+  if (run.to - run.from > MAX_CITES) return failed('quote_not_found', `The quote is over ${MAX_CITES} sentences.`);
+  return {
+    result: 'found',
+    found: Array.from({ length: run.to - run.from }, (_, at) => sentenceAt(document, run.from + at)),
+  };
+}
+
+function sentenceAt(document: Document, index: number): Found {
+  const { span, ...quote } = document.quote(index);
+  const { sentences, captions } = document;
+  const neighbour = (at: number): string => (sentences.at(at) ? oneLine(sentences.text(at), MAX_NEIGHBOUR) : '');
+  const place = { span, under: captions.textAbove(index), before: neighbour(index - 1), after: neighbour(index + 1) };
+  return { quote, place };
+}
+
+function rowAt(id: string, lookups: Lookup[]): Found | undefined {
+  const [, result, row] = /^\[?T(\d{1,9})\.(\d{1,9})\]?$/i.exec(id.trim()) ?? [];
+  const lookup = lookups.find((candidate) => candidate.result === `T${Number(result)}`);
+  const text = lookup?.rows[Number(row) - 1];
+  if (!lookup || text === undefined) return undefined;
+  return {
+    lookup,
+    quote: { id: `${lookup.result}.${Number(row)}`, source: lookup.tool, location: lookup.result, quote: text },
+    place: { span: null, under: queryOf(lookup), before: '', after: '' },
+  };
+}
+
+function citedText({ quote: { quote, source, location }, place: { under, before, after }, lookup }: Found): CitedText {
+  return {
+    text: quote,
+    context: [source, location, under, before, after].filter(Boolean).join('\n'),
+    computed: Boolean(lookup),
+  };
+}

@@ -1,0 +1,73 @@
+import { protocolOf } from '.';
+import type { DebateRecord } from '../../domain/debate/record';
+import { estimateTokens } from '../../domain/models/call';
+import { classifyBrief, lineupOf, seatApart } from '../../domain/models/routing';
+import { optionsOf } from '../../domain/models/seats';
+import { costOf } from '../../domain/models/usage';
+import type { Step } from './definition';
+import { fixedWorkOf, groupOf, requiredSeatsOf } from './seats';
+
+/** As much of a debate as is known before it starts. */
+export type Setup = Pick<DebateRecord, 'protocol' | 'brief' | 'settings' | 'models'>;
+
+export interface Amounts {
+  calls: number;
+  input_tokens: number;
+  output_tokens: number;
+  /** Null when a seated model has no price. */
+  cost_usd: number | null;
+}
+
+/** Assumed sizes, in tokens. */
+const INSTRUCTIONS = 350;
+const REPLY: Record<Step['writes'], number> = { remark: 100, verdict: 200, speech: 400, report: 800 };
+const CITATIONS_A_SPEECH = 2;
+
+/** The protocol's own calls, with those of the router and the grounder. */
+export function ownSteps({ protocol, brief, settings }: Setup): Step[] {
+  const own =
+    protocolOf(protocol).estimate?.(brief, settings) ??
+    requiredSeatsOf(protocol, settings).map((seat, reads): Step => ({
+      seat,
+      calls: 1,
+      reads,
+      writes: 'speech',
+      seesSources: true,
+    }));
+  const citing = brief.sources.length > 0 ? own.reduce((sum, { calls, cites }) => sum + (cites ? calls : 0), 0) : 0;
+  const steps: Step[] = [
+    { seat: 'router', calls: settings.seats.router?.model ? 1 : 0, reads: 0, writes: 'remark' },
+    ...own,
+    { seat: 'grounder', calls: citing * CITATIONS_A_SPEECH, reads: 0, writes: 'remark' },
+  ];
+  return steps.filter(({ calls }) => calls > 0);
+}
+
+export function lineupFor(seat: string, { brief, settings }: Setup): string[] {
+  return lineupOf(seat, (fixedWorkOf(seat) ?? classifyBrief(brief)).work, settings);
+}
+
+export function firstChoice(seat: string, setup: Setup): string {
+  const group = groupOf(seat, setup.protocol);
+  const lineups = group?.seats.map((member) => lineupFor(member, setup)) ?? [];
+  const apart = group && seatApart(lineups, group.identity)[group.seats.indexOf(seat)];
+  return apart ?? lineupFor(seat, setup)[0] ?? 'no model';
+}
+
+/** What a step takes when it is shown so many tokens of the sources. `atCaps` has each reply fill its `max_tokens`. */
+export function amountsOf(setup: Setup, step: Step, shown: number, atCaps = false): Amounts {
+  const { brief, settings, models } = setup;
+  const { seat, calls, reads, writes, seesSources } = step;
+  const model = firstChoice(seat, setup);
+  const cap = optionsOf(seat, model, settings).max_tokens;
+  const base = INSTRUCTIONS + estimateTokens(JSON.stringify({ ...brief, sources: undefined }));
+  const input = base + (seesSources ? Math.ceil(shown) : 0) + reads * Math.min(cap, atCaps ? Infinity : REPLY.speech);
+  const output = Math.min(cap, atCaps ? Infinity : REPLY[writes]);
+  const price = settings.models[model]?.price ?? models[model]?.price;
+  return {
+    calls,
+    input_tokens: calls * input,
+    output_tokens: calls * output,
+    cost_usd: price ? calls * costOf(price, { input, output }) : null,
+  };
+}

@@ -1,0 +1,36 @@
+import type { Conflict, Gap } from '../../domain/evidence/case-file';
+import { idsOf, type Checked } from '../../domain/evidence/citation';
+import { withoutIds } from '../../domain/evidence/inline-ids';
+import { checkDocuments } from '../../prompts/reading';
+import { OUTSIDE_ROUNDS } from './citations';
+import type { Debate } from './debate';
+import { ifAnswered, together } from './endings';
+
+/** Has the analyst say where the documents disagree, and what they lack. Each side is checked like any claim. */
+export async function crossCheck(debate: Debate): Promise<{ conflicts: Conflict[]; gaps: Gap[] }> {
+  const { citations, brief } = debate;
+  const turn = await ifAnswered(debate.ask('analyst', OUTSIDE_ROUNDS, checkDocuments(brief), { optional: 'spare' }));
+  if (!turn) {
+    debate.warn(
+      'The documents were not checked against each other: the analyst gave no answer, or the budget had no room.',
+    );
+    return { conflicts: [], gaps: [] };
+  }
+
+  const found = await together(
+    turn.content.conflicts.map(async ({ about, sides: claims }): Promise<Conflict[]> => {
+      const checked = distinct(await citations.check(claims));
+      if (checked.length < 2) return [];
+      const sides = await together(checked.map((side) => citations.ground(side, 'spare')));
+      return [{ about: withoutIds(about), sides: sides.map((side) => ({ ...side, seat: turn.seat, turn: turn.key })) }];
+    }),
+  );
+  const conflicts = new Map(found.flat().map((conflict) => [conflict.sides.flatMap(idsOf).sort().join(), conflict]));
+  return { conflicts: [...conflicts.values()], gaps: withoutIds(turn.content.gaps) };
+}
+
+/** The sides that exist, and that each have a sentence of their own. */
+function distinct(sides: Checked[]): Checked[] {
+  const found = sides.filter(({ check }) => check?.result === 'found');
+  return found.filter((side, index) => idsOf(side).some((id) => !found.slice(0, index).flatMap(idsOf).includes(id)));
+}
