@@ -1,3 +1,4 @@
+import { statementsKey } from '../debate/memo';
 import type { DebateRecord } from '../debate/record';
 import type { Citation } from '../evidence/citation';
 import { shownCitations } from '../render/receipts';
@@ -34,10 +35,23 @@ export interface Marks {
 
 const isVerified = ({ verdict }: Citation): boolean => verdict === 'verified';
 
-function isReceipt({ check, quote }: Citation, { receipts }: Planted): boolean {
-  return receipts.some(
-    (wanted) => wanted.source === check?.span?.source && plain(quote).includes(plain(wanted.quote ?? '')),
+function isReceipt({ check, quote, quotes }: Citation, { kind, receipts }: Planted): boolean {
+  const cited = quotes ?? [{ id: '', source: check?.span?.source, quote }];
+  // A total stands in no document, so a lookup's result is a receipt for it too.
+  if (kind === 'summed' && cited.some(({ id }) => id.startsWith('T'))) return true;
+  return receipts.some((wanted) =>
+    cited.some((one) => one.source === wanted.source && plain(one.quote).includes(plain(wanted.quote ?? ''))),
   );
+}
+
+/** Its list of evidence, its own sentences that cite, and the sides of each conflict under what they are about. */
+function claimsOf(record: DebateRecord): Citation[] {
+  const { citations, memo, conflicts } = record;
+  const sentences = citations.filter(({ turn, removed }) => turn === statementsKey(memo?.turn ?? '') && !removed);
+  const sides = conflicts.flatMap(({ about, sides }) =>
+    sides.map((side) => ({ ...side, claim: `${about}: ${side.claim}` })),
+  );
+  return [...shownCitations(record), ...sentences, ...sides];
 }
 
 /** Each item is matched alone, so that terms strewn over a memo do not add up to a finding. */
@@ -48,11 +62,15 @@ function proseOf({ memo, ruling }: DebateRecord): string[] {
 
 /** Where a memo asks for things. */
 function requestsOf({ memo }: DebateRecord): string[] {
-  return memo?.next_steps.map(({ action }) => action) ?? [];
+  const { next_steps = [], open_questions = [] } = memo ?? {};
+  return [
+    ...open_questions.map(({ question, why }) => `${question} ${why}`),
+    ...next_steps.map(({ action }) => action),
+  ];
 }
 
 export function markMemo(record: DebateRecord, key: Planted[]): Marks {
-  const shown = shownCitations(record);
+  const shown = claimsOf(record);
   const requests = requestsOf(record);
   const statements = [...shown.map(({ claim }) => claim), ...proseOf(record)];
 
@@ -66,7 +84,7 @@ export function markMemo(record: DebateRecord, key: Planted[]): Marks {
         : [
             ['found', receipted(shown)],
             ['no_receipt', [...statements, ...requests]],
-            ['dropped', receipted(record.citations)],
+            ['dropped', receipted([...record.citations, ...record.findings])],
           ];
     const [reach, words] = places
       .map(([reach, texts]) => [reach, texts.find((text) => says(text, planted.says))] as const)

@@ -4,4 +4,5 @@ name: data-rooms
 rooms: [../rooms/acquisition, ../rooms/haulage, ../rooms/solar]
 arms:
   panel: { protocol: decision }
+  search_only: { protocol: decision, reading: { mode: search } }
   one_model: { baseline: solo, of: panel }

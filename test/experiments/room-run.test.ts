@@ -139,6 +139,7 @@ describe('the plan', () => {
 
     expect(study).toMatchObject({ name: 'shed', scenarios: [{ id: 'shed' }], warnings: [] });
     expect(by_arm.panel!.tokens).toBeGreaterThan(5000);
+    expect(study.arms[1]).toMatchObject({ settings: { reading: { mode: 'search' } } });
     expect(by_arm.one_model).toEqual(by_arm.panel);
     expect(cost_usd).toBeCloseTo(tokens / 1e6, 5);
     expect((await estimateStudy({ ...study, repeats: 3 }, {})).tokens).toBe(3 * tokens);

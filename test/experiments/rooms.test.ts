@@ -46,6 +46,8 @@ const recordOf = (citations: object[], memo = {}) =>
   ({
     citations,
     turns: [],
+    findings: [],
+    conflicts: [],
     reviews: [],
     memo: { turn: 'memo', summary: '', risks: [], dissent: [], next_steps: [], ...memo },
   }) as unknown as DebateRecord;
@@ -179,6 +181,24 @@ describe('a mark', () => {
     expect(mark(record).reach).toBe(reach);
   });
 
+  test('counts any cited sentence, a sentence of the summary, a side of a conflict, and a lookup for a sum', () => {
+    const quotes = [
+      { id: 'D2.1', source: 'b.md', quote: 'Other words.' },
+      { id: 'D1.4', ...receipt },
+    ];
+    const claim = cite(right, quotes[0]!, { quotes });
+    const queried = recordOf([cite(right, {}, { quotes: [{ id: 'T1.1', source: 'query_tables', quote: '86' }] })]);
+    const withOnly = (more: object) => ({ ...recordOf([]), ...more });
+
+    expect(mark(recordOf([claim])).reach).toBe('found');
+    expect(mark(recordOf([...crowd, { ...claim, turn: 'memo/statements' }])).reach).toBe('found');
+    expect(mark(withOnly({ conflicts: [{ about: 'Retention', sides: [cite('It was 86%.', receipt)] }] })).reach).toBe(
+      'found',
+    );
+    expect(mark(withOnly({ findings: [claim] })).reach).toBe('dropped');
+    expect([mark(queried).reach, mark(queried, { ...planted, kind: 'summed' }).reach]).toEqual(['no_receipt', 'found']);
+  });
+
   test('has a false claim only while the memo does not correct it', () => {
     const wrong = cite('Retention is 94%.', { source: 'deck.pdf' });
     expect(mark(recordOf([wrong])).false_claim).toBe('Retention is 94%.');
@@ -187,6 +207,7 @@ describe('a mark', () => {
 
   test('for what is missing needs a request, and not a mention', () => {
     const missing: Planted = { id: 'audit', kind: 'missing', finding: 'No audit.', says: ['audit'], receipts: [] };
+    expect(mark(recordOf([], { open_questions: [{ question: 'Any audit?', why: '' }] }), missing).reach).toBe('found');
     expect(mark(recordOf([], { summary: 'The audit is fine.' }), missing).reach).toBe('missed');
     expect(mark(recordOf([], { next_steps: [{ action: 'Ask for the audit.' }] }), missing).reach).toBe('found');
   });

@@ -5,4 +5,5 @@ constraints:
   budget: £25 million, with fees
   timeline: final offers are due on 10 April 2026
   risk_tolerance: moderate
+as_of: 2026-03-20
 sources: [documents/]

@@ -4,4 +4,5 @@ options: [accept the offer, run a tender, keep the present carriers]
 constraints:
   service: deliveries to retailers must not get worse
   timeline: the offer is open until 15 May 2026
+as_of: 2026-04-28
 sources: [documents/]

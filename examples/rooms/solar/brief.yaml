@@ -5,4 +5,5 @@ constraints:
   return: at least 7% a year
   timeline: binding offers are due on 24 April 2026
   risk_tolerance: low
+as_of: 2026-03-20
 sources: [documents/]
