@@ -12,7 +12,7 @@ export const WORLDWIDE = [
 
 interface Decoded {
   text: string;
-  /** The detector's choice, when that is neither Unicode nor Windows-1252. */
+  /** The detector's choice, unless a BOM settled it or it is Windows-1252. */
   guessed?: string;
 }
 
@@ -33,7 +33,7 @@ export function decode(bytes: Uint8Array, name: string, encodings: string[], cha
   const encoding = known ?? detector().chardet.detect(bytes, { includeEncodings: encodings, maxBytes: 5e7 }).encoding;
   const text = encoding ? iconv.decode(bytes, encoding) : '';
   if (!encoding || text.includes('\0')) throw new InputError(`${name} is not a text file: save it as UTF-8 text.`);
-  const guessed = known || /^utf|1252/i.test(encoding) ? undefined : encoding;
+  const guessed = known || /^utf-16$|1252/i.test(encoding) ? undefined : encoding;
   return { text: text.replace(/^\ufeff+/, '').replace(/\r\r?\n|\r/g, '\n'), guessed };
 }
 

@@ -12,6 +12,7 @@ export const MAX_CHARACTERS = 30_000_000;
 export const MAX_CHARACTERS_A_FILE = MAX_PAGES * PAGE_CHARACTERS;
 /** The filled cells of a CSV or a workbook. */
 export const MAX_CELLS = 2_000_000;
+export const MAX_CELLS_A_DEBATE = 10_000_000;
 /** Beyond this many in one file, a large table is queried and not read. */
 export const MAX_READ_CELLS = 100_000;
 /** ZIPs and emails inside one another. */

@@ -12,6 +12,7 @@ import {
 } from '../domain/evidence/source';
 import { findFiles, isWanted, type Listeners, readBytes } from './files';
 import {
+  MAX_CELLS_A_DEBATE,
   MAX_CHARACTERS,
   MAX_CONTAINED_BYTES,
   MAX_CONTAINED_FILES,
@@ -132,7 +133,7 @@ async function readAll(candidates: Map<string, Candidate>, options: Listeners): 
   const names = distinctNames([...candidates.values()].map(({ path }) => path));
   const taken = new Set(names.map((name) => name.toLowerCase()));
   const sources = new Map<string, LoadedSource[]>();
-  let [documents, pages, characters] = [0, 0, 0];
+  let [documents, pages, characters, cells] = [0, 0, 0, 0];
   for (const [index, [identity, candidate]] of [...candidates].entries()) {
     const name = names[index] ?? '';
     const found: LoadedSource[] = [];
@@ -141,6 +142,8 @@ async function readAll(candidates: Map<string, Candidate>, options: Listeners): 
       refuseOver(++documents, MAX_SOURCES, 'documents', source);
       refuseOver((pages += source.ref.pages), MAX_PAGES, 'pages', source);
       refuseOver((characters += source.ref.characters), MAX_CHARACTERS, 'characters', source);
+      for (const { rows, columns } of source.snapshot.tables ?? []) cells += rows.length * columns.length;
+      refuseOver(cells, MAX_CELLS_A_DEBATE, 'table cells', source);
     }
     if (found.length > 0) sources.set(identity, found);
     else if (candidate.named) throw new InputError(`${name} holds no document that can be read.`);

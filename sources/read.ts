@@ -121,7 +121,7 @@ async function readAs(format: Format, name: string, { bytes, contentType = '' }:
   const { text, guessed } = decode(bytes, name, WORLDWIDE, /charset=["']?([\w-]+)/i.exec(declarations)?.[1]);
   const document = await readText(format, name, text);
   if (!guessed) return document;
-  const warning = `${name} is not Unicode, and was read as ${guessed}. If it looks garbled, save it as UTF-8.`;
+  const warning = `${name} is not UTF-8, and was read as ${guessed}. If it looks garbled, save it as UTF-8.`;
   return { ...document, warnings: [warning, ...(document.warnings ?? [])] };
 }
 

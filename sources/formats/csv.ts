@@ -9,7 +9,9 @@ import { Writer } from './writer';
 const DELIMITERS = ['\t', ';', ',', '|'];
 const LENIENT: Options = { relax_column_count: true, relax_quotes: true, ltrim: true, record_delimiter: '\n' };
 
-export function readCsv(text: string, name: string): ReadDocument {
+export function readCsv(written: string, name: string): ReadDocument {
+  // A table pasted from a chat comes with its code fence.
+  const text = written.startsWith('```') ? written.replace(/^```\w*$/gm, '') : written;
   const delimiter = delimiterOf(text);
   refuseTooLarge(text, delimiter, name);
   const rows: Row[] = [];

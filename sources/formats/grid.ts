@@ -1,3 +1,4 @@
+import { MAX_CELLS, tooManyCells } from '../limits';
 import { isFigure, type Row, rowOf } from './row';
 
 const MAX_SPAN = 100;
@@ -19,6 +20,10 @@ export class Grid {
   private column = 0;
   /** By column, the latest cell that began there, and the last row that it reaches. */
   private readonly above = new Map<number, { text: string; columns: number; lastRow: number }>();
+
+  private placed = 0;
+
+  constructor(private readonly name: string) {}
 
   cell(written: string, merge: Merge = {}): void {
     this.fillFromAbove();
@@ -56,6 +61,7 @@ export class Grid {
   }
 
   private place(text: string, columns: number): void {
+    if ((this.placed += columns) > MAX_CELLS) throw tooManyCells(this.name);
     this.cells.push([this.column, text]);
     if (columns > 1) this.spans.set(this.column, columns);
     this.column += columns;

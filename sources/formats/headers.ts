@@ -22,6 +22,8 @@ export interface Context {
   current?: Header;
   /** An empty row stands between the table above and these rows. */
   afterGap: boolean;
+  /** Rows with no header run on above these, as in a list of names and values. */
+  inList: boolean;
 }
 
 /** Months or years numbered 1, 2, 3 head columns, though they are figures. */
@@ -50,7 +52,8 @@ export function headerOverFigures(above: Row[], body: Row[], context: Context): 
   for (const row of above) {
     const [names, hasStub] = [namesIn(row), row.cells.has(stub)];
     const isTitle = row.cells.size === 1 && width > 1 && (hasStub || figures.size > 1);
-    if (row.hidden || isTitle || names.length < figures.size * (hasStub ? 0.6 : 0.5)) continue;
+    if (row.hidden || isTitle || names.length < figures.size * (hasStub && !names.some(namesYear) ? 0.6 : 0.5))
+      continue;
     if (width === 1 && (context.current || row !== above.at(-1) || body.length < 2)) continue;
     const earlier = candidates.at(-1) ?? context.current?.rows.at(-1);
     const isApart =
@@ -68,17 +71,28 @@ export function headerOverFigures(above: Row[], body: Row[], context: Context): 
   const [lowest, rival] = [candidates.at(-1), candidates.at(-2)];
   const header = lowest && stacked(lowest);
   if (declared && !header?.rows.includes(declared)) return stacked(declared);
-  if (!lowest || !header || declared || figures.size > 1 || header.rows.length > 1) return header;
+  if (!lowest || !header || declared || header.rows.length > 1) return header;
+  if (figures.size > 1) {
+    // Under columns of years, "Auditor, Smith, Jones" may be one more row.
+    const isAmongYears = [...figures.keys()].every((at) => namesYear(context.current?.labels.get(at) ?? ''));
+    const isAmongRows = !context.afterGap && above[0] === lowest && lowest.cells.has(stub);
+    return isAmongYears && isAmongRows && !namesIn(lowest).some((name) => /\d/.test(name)) ? 'unsure' : header;
+  }
 
   // Over one column of figures, a word may as well be a remark in place of a figure.
   if (rival) {
     const isAbove = rival.number < lowest.number - 1 || rival.cells.size < lowest.cells.size || isPreamble(rival);
     return isAbove ? header : 'unsure';
   }
+  if (width === 2 && context.inList && above[0] === lowest) return undefined;
   if (width === 2 && isPreamble(lowest) && !YEAR.test(namesIn(lowest)[0] ?? '')) return undefined;
   if (!context.current || context.afterGap || above[0] !== lowest || !lowest.cells.has(stub)) return header;
   if (lowest.cells.size !== context.current.labels.size) return lowest.cells.size === width ? header : undefined;
   return width === 2 ? 'unsure' : undefined;
+}
+
+function namesYear(text: string): boolean {
+  return /(?<!\d)(?:19|20)\d\d(?!\d)|FY ?\d\d/.test(text);
 }
 
 function isPreamble(row: Row): boolean {
@@ -90,6 +104,7 @@ function readsAsData(names: string[], header: Row, isApart: boolean): boolean {
   const isLowerCase = (text: string): boolean => /^\p{Ll}{3}/u.test(text);
   if (names.every(isLowerCase) && ![...header.cells.values()].some(isLowerCase)) return true;
   if (isApart) return false;
+  if (names.every((name) => DATE.test(name))) return true;
   if (names.every((name) => YEAR.test(name))) {
     const steps = names.slice(1).map((name, at) => Math.abs(parseInt(name) - parseInt(names[at] ?? '')));
     return !steps.includes(1) || steps.some((step) => step > 5);

@@ -119,7 +119,7 @@ export function writeHtml(
       frame.table =
         layouts.has(tables++) || role === 'presentation'
           ? undefined
-          : { grid: new Grid(), hasData: false, inHead: false };
+          : { grid: new Grid(writer.name), hasData: false, inHead: false };
     else if (frame.table && tag === 'thead') frame.table.inHead = true;
     else if (frame.table && (tag === 'td' || tag === 'th')) writer.startCapture();
     // Cells that are set side by side by a style are still separate.

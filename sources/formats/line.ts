@@ -117,8 +117,10 @@ function withChangesMarked(pieces: Line['pieces']): string {
       if (before) result += before + space;
       continue;
     }
-    if (before) deleted += before + space;
-    if (after) inserted += after + space;
+    // A full stop is not changed by the word that is added before it.
+    const isChanged = (word: string, other: string): boolean => /[^.,;:]/.test(word) || !other.endsWith(word);
+    if (isChanged(before, after)) deleted += before + space;
+    if (isChanged(after, before)) inserted += after + space;
     if (/[.!?。]["”’)]?$/.test(after || before) || deleted.length + inserted.length > 400) flush();
   }
   flush();

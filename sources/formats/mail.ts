@@ -27,7 +27,8 @@ interface Message {
 
 export async function readEml(bytes: Uint8Array, name: string): Promise<ReadDocument> {
   const { default: PostalMime } = await import('postal-mime');
-  const mail = await PostalMime.parse(bytes, { forceRfc822Attachments: true }).catch((error: unknown) => {
+  const withLineFeeds = bytes.includes(0x0a) ? bytes : bytes.map((byte) => (byte === 0x0d ? 0x0a : byte));
+  const mail = await PostalMime.parse(withLineFeeds, { forceRfc822Attachments: true }).catch((error: unknown) => {
     throw damaged(name, error);
   });
   if (!mail.from && !mail.subject && !mail.date) throw damaged(name, 'it has no sender, subject or date');
@@ -67,7 +68,7 @@ export async function readMsg(bytes: Uint8Array, name: string): Promise<ReadDocu
     const reader = new MsgReader(new Uint8Array(bytes).buffer);
     reader.parserConfig = { ansiEncoding };
     const mail = reader.getFileData();
-    if (mail.error) throw new Error('it is not an Outlook message');
+    if (mail.error) throw new Error(mail.error);
     const own = `cp${mail.messageCodepage ?? mail.internetCodepage}`;
     if (own !== ansiEncoding && iconv.encodingExists(own)) return parse(own);
 
@@ -98,13 +99,15 @@ export async function readMsg(bytes: Uint8Array, name: string): Promise<ReadDocu
         }),
     };
   };
+  let message: Message;
   try {
     // The parser follows the file's own chains of sectors, which in a damaged file can form a loop.
-    const timeout = 5000 + Math.ceil(bytes.length / 2000);
-    return written(name, runInNewContext('parse()', { parse }, { timeout }) as Message);
-  } catch (error) {
-    throw damaged(name, error);
+    message = runInNewContext('parse()', { parse }, { timeout: 1500 + Math.ceil(bytes.length / 2000) }) as Message;
+  } catch {
+    throw damaged(name, 'it cannot be read as an Outlook message');
   }
+  if (typeof (message.text ?? '') !== 'string') throw damaged(name, 'its body is not text');
+  return written(name, message);
 }
 
 /** Exchange's own addresses, which begin with a slash, mean nothing to a reader. */

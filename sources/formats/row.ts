@@ -17,7 +17,9 @@ export interface Row {
 }
 
 const NUMERIC = /^[^\p{L}]*\d[^\p{L}]*[kmb]?$/iu;
-export const YEAR = /^(?:19|20)\d\d(?: ?\(\w\)| ?\[?\^\w\]?|\*+|b)?$/i;
+/** Alone, or with a footnote or a unit: "2024", "2024/25", "2024 €m". */
+export const YEAR =
+  /^(?:19|20)\d\d(?:[-–/](?:19|20)\d\d)?(?: ?\(\w{1,2}\)| ?\[?\^\w\]?|\*+|B| \(?(?:%|[A-Z]{0,3}\p{Sc} ?(?:[kmb]n?|['’]?000s?)?)\)?)?$/iu;
 export const DATE =
   /^(?:(?:19|20)\d\d(?:[-/]\d\d?|([-/.])\d\d?\1\d\d?)|\d\d?([-/.])\d\d?\2\d{2,4}|\d\d?[-/](?:19|20)\d\d)(?: \d\d:\d\d)?$/;
 /** Digits that name a column, as "31-60", "90+" and "$'000" do. */

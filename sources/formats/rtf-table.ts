@@ -34,7 +34,7 @@ export class RtfTable {
   }
 
   /** The rows so far. The table then starts again. */
-  take(): Row[] {
+  take(name: string): Row[] {
     if (this.texts.length > 0) this.control('row', undefined);
     const rows = this.rows.splice(0);
     const edges = [...new Set(rows.flatMap(({ cells }) => cells.map(({ edge = 0 }) => edge)))].sort((a, b) => a - b);
@@ -44,7 +44,7 @@ export class RtfTable {
     edges.forEach((edge, at) => columnsTo.set(edge, edge - (edges[at - 1] ?? -Infinity) > 60 ? ++count : count));
     // Rows of equal length line up cell by cell, whatever their widths.
     const isRegular = rows.every(({ texts }) => texts.length === rows[0]?.texts.length);
-    const grid = new Grid();
+    const grid = new Grid(name);
     for (const { texts, cells, isHeader } of rows) {
       texts.forEach((text, at) => {
         const { edge, joinsLeft, joinsAbove } = cells[at] ?? {};

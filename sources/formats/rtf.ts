@@ -254,7 +254,7 @@ class RtfReader {
       this.table.cell(target.text + text);
       target.text = '';
     } else {
-      const rows = this.table.take();
+      const rows = this.table.take(this.writer.name);
       if (rows.length > 0) this.writer.table(rows);
       const all = target.text + text;
       target.text = '';

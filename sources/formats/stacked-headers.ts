@@ -40,6 +40,7 @@ export function stackHeader(rows: Row[], stub: number, figures: number[], preamb
 }
 
 function joined(group: string, label: string): string {
+  if (group && /^[-–—]$/.test(label)) return group;
   return label === group || label.startsWith(`${group} `) ? label : `${group} ${label}`.trim();
 }
 

@@ -84,7 +84,11 @@ export function* labelRows(allRows: Row[]): Generator<LabelledRow> {
       else if (row.cells.size > 1) break;
     }
     const above = rows.slice(start, end);
-    const context: Context = { current: table.header, afterGap: isAfterGap(start) };
+    const context: Context = {
+      current: table.header,
+      afterGap: isAfterGap(start),
+      inList: !table.header && !isAfterGap(start) && (table.isUnsure || start > 2),
+    };
     const below = table.header ? above : above.concat(rows.slice(end, end + SAMPLE_ROWS));
     const found =
       body.length > 0 && isData[end] ? headerOverFigures(above, body, context) : headerOfWords(below, context);
@@ -100,7 +104,7 @@ class Table {
   header?: Header;
   private unlabelled = new Map<number, string>();
   private readonly ragged = new Map<number, string>();
-  private isUnsure = false;
+  isUnsure = false;
   /** The fewest cells in a row of figures, filled and in all. */
   private least = { filled: Infinity, width: Infinity };
 

@@ -66,7 +66,9 @@ function asNumbers(
   });
 
   const units = new Set(amounts.flatMap((amount) => amount?.unit || []));
-  const unsure = mark || !pointGroups ? -1 : amounts.findIndex((amount) => amount && amount.point !== amount.comma);
+  const isDoubtful = ({ point = 0, comma = 0 }: Amount): boolean =>
+    pointGroups ? point !== comma : Math.abs(comma) > Math.abs(point);
+  const unsure = mark ? -1 : amounts.findIndex((amount) => amount && isDoubtful(amount));
   const notes = [
     units.delete('%') && 'a percentage is a fraction: 12% is 0.12',
     units.size > 0 && `in ${[...units].join(' and ')}${units.size > 1 ? ', not converted' : ''}`,

@@ -1,6 +1,7 @@
 import type { Cell, Table } from '../../domain/evidence/source';
 import { oneLine } from '../../domain/text/printable';
 import type { LabelledRow, Row } from '../formats/table';
+import { hasFigures } from '../formats/row';
 import { MAX_LABEL } from '../limits';
 import { typedColumns } from './columns';
 
@@ -43,6 +44,9 @@ export function tablesOf(rows: LabelledRow[], origin: Origin): Table[] {
   const ordered = [...bodies].sort(([a], [b]) => Number(b.size > 0) - Number(a.size > 0));
   return ordered.flatMap(([labels, { title, rows: body, leftOut }]) => {
     const records = withoutRemarks(body, labels.size > 0);
+    const isCoverSheet =
+      origin.sheet && labels.size === 0 && !records.some((row) => row.cells.size > 1 || hasFigures(row));
+    if (isCoverSheet) return [];
     const isTable = labels.size > 0 ? records.length > 0 : origin.isSheet && records.length > (header ? 2 : 1);
     const table =
       isTable && tableOf(labels, records, { ...origin, title: oneLine(title || (origin.title ?? ''), MAX_LABEL) });
@@ -87,7 +91,7 @@ function tableOf(labels: Map<number, string>, body: Row[], origin: Origin): Tabl
       type,
       note: [origin.hiddenColumns?.has(places[at] ?? -1) && 'a hidden column', note].filter(Boolean).join('; '),
     })),
-    rows: all.filter((_, at) => !totals.has(at)),
+    rows: all.filter((cells, at) => !totals.has(at) && cells.some((cell) => cell !== null)),
     notes: notes.filter((note) => typeof note === 'string'),
   };
 }

@@ -150,3 +150,16 @@ test('a source that holds a key is refused before anything is sent or stored', a
   );
   expect(h.requests()).toEqual([]);
 });
+
+test('the record says that a source has struck-out text, and no model is shown it', async () => {
+  const terms = { name: 'terms.html', bytes: Buffer.from('<p>Fees are due monthly. <s>Prices are frozen.</s>') };
+  const { record } = await h.run({ brief: { ...BRIEF, sources: [terms] } });
+
+  expect(record.warnings).toContain('terms.html: 1 struck-out passage left out.');
+  const shown = h
+    .requests('position')
+    .map(({ text }) => text)
+    .join();
+  expect(shown).toContain('Fees are due monthly');
+  expect(shown).not.toContain('frozen');
+});

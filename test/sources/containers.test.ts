@@ -35,6 +35,10 @@ describe('email', () => {
     expect(result.warnings).toEqual([expect.stringMatching(/^Left out: a.exe/)]);
   });
 
+  test('reads a message whose lines end in CR alone', async () => {
+    expect((await read('a.eml', `${HEADERS}\r\nHello.`.replaceAll('\n', ''))).text).toMatch(/Café\n\nHello.$/);
+  });
+
   test('reads an Outlook message', async () => {
     const stream = (tag, bytes) => ({
       name: `__substg1.0_${tag}`,

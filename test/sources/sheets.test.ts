@@ -18,12 +18,15 @@ test.each([
   ],
   ['a row of units', 'Name,Sales,Share\n,€m,%\nA,5,6', 'Name: A | Sales €m: 5 | Share %: 6'],
   ['dates as names', 'Item,31/12/2024,31/12/2023\nCash,5,6', 'Item: Cash | 31/12/2024: 5 | 31/12/2023: 6'],
+  ['years with units', ',2024 €m,2023/2024\nCash,5,6', 'Cash | 2024 €m: 5 | 2023/2024: 6'],
+  ['a row of dates', 'Item,A,B\nLoan,1,2\nDue,1/2/2030,1/2/2031\nFee,5,6', 'Item: Fee | A: 5 | B: 6'],
   ['numbered years', 'Year,1,2,3,4\nCash,5,6,9,9', 'Year: Cash | 1: 5 | 2: 6 | 3: 9 | 4: 9'],
   ['an amount that looks like a year', 'Item,Cost\nRent,2000\nTax,500', 'Item: Tax | Cost: 500'],
   ['remarks in place of figures', 'Name,Q1,Q2\nA,n/a,TBD\nB,1,2\nC,closed,sold\nD,5,6', 'Name: D | Q1: 5 | Q2: 6'],
   ['a second table with no gap', 'Name,Q1,Q2\nA,1,2\nSite,Rent,Area\nB,5,6', 'Site: B | Rent: 5 | Area: 6'],
   ['sections', 'Name,Q1,Q2\n\nAssets\nA,1,2\n\nDebts\nB,,6', 'Name: B | Q2: 6'],
   ['no header and an empty cell', 'A,1,2\nB,,6', 'B |  | 6'],
+  ['names and values', 'Sales,5\nCost,4\nStaff,3\nAuditor,Smith\nSites,2', 'Sites | 2'],
   ['only words', 'Staff list\nName,Role,Site\nAnn,Chair,Oslo\n\nBo,Clerk,Rome', 'Name: Bo | Role: Clerk | Site: Rome'],
   ['tables side by side', 'Name,Fee,,Site,Rent\nA,1,,Oslo,7\nB,2,,,', 'Site: Oslo | Rent: 7'],
 ])('labels a CSV with %s', async (_, csv, expected) => expect(await lastLine(csv)).toBe(expected));
@@ -32,6 +35,7 @@ test.each([
   ['Name,Fee,Share\nB,5,1\nA,1,302,31', 'A | 1 | 302 | 31', /more cells than the header/],
   ['Name,Fee,Note\nB,5,\nA,1,302,', 'A | 1 | 302', /more cells than the header/],
   ['Name,Fee\nA,5\nMetric,Count\nStaff,40', 'Staff | 40', /header is unclear/],
+  ['Item,2024,2025\nA,5,6\nAuditor,Smith,Jones\nFee,1,2', 'Fee | 1 | 2', /header is unclear/],
   ['Name,Q1,Q2\nA,5,6\n\nStaff,40', 'Staff | 40', /header is unclear/],
 ])('gives no label rather than a wrong one in %j', async (csv, expected, warning) => {
   const { text, warnings } = await read('a.csv', csv);
@@ -97,12 +101,17 @@ describe('XLSX', () => {
   test('calculates formulas that have no value, and names those that it cannot', async () => {
     const sheets = {
       S:
-        row([formula('B1*2', '<v>0</v>'), formula("SUM('T 2'!A:A)-MAX(1,2)"), formula('-2^2+10%')]) +
-        row(['x', formula('C2'), formula('B2'), formula('WEBSERVICE(A2)', '<v>0</v>')]),
+        row([
+          formula('B1*2', '<v>0</v>'),
+          formula("SUM('T 2'!A:A)-MAX(1,2)"),
+          formula('-2^2+ROUND(10.5%,2)'),
+          formula('SUM(A1:B1*2)'),
+          formula('IF(A2="X",1,0)'),
+        ]) + row(['x', formula('C2'), formula('B2'), formula('WEBSERVICE(A2)', '<v>0</v>')]),
       'T 2': row([5]) + row([7]),
     };
     const { text, ref } = await read('a.xlsx', xlsx(sheets, { properties: '<calcPr fullCalcOnLoad="1"/>' }));
-    expect(text.split('\n').slice(0, 2)).toEqual(['20 | 10 | 4.1', 'x']);
+    expect(text.split('\n').slice(0, 2)).toEqual(['20 | 10 | 4.11', 'x']);
     expect(ref.unread).toMatchObject([{ part: 'sheet S' }]);
   });
 
@@ -118,4 +127,15 @@ describe('XLSX', () => {
     expect(text).toBe('(1,200.46) | 2026-03-31 | 2026-03-31 | 12.5^3');
     expect(ref.notice).toBe('2 hidden passages left out; 1 struck-out passage left out');
   });
+});
+
+test('a fenced CSV gives the same table, and a doubtful 84.000 is pointed out', async () => {
+  const { sources, tables } = await read('a.csv', '```csv\nName,Fee\nA,84.000\n```\n');
+  expect(tables).toEqual([
+    [
+      ['Name', 'Fee'],
+      ['A', 84],
+    ],
+  ]);
+  expect(sources[0].snapshot.tables?.[0].columns[1].note).toBe('84.000 was taken for 84');
 });

@@ -36,7 +36,7 @@ describe('decoding', () => {
   ])('reads a source in %s, and says that it guessed', async (encoding, written) => {
     expect(await read('a.txt', encode(written, encoding))).toMatchObject({
       text: written,
-      warnings: [expect.stringContaining('is not Unicode')],
+      warnings: [expect.stringContaining('is not UTF-8')],
     });
   });
 
@@ -50,6 +50,11 @@ describe('decoding', () => {
     expect(declared('Łódź', 'iso-8859-2', 'ISO-8859-2')).toBe('Łódź');
     expect(declared('Łódź', 'utf8', 'ISO-8859-2')).toBe('Łódź');
     for (const label of ['iso-8859-1', 'utf-8', 'unheard-of']) expect(declared(text, 'cp1252', label)).toBe(text);
+  });
+
+  test('warns when it takes a source with no BOM for UTF-16', async () => {
+    expect((await read('a.txt', encode(text, 'utf16le'))).warnings).toEqual([expect.stringMatching(/read as utf-16/i)]);
+    expect((await read('a.txt', encode(text, 'utf16le', { addBOM: true }))).warnings).toEqual([]);
   });
 
   test('refuses binary data by name', () => {

@@ -172,7 +172,7 @@ class Story {
     const rows = findAll(node, 'tr').map((row) => ({ row, cells: findAll(row, 'tc') }));
     const isLayout =
       rows.every(({ cells }) => cells.length < 2) || (findAll(node, 'tbl').length > 0 && rows.length < 3);
-    const grid = new Grid();
+    const grid = new Grid(this.writer.name);
     for (const { row, cells } of rows) {
       const skipped = Number(valueAt(row, 'trPr', 'gridBefore'));
       if (skipped) grid.cell('', { columns: skipped });

@@ -1,3 +1,5 @@
+import Decimal from 'decimal.js';
+
 export type Value = number | string | boolean;
 
 export interface FormulaCell {
@@ -23,7 +25,9 @@ type Parser = new (hooks: {
 
 /** The library has many more, but some reach the network or the clock, and others differ from Excel's. */
 const FUNCTIONS =
-  /^(SUM|SUMPRODUCT|PRODUCT|AVERAGE|COUNT|ABS|ROUND(UP|DOWN)?|SQRT|POWER|IF|IFERROR|AND|OR|NOT|MIN|MAX|SUMIF|COUNTIF|VLOOKUP)$/i;
+  /^(SUM|SUMPRODUCT|PRODUCT|AVERAGE|COUNT|ABS|ROUND(UP|DOWN)?|SQRT|POWER|IF|IFERROR|AND|OR|NOT|MIN|MAX)$/i;
+/** A range that is a whole argument. The library gets arithmetic on ranges wrong. */
+const RANGE_ARGUMENT = /(?<=[A-Z]\(|,) ?(?:[\w.]+!)?[$\w]+:[$\w]+ ?(?=[,)])/gi;
 const MAX_FORMULAS = 50_000;
 const MAX_LOOKUPS = 5_000_000;
 
@@ -36,6 +40,7 @@ export function calculate(workbook: Workbook, pending: [FormulaCell, Place][]): 
   const started = new Set<FormulaCell>();
   let needed: FormulaCell[] = [];
   let lookups = 0;
+  let usedText = false;
 
   const sheetOf = (name: string): NonNullable<ReturnType<Workbook['get']>> => {
     const sheet = workbook.get(name.toLowerCase());
@@ -48,6 +53,7 @@ export function calculate(workbook: Workbook, pending: [FormulaCell, Place][]): 
       .get(row)
       ?.cells.get(col - 1);
     if (cell && (cell.value === undefined || /^#[A-Z/0]+[!?]?$/.test(String(cell.value)))) needed.push(cell);
+    usedText ||= typeof cell?.value === 'string';
     return cell?.value ?? null;
   };
   const lastRows = new Map([...workbook.values()].map((rows) => [rows, [...rows.keys()].at(-1) ?? 1]));
@@ -63,13 +69,24 @@ export function calculate(workbook: Workbook, pending: [FormulaCell, Place][]): 
             onCell({ sheet, row: from.row + down, col: from.col + across }),
           ),
       ),
-    functions: { MIN: extreme(Math.min), MAX: extreme(Math.max) },
+    functions: {
+      MIN: extreme(Math.min),
+      MAX: extreme(Math.max),
+      ROUND: rounding(Decimal.ROUND_HALF_UP),
+      ROUNDUP: rounding(Decimal.ROUND_UP),
+      ROUNDDOWN: rounding(Decimal.ROUND_DOWN),
+    },
   });
 
   const evaluate = (formula: string, place: Place): unknown => {
-    const calls = formula.replace(/"[^"]*"|'[^']*'/g, '').match(/[\w.]+(?=\s*\()/g) ?? [];
+    const bare = formula.replace(/"[^"]*"/g, '""').replace(/'[^']*'/g, 'sheet');
+    const calls = bare.match(/[\w.]+(?=\s*\()/g) ?? [];
+    if (!calls.every((name) => FUNCTIONS.test(name)) || /[:{]/.test(bare.replace(RANGE_ARGUMENT, ''))) return undefined;
     try {
-      return calls.every((name) => FUNCTIONS.test(name)) ? parser.parse(formula, place) : undefined;
+      usedText = false;
+      const value = parser.parse(formula, place);
+      // Excel compares text without regard to case, and the library does not.
+      return usedText && /[=<>]/.test(bare) ? undefined : value;
     } catch {
       return undefined;
     }
@@ -97,4 +114,12 @@ function extreme(pick: (a: number, b: number) => number): (...given: { value: un
     const numbers = given.flatMap(({ value }) => [value].flat(2)).filter((value) => typeof value === 'number');
     return numbers.reduce((a, b) => pick(a, b), numbers[0] ?? 0);
   };
+}
+
+/** In decimal, as Excel does it: 1.005 rounds to 1.01. */
+function rounding(mode: Decimal.Rounding): (...given: { value: unknown }[]) => number {
+  return (...[number, digits]) =>
+    new Decimal(Number(number?.value).toPrecision(15))
+      .toNearest(`1e${-Math.trunc(Number(digits?.value))}`, mode)
+      .toNumber();
 }

@@ -33,12 +33,14 @@ export function writeGraphic(writer: Writer, root: XmlNode | undefined): void {
   writer.paragraph(`Chart${title && `: ${title}`}${axes.length > 0 ? ` (axes: ${axes.join('; ')})` : ''}`);
 
   const from1904 = /^(1|true)$/.test(valueAt(root, 'date1904') ?? '');
+  // Waterfalls and other newer charts keep their data apart from their series.
+  const shared = new Map(findAll(root, 'data').map((data) => [data.attributes.id, data]));
   const names: [number, string][] = [];
   const rows = new Map<string, { cells: [number, string][]; values: Map<number, number> }>();
   for (const series of [...findAll(root, 'ser'), ...findAll(root, 'series')]) {
     const column = names.length + 1;
     names.push([column, wordsIn(child(series, 'tx')) || `Series ${column}`]);
-    const data = findAll(root, 'data').find(({ attributes }) => attributes.id === valueAt(series, 'dataId'));
+    const data = shared.get(valueAt(series, 'dataId'));
     const categories = child(series, 'cat') ?? child(series, 'xVal') ?? child(data, 'strDim');
     const levels = findAll(categories, 'lvl').reverse();
     const labels = (levels.length > 0 ? levels : [categories]).map((level) => pointsOf(level, from1904));

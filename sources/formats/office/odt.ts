@@ -106,7 +106,9 @@ export class OdfText {
     const isOutlined =
       node.tag === 'h' && listed === undefined && unnumbered !== 'true' && this.styles.listOf(style) !== '';
     const number = isOutlined ? this.headings.next(this.styles.outline, Number(level) - 1) : listed;
-    const isHeading = node.tag === 'h' && !(number && (text.length > MAX_HEADING || /[.;:,]$/.test(text)));
+    const isHeading =
+      (node.tag === 'h' || /^(Heading_20_\d|Title)$/.test(style ?? '')) &&
+      !(number && (text.length > MAX_HEADING || /[.;:,]$/.test(text)));
     this.writer[isHeading ? 'heading' : 'paragraph'](text && number ? `${number} ${text}` : text);
   }
 
@@ -177,7 +179,7 @@ export class OdfText {
     const headers = new Set(findAll(child(node, 'table-header-rows'), 'table-row'));
     const rows = findAll(node, 'table-row');
     const isLayout = rows.every((row) => findAll(row, 'table-cell').length < 2);
-    const grid = new Grid();
+    const grid = new Grid(this.writer.name);
     for (const row of rows) {
       for (const cell of findAll(row, 'table-cell')) {
         const { 'style-name': style, 'number-columns-spanned': columns, 'number-rows-spanned': down } = cell.attributes;

@@ -179,7 +179,7 @@ function lookOf(slide: Slide, properties: XmlNode | undefined, outer: Look): Loo
 }
 
 function writeTable(slide: Slide, table: XmlNode, { hidden }: Look): void {
-  const grid = new Grid();
+  const grid = new Grid(slide.writer.name);
   for (const row of findAll(table, 'tr')) {
     for (const cell of findAll(row, 'tc')) {
       const { gridSpan, rowSpan, hMerge, vMerge } = cell.attributes;
