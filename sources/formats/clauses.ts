@@ -19,7 +19,7 @@ interface Numbered {
 export function withClauses<T extends MarkedText>(document: T): T {
   const { text } = document;
   const lines: Numbered[] = [];
-  for (const { 0: line, index } of text.matchAll(/^.+/gm)) {
+  for (const { 0: line, index } of text.matchAll(/^.{1,300}/gm)) {
     const { word, number, stop, item, rest = '' } = NUMBERED.exec(line)?.groups ?? {};
     const before = text.slice(Math.max(0, index - 8), index);
     const isWrapped = /[\p{L},]\n$/u.test(before) && !/\b(?:and|or)\n$/.test(before);

@@ -135,9 +135,9 @@ function written(name: string, { headers, html, text = '', rtf, attachments }: M
   else {
     const body = text.replace(/\r\n?/g, '\n');
     const cut = EARLIER_MESSAGE.exec(body)?.index ?? body.length;
-    for (const { 0: block } of body.slice(0, cut).matchAll(/(?:^>.*\n?)+|(?:^(?!>).+\n?)+/gm)) {
-      writer.status = block.startsWith('>') ? QUOTED : undefined;
-      writer.paragraph(block.replace(/^>[> ]*/gm, ''));
+    for (const block of body.slice(0, cut).split(/\n\n|\n(?!>)(?<=^>.*\n)|\n(?=>)(?<!^>.*\n)/m)) {
+      writer.status = block.trimStart().startsWith('>') ? QUOTED : undefined;
+      writer.paragraph(block.replace(/^\n+/, '').replace(/^>[> ]*/gm, ''));
     }
     writer.aside(QUOTED, body.slice(cut).replace(/^>[> ]*/gm, ''));
   }

@@ -9,7 +9,7 @@ export type Token =
 
 /** RTF's groups, control words and text. Escaped and plain bytes come together, since one character can be both. */
 export function* rtfTokens(source: string, name: string): Generator<Token> {
-  const pattern = /([{}])|\\([a-z]{1,32})(-?\d{1,10})? ?|\\'([\da-f]{2})|\\([^])|([^{}\\]+)/giy;
+  const pattern = /([{}])|\\([a-z]{1,32})(-?\d{1,10})? ?|\\'([\da-f]{2})|\\([^])|([^{}\\]{1,65536})/giy;
   let [bytes, depth] = ['', 0];
   for (let match; (match = pattern.exec(source));) {
     const [, brace, word, value, hex, symbol, text] = match;
