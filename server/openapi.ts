@@ -9,7 +9,7 @@ type JsonObject = Record<string, unknown>;
 const FILES = {
   type: 'array',
   items: { type: 'string', format: 'binary' },
-  description: 'PDF, DOCX, XLSX, CSV, HTML, Markdown or text. Every file part is a source, whatever its field.',
+  description: 'A document, spreadsheet, slide deck, email or ZIP. Every file part is a source, whatever its field.',
 };
 
 /** A route that reads a form takes its JSON body's fields as parts, and files beside them. */
