@@ -3,6 +3,7 @@ const ES_MODULES = [
   '(mdast-util|micromark|unist-util)[^/]*',
   ...['character-entities', 'decode-named-character-reference', 'devlop', 'longest-streak', 'markdown-table', 'zwitch'],
   ...['get-port', 'p-queue', 'p-timeout'],
+  ...['franc-min', 'trigram-utils', 'n-gram', 'collapse-white-space'],
 ];
 
 module.exports = {

@@ -32,6 +32,7 @@ export interface ReadDocument extends MarkedText {
 
 const EXTENSIONS = {
   pdf: 'pdf',
+  picture: 'png jpg jpeg jfif tif tiff gif webp avif',
   docx: 'docx docm dotx dotm',
   pptx: 'pptx pptm ppsx potx',
   odt: 'odt ott',
@@ -54,6 +55,7 @@ type Format = keyof typeof EXTENSIONS;
 
 const CONTENT_TYPES: [RegExp, Format][] = [
   [/^application\/pdf/i, 'pdf'],
+  [/^image\/(png|jpeg|tiff|gif|webp|avif)/i, 'picture'],
   [/wordprocessingml/i, 'docx'],
   [/spreadsheetml/i, 'xlsx'],
   [/presentationml/i, 'pptx'],
@@ -71,7 +73,7 @@ const MENDS: [RegExp, string][] = [
   [/^(xls|xlsb|numbers)$/, 'save it as XLSX or CSV'],
   [/^(ppt|odp|key)$/, 'save it as PPTX or PDF'],
   [/^(mbox|pst|ost)$/, 'save the messages as EML or MSG'],
-  [/^(png|jpe?g|tiff?|gif|heic|webp)$/, 'run OCR on it, and give the text'],
+  [/^(heic|heif|bmp)$/, 'save it as PNG or JPEG'],
   [/^(gz|tgz|tar|7z|rar)$/, 'unpack it first'],
 ];
 
@@ -107,6 +109,7 @@ function formatOf(name: string, { bytes, contentType = '' }: RawDocument): Forma
 
 async function readAs(format: Format, name: string, { bytes, contentType = '' }: RawDocument): Promise<ReadDocument> {
   if (format === 'pdf') return (await import('./formats/pdf')).readPdf(bytes, name);
+  if (format === 'picture') return (await import('./formats/picture')).readPicture(bytes, name);
   if (format === 'docx') return (await import('./formats/office/docx')).readDocx(bytes, name);
   if (format === 'xlsx') return (await import('./formats/office/xlsx')).readXlsx(bytes, name);
   if (format === 'pptx') return (await import('./formats/office/pptx')).readPptx(bytes, name);

@@ -1,33 +1,33 @@
-import { InputError } from '../../domain/errors';
 import { printable } from '../../domain/text/printable';
+import { marked } from '../layout/phrases';
+import { eachPdfPage } from '../pdf/pages';
 import type { ReadDocument } from '../read';
-import { pageText } from './pdf-layout';
-import { eachPdfPage } from './pdf-pages';
-import { Writer } from './writer';
+import { PagedWriter } from './paged';
 
+/** What a person sees on each page: its text, its comments and form fields, and by OCR what is only a picture. */
 export async function readPdf(bytes: Uint8Array, name: string): Promise<ReadDocument> {
-  const writer = new Writer(name);
-  const blank: number[] = [];
-  let pages = 0;
-  await eachPdfPage(bytes, name, (pieces) => {
-    const text = printable(pageText(pieces));
-    pages++;
-    if (!/[\p{L}\p{N}]/u.test(text)) return void blank.push(pages);
-    writer.mark(`p. ${pages}`);
-    writer.paragraph(text);
+  const writer = new PagedWriter(name);
+  let files = 0;
+  const attached = await eachPdfPage(bytes, name, async (content) => {
+    writer.nextPage();
+    if (!content) return writer.remark('unreadable');
+    const { pieces, rules, notes, ocrLayer, picture, hidden } = content;
+    writer.write(pieces, { rules, notes: notes.map(({ kind, text }) => printable(marked(kind, text))) });
+    writer.write(ocrLayer, { isOcr: true });
+    const recognized = picture ? await writer.recognize(picture, picture.role) : [];
+
+    // Unseen words that only repeat what is seen are a shadow, a tag for screen readers, or an OCR layer out of place.
+    const seen = hidden.length > 0 ? [...pieces, ...recognized].map(({ text }) => text).join('') : '';
+    if (hidden.filter((word) => !seen.includes(word)).length > (recognized.length > 0 ? hidden.length / 5 : 0))
+      writer.remark('hidden');
+    if (notes.some(({ kind }) => kind.startsWith('comment'))) writer.remark('comment');
+    files += content.files;
   });
 
-  if (blank.length === pages) throw new InputError(`${name} has no text, as with a scan: run OCR on it first.`);
-  const where = `${blank.length === 1 ? 'page' : 'pages'} ${ranges(blank)}`;
-  const warnings = blank.length > 0 ? [`${name} has no text on ${where}. A scanned page needs OCR to be read.`] : [];
-  const unread = blank.length > 0 ? [{ part: where, reason: 'no text, as with a scan or a picture' }] : [];
-  return { ...writer.result(), pages, warnings, unread };
-}
-
-/** As in "2-4, 7". */
-function ranges(numbers: number[]): string {
-  const firsts = numbers.filter((number, index) => numbers[index - 1] !== number - 1);
-  const lasts = numbers.filter((number, index) => numbers[index + 1] !== number + 1);
-  const all = firsts.map((first, index) => (first === lasts[index] ? `${first}` : `${first}-${lasts[index]}`));
-  return all.length > 20 ? `${all.slice(0, 20).join(', ')} and more` : all.join(', ');
+  const { warnings = [], unread = [], ...document } = writer.result();
+  if (files + attached > 0) {
+    warnings.push(`${name} has attached files, which were not read: save them, and give them as sources.`);
+    unread.push({ part: 'attached files', reason: 'files inside a PDF are not opened' });
+  }
+  return { ...document, warnings, unread };
 }

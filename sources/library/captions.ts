@@ -9,7 +9,7 @@ const MAX_HEADER_ROWS = 3;
 const MAX_LINE = 200;
 /** Short lines such as "Current assets:" stand between the rows of one table. */
 const MAX_SUBHEADS = 2;
-const SCALE =
+export const SCALE =
   /\b(?:in|en) (?:\S{1,12} )?(?:thousands|millions|billions|lakhs?|crores?|tausend|tsd|mio|mrd|millionen|milliers|miles|millones)\b|(?<![\d.] ?)[$€£] ?(?:[mb]illions?|m|bn)\b|[$€£'’(]000s?\b|\b[TkK]EUR\b|[单單]位[:：]|単位[:：]/i;
 const FIGURE_CELL =
   /(?:^|\| |[:,;\t] ?)[-−(]?\p{Sc}? ?\(?(?!(?:19|20)\d\d(?![\d.,]\d))\d[\d.,]*(?:[kKmMB]|bn)? ?[%)]* ?(?:$|[|,;\t])/u;

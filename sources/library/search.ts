@@ -12,7 +12,7 @@ const MAX_QUERY_TERMS = 120;
 const MAX_TITLE = 150;
 /** Reciprocal rank fusion's usual constant. */
 const FUSION_K = 60;
-const POSITION = /^p\. \d+$|(?:^|, )(?:rows|lines) \d+-\d+$/;
+const POSITION = /^p\. \d+(?:, OCR)?$|(?:^|, )(?:rows|lines) \d+-\d+$/;
 
 /** A query's vector, and one for each of the library's `passageTexts()`. */
 export interface Embedding {

@@ -14,7 +14,7 @@ interface Line extends Block {
   mark?: string;
 }
 
-export const PAGE_LABEL = /^p\. \d+$/;
+export const PAGE_LABEL = /^p\. \d+(?:, OCR)?$/;
 export const LINES_LABEL = /^lines \d+-\d+$/;
 export const CLAUSE_LABEL = /^(?:after )?§ \S+$/;
 export const BULLET = /^(?:[-–*+]\s|[•●○◦▪■‣・\p{Co}]|\[\^\d+\])/u;

@@ -1,14 +1,13 @@
 import { pdf, read, refusal } from './documents';
 
-test('marks pages, keeps accents, and names the pages that have no text', async () => {
+test('marks pages, keeps accents, and passes over blank pages', async () => {
   const bytes = await pdf((d) =>
     d.text('La séance est ouverte à Montréal.').addPage().addPage().addPage().text('The lease ends in March.'),
   );
   const { ref, labels, warnings, locate, text } = await read('Minutes.PDF', bytes);
   expect(text).toContain('La séance est ouverte à Montréal.');
   expect([ref.pages, labels, locate('the lease ends in March')]).toEqual([4, ['p. 1', 'p. 4'], 'p. 4']);
-  expect(ref.unread).toEqual([{ part: 'pages 2-3', reason: expect.stringContaining('no text') }]);
-  expect(warnings).toEqual([expect.stringContaining('Minutes.PDF has no text on pages 2-3')]);
+  expect([ref.unread, warnings]).toEqual([undefined, []]);
 });
 
 test('reads columns of prose one after the other', async () => {
@@ -50,7 +49,7 @@ test('finds a sentence that runs past a page number and a running head', async (
   expect(locate('It is open to renewal by us')).toBeUndefined();
 });
 
-test('refuses a scan, a locked file and a broken one by name, and reads on afterwards', async () => {
+test('refuses a file with no text, a locked file and a broken one by name, and reads on afterwards', async () => {
   const scan = await pdf((d) => d.rect(0, 0, 99, 99).fill());
   const locked = await pdf((d) => d.text('Secret'), { userPassword: 'word' });
   await expect(read('scan.pdf', scan)).rejects.toMatchObject(refusal(/scan\.pdf has no text.*OCR/));

@@ -1,10 +1,11 @@
-import { gapBetween, type Piece, sameLine } from './pdf-piece';
+import type { Phrase } from './phrases';
+import { gapBetween, type Piece, sameLine } from './piece';
 
 /** A page with more is a map or a chart, and is left in the order in which it is drawn. */
 const MAX_CELLS = 5000;
 
 /** All the cells at the height of a table that is drawn out of order are sorted into rows. */
-export function withTablesInRows(phrases: Piece[]): Piece[] {
+export function withTablesInRows(phrases: Phrase[]): Phrase[] {
   const stacks = stacksOf(phrases).filter((stack) => !isProse(stack));
   const cells = stacks.flat();
   if (cells.length > MAX_CELLS) return phrases;
@@ -27,13 +28,13 @@ export function withTablesInRows(phrases: Piece[]): Piece[] {
   return ordered;
 }
 
-function hasScatteredFigures(row: Piece[], drawn: Map<Piece, number>): boolean {
+function hasScatteredFigures(row: Phrase[], drawn: Map<Phrase, number>): boolean {
   const turns = row.filter(({ text }) => /^[^\p{L}]+$/u.test(text)).map((cell) => drawn.get(cell) ?? 0);
   return turns.length >= 3 && turns.some((turn, index) => turn < (turns[index - 1] ?? 0));
 }
 
 /** The stretches of the page that the groups cover, with overlapping ones joined. */
-function heightsOf(groups: Piece[][]): { top: number; bottom: number }[] {
+function heightsOf(groups: Phrase[][]): { top: number; bottom: number }[] {
   const heights = groups
     .map((group) => group.map(({ y }) => y))
     .map((ys) => ({ top: Math.max(...ys), bottom: Math.min(...ys) }));
@@ -47,8 +48,8 @@ function heightsOf(groups: Piece[][]): { top: number; bottom: number }[] {
 }
 
 /** Runs of phrases that are drawn one under the other. */
-function stacksOf(phrases: Piece[]): Piece[][] {
-  const stacks: Piece[][] = [];
+function stacksOf(phrases: Phrase[]): Phrase[][] {
+  const stacks: Phrase[][] = [];
   phrases.forEach((phrase, index) => {
     const above = phrases[index - 1];
     if (!above || sameLine(above, phrase) || phrase.y > above.y || gapBetween(above, phrase) > 1) stacks.push([]);
@@ -58,19 +59,19 @@ function stacksOf(phrases: Piece[]): Piece[][] {
 }
 
 /** Lines of prose are long, and many begin in the middle of a sentence. */
-function isProse(stack: Piece[]): boolean {
+export function isProse(stack: Piece[]): boolean {
   const runOn = stack.filter(({ text }) => /^\p{Ll}\S*(?: \S+){3}|^\p{Lo}[\p{Lo}\p{P} ]{14}/u.test(text));
   return runOn.length > stack.length / 4;
 }
 
 /** As opposed to the lines of one narrow cell, which begin in lower case. */
-function isColumnOfCells(stack: Piece[]): boolean {
+function isColumnOfCells(stack: Phrase[]): boolean {
   const short = stack.filter(({ text }) => !/^\p{Ll}/u.test(text) && text.split(' ').length <= 3);
   return short.length >= Math.max(4, stack.length * 0.75);
 }
 
-function rowsOf(cells: Piece[]): Piece[][] {
-  const rows: Piece[][] = [];
+function rowsOf(cells: Phrase[]): Phrase[][] {
+  const rows: Phrase[][] = [];
   for (const cell of cells.toSorted((a, b) => b.y - a.y)) {
     const first = rows.at(-1)?.[0];
     if (!first || !sameLine(first, cell)) rows.push([]);
