@@ -18,14 +18,14 @@ const layers = {
   engine: ['domain', 'disk', 'config'],
   'engine/daemon': ['domain', 'disk', 'config', 'engine', 'archive', 'workers', 'client', 'server'],
   workflows: ['domain', 'prompts'],
-  activities: ['domain', 'prompts', 'providers', 'archive', 'sources', PROTOCOLS],
+  activities: ['domain', 'disk', 'prompts', 'providers', 'archive', 'sources', PROTOCOLS],
   workers: [
     ...['domain', 'disk', 'prompts', 'providers', 'archive', 'sources', 'config'],
     ...['engine', 'activities', 'workflows', 'client'],
   ],
   client: [
     ...['domain', 'disk', 'prompts', 'providers', 'sources', 'archive', 'config', 'engine'],
-    ...['activities/archive-events', 'workflows/definitions', PROTOCOLS],
+    ...['activities/archive-events', 'activities/reply-format', 'workflows/definitions', PROTOCOLS],
   ],
   server: ['domain', 'disk', 'archive/archive', 'client', PROTOCOLS],
   experiments: [

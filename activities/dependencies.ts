@@ -15,6 +15,8 @@ export interface Dependencies {
   /** Whether the Temporal server has moot's search attributes. */
   searchable: boolean;
   kept: KeptCalls<Sent>;
+  /** The state folder. */
+  home: string;
   env: NodeJS.ProcessEnv;
   /** The embedded engine's web page, if it serves one. */
   webUrl(): string | null;

@@ -7,7 +7,7 @@ import { describeProblems } from '../domain/text/problems';
 import { TOOLS, type ToolName } from '../prompts/lookups';
 import type { Tool } from '../providers/model';
 import { largest } from '../sources/library/outline';
-import { unsourcedOperand } from '../sources/citing/operands';
+import { unsourcedLiteral, unsourcedOperand } from '../sources/citing/operands';
 import type { Corpus, CorpusKey } from './corpora';
 import type { Services } from './dependencies';
 import { embedSearch, type Embedded, type Embedder } from './embed';
@@ -105,7 +105,9 @@ async function queryTables({ library }: Corpus, sql: string, tokens: number): Pr
         : cut
           ? `Only the first ${rows.length} rows are shown. Group or filter them.`
           : undefined,
-    unsourced: library.isQueried(sql) ? undefined : "The query reads none of the documents' tables.",
+    unsourced: library.isQueried(sql)
+      ? unsourcedLiteral(sql, result.rows)
+      : "The query reads none of the documents' tables.",
   };
 }
 

@@ -15,6 +15,7 @@ import type { Settings } from '../domain/config/settings';
 import type { Webhook } from '../domain/debate/webhook';
 import { fingerprintOf, WORDINGS } from '../workflows/protocols/catalog';
 import type { Services } from './dependencies';
+import { doubtsAbout } from './doubts';
 import { numbered } from './lineage';
 import { preflight, type Preflight } from './preflight';
 import { recall } from './recall';
@@ -39,6 +40,8 @@ export interface Prepared extends Omit<Preflight, 'models'> {
   earlier?: EarlierRuns;
   /** Replies are to be short. Release 0.1.0 did not say. */
   terse?: boolean;
+  /** By model: why it makes a poor grounder. Release 0.1.0 did not say. */
+  doubts?: Record<string, string>;
   profile: string;
   /** The providers that may see confidential context. */
   trusted: string[];
@@ -82,6 +85,7 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
     next: opening.seq + 1,
     earlier: request.input.resume ? earlierRunsOf(await archive.events(request.id)) : undefined,
     terse: isTerse({ ...record, models }),
+    doubts: doubtsAbout(Object.keys(models), settings, services.home),
     profile,
     trusted,
     searchable,
@@ -130,6 +134,10 @@ async function open(archive: Archive, { id, runId, at, input }: PrepareRequest, 
     trial: input.trial ?? null,
     procedure: PROCEDURE,
     skipped: input.skipped ?? [],
+    // A fork of an open question weighs the options that its parent did, so that the two can be compared.
+    ...(input.brief.options.length === 0 &&
+      parent?.brief.options.length === 0 &&
+      parent.brief.question === input.brief.question && { options: parent.options }),
     parent: input.parent ?? null,
     confidential: context.length > 0 || memory.confidential || Boolean(parent?.confidential),
     settings,

@@ -1,17 +1,18 @@
 /**
  * Measures the grounder's prompt on ExpertQA: does a passage support a claim?
  *
- *   npx tsx bench/grounder.ts rand_val.jsonl PROVIDER/MODEL [CLAIMS_PER_CLASS]
+ *   npx tsx bench/grounder.ts rand_val.jsonl PROVIDER/MODEL [CLAIMS_PER_CLASS] [v1]
+ *
+ * With `v1` it uses the prompt of release 0.1.0.
  */
 import { readFileSync } from 'node:fs';
-import { formatOf } from '../activities/reply-format';
+import { asCitation, askGrounder } from '../client/grounder-test';
 import { loadConfig } from '../config/load';
-import { missingFigures } from '../domain/evidence/figures';
+import { checkFigures } from '../domain/evidence/quantities/check';
 import { draw } from '../domain/text/hash';
-import { splitModelId } from '../domain/config/settings';
-import { checkSupport, groundingReply } from '../prompts/grounding';
+import { checkSupport } from '../prompts/grounding';
+import { checkSupportV1 } from '../prompts/v1';
 import { createModels } from '../providers/models';
-import { fillPrompt } from '../sources/prompt';
 
 interface Case {
   claim: string;
@@ -40,11 +41,10 @@ function casesIn(path: string): Case[] {
     });
 }
 
-async function main([path, modelId, perClass = '20']: string[]): Promise<void> {
+async function main([path, modelId, perClass = '20', version]: string[]): Promise<void> {
   if (!path || !modelId) throw new Error('Usage: bench/grounder.ts rand_val.jsonl PROVIDER/MODEL [CLAIMS_PER_CLASS]');
-  const { provider: name, model } = splitModelId(modelId);
-  const provider = (await loadConfig({ cwd: process.cwd(), env: process.env })).providers[name];
-  if (!provider) throw new Error(`No provider is called ${name}.`);
+  const config = await loadConfig({ cwd: process.cwd(), env: process.env });
+  const taskFor = version === 'v1' ? checkSupportV1 : checkSupport;
 
   const shuffled = casesIn(path).sort((a, b) => draw(a.claim) - draw(b.claim));
   const sample = [true, false].flatMap((label) =>
@@ -53,25 +53,10 @@ async function main([path, modelId, perClass = '20']: string[]): Promise<void> {
   const models = createModels(process.env);
   const results: (Case & { said?: boolean })[] = [];
   for (const each of sample.sort((a, b) => draw(a.quote) - draw(b.quote))) {
-    const messages = fillPrompt(
-      checkSupport(each).compose(({ text }) => text),
-      [],
-      () => '',
-    );
-    const options = { temperature: 0, max_tokens: 400 };
-    const result = await models.complete(provider, {
-      model,
-      messages,
-      format: formatOf({ name: groundingReply.name, params: null }),
-      options,
-      silenceMs: 600_000,
-      signal: new AbortController().signal,
-    });
-    const said = result.ok ? (result.value as { supported: boolean }).supported : undefined;
+    const citation = asCitation({ claim: each.claim, sentences: [each.quote], under: '' });
+    const said = await askGrounder(config, models, modelId, citation, taskFor);
     results.push({ ...each, said });
-    console.error(
-      `${results.length}/${sample.length} labelled ${each.supported}, said ${result.ok ? said : result.fault.kind}`,
-    );
+    console.error(`${results.length}/${sample.length} labelled ${each.supported}, said ${said}`);
   }
   await models.close();
 
@@ -81,7 +66,7 @@ async function main([path, modelId, perClass = '20']: string[]): Promise<void> {
   report(
     'with the figure check',
     answered,
-    ({ said, claim, quote }) => Boolean(said) && missingFigures(claim, quote).length === 0,
+    ({ said, claim, quote }) => Boolean(said) && checkFigures(claim, [{ text: quote, context: '' }], '').ok,
   );
 }
 

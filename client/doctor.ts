@@ -5,6 +5,7 @@ import type { ModelFacts } from '../domain/models/facts';
 import { describeWithMend, type Fault } from '../domain/models/call';
 import { messageOf } from '../domain/errors';
 import { findProvider } from '../domain/models/find-provider';
+import { lineupOf } from '../domain/models/routing';
 import { hasModels, optionsOf } from '../domain/models/seats';
 import { AUTO } from '../domain/config/settings';
 import { factsOf } from '../providers/facts';
@@ -29,11 +30,13 @@ export interface DoctorOptions {
   models?: string[];
   /** Also try a schema, a tool call and the cap on each model. Only that shows an empty balance or the key's limits. */
   call?: boolean;
+  /** Also test the grounder's first model, or else each of `models`, on the built-in claims. */
+  grounder?: boolean;
 }
 
 export async function examine(
   { archive, temporal }: Stores,
-  { config, env }: Project,
+  { config, env, home }: Project,
   options: DoctorOptions = {},
 ): Promise<{ ok: boolean; checks: Check[] }> {
   const models = (await import('../providers/models')).createModels(env);
@@ -53,6 +56,11 @@ export async function examine(
       )),
       ...(ids.length === 0 ? [{ name: 'models', ok: false, detail: NO_MODEL_HELP }] : []),
     ];
+    const seated = lineupOf('grounder', 'structured', config.settings);
+    const grounders = options.models?.length ? ids : [...seated, ...ids].slice(0, 1);
+    for (const id of options.grounder ? grounders : []) {
+      checks.push(await (await import('./grounder-test')).testGrounder(config, home, models, id));
+    }
     return { ok: checks.every(({ ok }) => ok), checks };
   } finally {
     await models.close();

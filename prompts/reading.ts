@@ -4,9 +4,9 @@ import type { Claim } from '../domain/evidence/citation';
 import type { Excerpt } from '../domain/models/prompt';
 import { shortHash } from '../domain/text/hash';
 import { briefBlock } from './blocks';
-import type { Briefing } from './briefing';
+import { subjectOf, type Briefing } from './briefing';
 import { citing, list, words } from './fields';
-import { dossier, rules } from './sources';
+import { dossier, passages, rules } from './sources';
 import { structuredTask, type ReplyType, type Task, type Wording } from './task';
 
 /** The brief stands in history once for each part, so the reader gets only the start of a long one. */
@@ -15,11 +15,11 @@ const MAX_BRIEF_FIELD = 1500;
 export const READING: Wording = {
   name: 'reading',
   text: `You read one part of the documents for a panel that must answer the brief. The panel will not see this part: it gets only the sentences that you cite.
-List what a careful analyst would take from it, the most important first:
-- whatever could change the decision, good or bad: a right to cancel, a liability, a dispute, a dependence on one party, a deadline, a caveat in a note;
-- key figures and terms, so that they can be compared with other documents;
-- anything that amends, replaces or contradicts something else.
-Name who and what each fact is about. Leave out what is routine. If nothing here bears on the brief, the list is empty.`,
+List what a careful analyst would take from it, in this order:
+- the dangers, each with its size: a right to cancel or leave, a claim or liability, a dependence on one party, a deadline, a caveat in a note;
+- anything that amends, replaces or contradicts something else;
+- the gains, and the key figures and terms, so that they can be compared with other documents.
+Name who and what each fact is about. A sentence's ID stands before it, on the same line. Leave out what is routine. If nothing here bears on the brief, the list is empty.`,
 };
 
 export const CROSS_CHECK: Wording = {
@@ -80,9 +80,14 @@ const crossCheck = z.object({
 export const crossCheckReply: ReplyType<null, CrossCheck> = { name: 'cross_check', schema: () => crossCheck };
 
 export function checkDocuments(brief: Briefing): Task<CrossCheck> {
+  // The reader does not get a client's pinned facts. They come with any passages.
+  const pinned = brief.sources.some((source) => source.pinned) && passages(brief, subjectOf(brief), 0.1);
   return structuredTask(crossCheckReply, null, {
     about: String(brief.sources.length),
     maxTokens: 2500,
-    compose: (say) => ({ system: rules(brief, say), user: [dossier(brief), briefBlock(brief), say(CROSS_CHECK)] }),
+    compose: (say) => ({
+      system: rules(brief, say),
+      user: [dossier(brief), briefBlock(brief), pinned, say(CROSS_CHECK)],
+    }),
   });
 }

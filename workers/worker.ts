@@ -68,6 +68,7 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
       models,
       profiles,
       kept,
+      home,
       env,
       webUrl,
       searchable: await isSearchable(client),

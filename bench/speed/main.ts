@@ -6,6 +6,7 @@ import buildIfStale from '../../test/support/global-setup';
 import { council, decision } from './critical-path';
 import { faults } from './faults';
 import type { Scenario } from './figures';
+import { reading } from './large-reading';
 import { crowd, thousand, waiting } from './load';
 import { pages } from './pages';
 import { prefix } from './prefix';
@@ -23,6 +24,7 @@ const SCENARIOS: Record<string, Scenario> = {
   thousand,
   waiting,
   pages,
+  reading,
   prefix,
   faults,
   routing,

@@ -7,11 +7,14 @@ const next = sentences();
 /** About 100 characters, with no figure that a citation check would look for. */
 const sentence = (): string => `${[next(), next(), next()].join(' and ').replace(/ \d+\./g, '')}.`;
 
-/** Valid replies as long as a hosted model's: three items in a list, and real quotes where the prompt has any. */
-export function lifelike({ schema, text }: SeenRequest): Reply {
+/** Valid replies as long as a hosted model's: three items in a list, and real citations where the prompt has any. */
+export function lifelike({ schema, text, tools }: SeenRequest): Reply {
+  if (tools) return {};
   if (!schema) return { text: Array.from({ length: 15 }, sentence).join(' ') };
   const fuller = JSON.parse(JSON.stringify(schema), (_, node) =>
-    node?.type === 'array' ? { ...node, minItems: Math.max(node.minItems ?? 0, Math.min(ITEMS, node.maxItems)) } : node,
+    node?.type === 'array'
+      ? { ...node, minItems: Math.max(node.minItems ?? 0, Math.min(ITEMS, node.maxItems ?? ITEMS)) }
+      : node,
   ) as JsonSchema;
   const json = sample(fuller, sentence) as Record<string, unknown>;
   if (Array.isArray(json.rankings)) {
@@ -23,21 +26,17 @@ export function lifelike({ schema, text }: SeenRequest): Reply {
       score: 5,
     }));
   }
-  const evidence = 'evidence' in json ? quotesIn(text) : [];
+  const cited = citesIn(text);
+  const lists = ['evidence', 'findings']
+    .filter((list) => list in json && cited.length > 0)
+    .map((list) => [list, cited]);
+  const fixed = { supported: true, open: false, conflicts: [], withdrawn: [] };
   return {
-    json: { ...json, ...(evidence.length > 0 && { evidence }), ...('supported' in json && { supported: true }) },
+    json: { ...json, ...Object.fromEntries([...lists, ...Object.entries(fixed).filter(([key]) => key in json)]) },
   };
 }
 
-/** From the passages in a prompt, or else from the arguments in it. */
-function quotesIn(text: string): object[] {
-  const shown = [...text.matchAll(/<source name="([^"]+)"[^>]*>[^<]*?([A-Z][^.<\n|;]{40,200})/g)];
-  if (shown.length > 0) {
-    return shown.slice(0, ITEMS).map(([, source, words = '']) => {
-      return { source, quote: words.replace(/ \S*$/, ''), claim: sentence() };
-    });
-  }
-  return [...text.matchAll(/source: ([^;]+); quote: ([^;]+); claim: ([^.]+\.)/g)]
-    .slice(0, ITEMS)
-    .map(([, source, quote, claim]) => ({ source, quote, claim }));
+function citesIn(text: string): object[] {
+  const ids = text.match(/(?<=^\[)D\d+\.\d+(?=\] )/gm) ?? [];
+  return ids.slice(0, ITEMS).map((id) => ({ claim: sentence(), cites: [id], calculation: '' }));
 }

@@ -134,6 +134,7 @@ export function declareDebates(program: Command): void {
     .option('-m, --model <provider/model>', "check this model in place of the config's; repeat it", repeated)
     .option('--call', 'try a schema, a tool call and the cap on each model, in three small requests (default)')
     .option('--no-call', 'generate nothing')
+    .option('--grounder', 'also test the grounder on 16 built-in claims')
     .action(async (options) => (await import('../commands/doctor')).doctor(options));
 
   common(

@@ -60,10 +60,12 @@ export function createInspector(tally: Pick<Verification, 'citations' | 'scoring
     if (known) return known;
     tally.citations += 1;
     if (documents.all.length !== sources.length) documents = new Documents(sources);
+    // A lookup that ended while the citation was being checked did not exist for that check.
+    const cited = lookups.filter(({ result }) => citation.quotes?.some(({ id }) => id.startsWith(`${result}.`)));
     const stated = { claim, cites, calculation, given, ...(source && { source, quote }) };
     const made =
       check?.version === 2
-        ? checkClaim(stated, { documents, lookups, allowed })
+        ? checkClaim(stated, { documents, lookups: cited, allowed })
         : { check: checkQuote(citation, sources, allowed) };
     checks.set(key, made);
     return made;

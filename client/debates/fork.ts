@@ -38,7 +38,8 @@ export async function forkDebate(
     sources,
   };
   const protocol: Protocol = request.protocol ?? changes.protocol ?? parent.protocol;
-  return startDebate(stores, project, say, { ...request, protocol, brief: forked }, { parent, onLaunch });
+  const depth = request.depth ?? (protocol === parent.protocol ? parent.settings.depth : undefined);
+  return startDebate(stores, project, say, { ...request, protocol, depth, brief: forked }, { parent, onLaunch });
 }
 
 function followUpOf(parent: DebateRecord, question: string): Partial<BriefRequest> {

@@ -15,7 +15,7 @@ const WEAK_MODEL = {
   passageTokens: 1000,
   reading: { max_tokens: 12_000, lookups: 0 },
 };
-/** Unless the config sets its own limit. */
+/** A config may set another `max_tokens`. */
 const LOCAL_READING = { max_tokens: 40_000, lookups: 2 };
 const LOCAL_TIMEOUT = '10m';
 
@@ -36,7 +36,14 @@ export async function chooseSeating(
 ): Promise<Seating> {
   const own = project.configured || !earlier ? project.config.settings : earlier;
   if (options.local) return seatLocalModel(project, say, own, protocol, options.models ?? []);
-  if (options.models?.length) return { settings: spreadModels(own, protocol, options.models) };
+  if (options.models?.length) {
+    // What `--local` limited for its own model does not bind the next one.
+    const { reading, grounding } = project.config.settings;
+    const { passage_tokens, fit_window } = grounding;
+    const wasLocal = own === earlier && Object.values(own.models).some(({ timeout }) => timeout === LOCAL_TIMEOUT);
+    const lifted = wasLocal && { reading, grounding: { ...own.grounding, passage_tokens, fit_window } };
+    return { settings: spreadModels({ ...own, ...lifted }, protocol, options.models) };
+  }
   if (hasModels(own)) return { settings: own };
   if (earlier) return { settings: { ...own, seats: earlier.seats, models: earlier.models, council: earlier.council } };
   if (externalTemporal(project.env)) return { settings: project.configured ? own : undefined };
@@ -74,7 +81,12 @@ async function seatLocalModel(
   };
   const passage_tokens = weak ? Math.min(grounding.passage_tokens, WEAK_MODEL.passageTokens) : grounding.passage_tokens;
   const limits = weak ? WEAK_MODEL.reading : LOCAL_READING;
-  const reading = { ...settings.reading, ...(settings.reading.max_tokens === DEFAULT_READING_TOKENS && limits) };
+  const { max_tokens, lookups } = settings.reading;
+  const reading = {
+    ...settings.reading,
+    max_tokens: max_tokens === DEFAULT_READING_TOKENS ? limits.max_tokens : max_tokens,
+    lookups: Math.min(lookups, limits.lookups),
+  };
   // An embedder elsewhere would be sent the sources.
   const { [EMBEDDER]: _embedder, ...seats } = settings.seats;
   const alone = {

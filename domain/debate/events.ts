@@ -15,7 +15,7 @@ export type Started = { type: 'started'; run_id: string } & Pick<
   DebateRecord,
   'id' | 'protocol' | 'brief' | 'started_by' | 'parent' | 'confidential' | 'settings' | 'fingerprint'
 > &
-  Partial<Pick<DebateRecord, 'trial' | 'models' | 'procedure' | 'skipped'>>;
+  Partial<Pick<DebateRecord, 'trial' | 'models' | 'procedure' | 'skipped' | 'options'>>;
 
 export interface PromptByReference {
   template: PromptMessage[];

@@ -30,7 +30,7 @@ export function openRecord(started: Started, at: string): DebateRecord {
     fingerprint,
     models,
     procedure,
-    options: brief.options,
+    options: started.options ?? brief.options,
     skipped,
     coverage: procedure > 1 ? evenCoverage(brief.sources, skipped, 0) : null,
     reading: null,

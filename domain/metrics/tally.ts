@@ -1,3 +1,4 @@
+import { standingCitations } from '../render/receipts';
 import { isOpen, type DebateRecord } from '../debate/record';
 import type { Decision } from '../review/review';
 import { DIMENSIONS } from '../review/score';
@@ -74,7 +75,7 @@ export class Tally {
   }
 
   private addQuality(record: DebateRecord): void {
-    for (const { verdict } of record.citations) {
+    for (const { verdict } of standingCitations(record)) {
       if (verdict !== 'unchecked') this.failedCitations.add(verdict !== 'verified');
     }
     // Only this protocol has scores and diversity.

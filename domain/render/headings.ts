@@ -90,12 +90,12 @@ const NAMES: Record<Language, RegExp> = {
   es: /^(es\b|spa|esp|castell)/i,
 };
 
-/** Common words that only one of the four has. A question is too short for a statistical guess. */
+/** Common words that only one of the four has, and not its neighbours. A question is too short for a statistical guess. */
 const MARKERS: Record<Language, string> = {
   en: 'the we should our and of to is which what for with or how it',
   de: 'der das wir soll sollen sollten unser unsere und ist welche welches welchen für mit oder wie den ein eine nicht',
-  fr: 'le les nous devons devrions faut doit notre nos et est quel quelle pour avec ou du une il',
-  es: 'el los las debemos deberíamos debe nuestro nuestra qué cuál para con del una cómo conviene',
+  fr: 'les nous devons devrions faut doit notre et est quel quelle pour avec du une',
+  es: 'el los las debemos deberíamos debe nuestro nuestra qué cuál y cómo conviene',
 };
 
 function languageOf({ language, question }: { language?: string; question: string }): Language {

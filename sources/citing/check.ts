@@ -9,12 +9,14 @@ import {
 } from '../../domain/evidence/citation';
 import { checkFigures, figuresIn, type CitedText } from '../../domain/evidence/quantities/check';
 import { oneLine } from '../../domain/text/printable';
+import { coverage } from '../../domain/text/similarity';
 import { isAllowed } from '../hosts';
 import type { Document, Documents } from '../library/document';
 import { citedUrl, sourceAt, sourceNamed } from './cited';
 import { locate } from './locate';
 
 const MAX_NEIGHBOUR = 300;
+const SAME_WORDS = 0.8;
 
 /** All that a claim can cite. */
 export interface Citable {
@@ -36,7 +38,7 @@ type Search = { found: Found[]; result: QuoteCheck['result']; problem?: string }
 export function checkClaim(given: Claim, citable: Citable): Checked {
   const { claim, cites = [], calculation = '' } = given;
   const byQuote = cites.length === 0 && Boolean(given.source);
-  const { found, result, ...search } = byQuote ? findQuoted(given, citable) : findCited(cites, citable);
+  const { found, result, ...search } = byQuote ? findQuoted(given, citable) : findCited(given, citable);
   const texts = [...found.map(citedText), ...(given.given ?? []).map((text) => ({ text, context: '' }))];
   const figures = result === 'found' ? checkFigures(claim, texts, calculation) : undefined;
   const unsourced = found.find(({ lookup }) => lookup?.unsourced)?.lookup?.unsourced;
@@ -68,7 +70,7 @@ export function checkClaim(given: Claim, citable: Citable): Checked {
   };
 }
 
-function findCited(cites: string[], { documents, lookups }: Citable): Search {
+function findCited({ claim, cites = [] }: Claim, { documents, lookups }: Citable): Search {
   if (cites.length === 0) return { found: [], result: 'quote_not_found', problem: 'It cites no sentence.' };
   const found = new Map<string, Found>();
   const unknown: string[] = [];
@@ -77,6 +79,8 @@ function findCited(cites: string[], { documents, lookups }: Citable): Search {
     const one = sentence ? sentenceAt(sentence.document, sentence.index) : rowAt(id, lookups);
     if (one) found.set(one.quote.id, one);
     else unknown.push(oneLine(id, 30));
+    const meant = sentence && underHeading(sentence.document, sentence.index, claim);
+    if (meant) found.set(meant.quote.id, meant);
   }
   return unknown.length === 0
     ? { found: [...found.values()], result: 'found' }
@@ -101,6 +105,18 @@ function findQuoted({ source = '', quote = '' }: Claim, { documents: { all }, al
     result: 'found',
     found: Array.from({ length: run.to - run.from }, (_, at) => sentenceAt(document, run.from + at)),
   };
+}
+
+/** A small model may cite a heading for the sentence under it. That sentence is added when the claim has its words. */
+function underHeading(document: Document, index: number, claim: string): Found | undefined {
+  const { sentences } = document;
+  const isHeading = sentences.kind(index) === 'heading' || sentences.kind(index) === 'title';
+  const isMeant =
+    isHeading &&
+    sentences.at(index + 1) &&
+    coverage(claim, sentences.text(index + 1)) >= SAME_WORDS &&
+    coverage(claim, sentences.text(index)) < SAME_WORDS;
+  return isMeant ? sentenceAt(document, index + 1) : undefined;
 }
 
 function sentenceAt(document: Document, index: number): Found {

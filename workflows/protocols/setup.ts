@@ -40,6 +40,7 @@ export function setupOf(settings: Settings): Record<string, unknown> {
     depth,
     'review.gap': review.gap,
     'grounding.unverified': grounding.unverified,
+    'grounding.fit_window': grounding.fit_window,
     'grounding.passage_tokens': grounding.passage_tokens,
   };
 }

@@ -18,6 +18,8 @@ const LISTING = 20;
 
 /** Models miss facts in a longer part. It grows only when there would be more parts than one history should hold. */
 const PART = 8000;
+/** A reader with `short_lists` gives few findings a part, so it gets more parts. */
+const SHORT_PART = 1500;
 const MIN_PART = 300;
 export const MAX_PARTS = 1000;
 /** The instructions and the brief, which each part is sent with. */
@@ -144,7 +146,8 @@ export function sizeReading(
   if (free < MIN_PART || free === Infinity) return { ...searching, limit: 'no_reader' };
   if (readTokens < READER_OVERHEAD + MIN_PART) return { ...searching, limit };
 
-  const wanted = Math.max(PART, (1.25 * Math.min(tokens, readTokens)) / MAX_PARTS);
+  const isSlow = optionsOf('reader', firstChoice('reader', setup), settings).short_lists;
+  const wanted = Math.max(isSlow ? SHORT_PART : PART, (1.25 * Math.min(tokens, readTokens)) / MAX_PARTS);
   // Under a low limit, smaller parts let the likeliest of several documents be read.
   const within =
     tokens + READER_OVERHEAD > readTokens

@@ -34,6 +34,7 @@ export class Citations {
   constructor(
     private readonly journal: Journal,
     private readonly debate: Debate,
+    private readonly doubts: Record<string, string> = {},
   ) {}
 
   /** The turns' citations with their quotes checked. A quote that was found is `unchecked` until it is grounded. */
@@ -108,6 +109,12 @@ export class Citations {
     if (!answer)
       return this.failed({ ...citation, ...because('The quote was found, but the grounder gave no answer.') });
     const { supported, reason } = answer.content;
+    const doubt = supported && this.doubts[answer.model];
+    if (doubt) {
+      this.journal.warn(
+        `The grounder, ${answer.model}, ${doubt}. A receipt here means that the sentences are the source's own and that code found the figures in them. It does not mean that they support the claim: read them.`,
+      );
+    }
     return supported
       ? { ...citation, verdict: 'verified', ...(this.debate.numbered && { reason: '' }) }
       : this.failed({ ...citation, verdict: 'unsupported', ...because(reason) });

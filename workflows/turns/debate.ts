@@ -48,7 +48,7 @@ export class Debate {
     this.asker = new Asker(journal, this.seating, calls, () => this.caseFile.passageTokens);
     this.caseFile = new CaseFile(this, this.budget);
     this.lookups = new Lookups(this, { asker: this.asker, calls, budget: this.budget, profile: prepared.profile });
-    this.citations = new Citations(journal, this);
+    this.citations = new Citations(journal, this, prepared.doubts);
   }
 
   get record(): DebateRecord {

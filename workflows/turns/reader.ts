@@ -8,6 +8,8 @@ import { Concluded, SeatUnfilled, together, Unaffordable } from './endings';
 /** The provider's own queue holds back what it cannot take. */
 const MAX_AT_ONCE = 64;
 const MAX_HALVINGS = 2;
+/** In all, so that a reader that is always cut off cannot fill the history. */
+const MAX_HALVED = 100;
 /** After so many parts in a row have failed, the reader is taken to be down. */
 const MAX_FAILURES = 100;
 
@@ -21,7 +23,7 @@ export interface Reading {
 /** Has the reader go through the parts, many at once and in their order. None is passed over in silence. */
 export async function readParts(debate: Debate, parts: Excerpt[]): Promise<Reading> {
   const reading: Reading = { read: [], failed: [], overBudget: false };
-  let failures = 0;
+  let [failures, halved] = [0, 0];
 
   async function read(part: Excerpt, halvings: number): Promise<void> {
     try {
@@ -43,7 +45,7 @@ export async function readParts(debate: Debate, parts: Excerpt[]): Promise<Readi
     { faults, notice }: SeatUnfilled,
   ): Promise<void> {
     const tooLong = faults.some(([, { kind }]) => kind === 'too_large' || kind === 'cut_off');
-    const halves = tooLong && halvings < MAX_HALVINGS ? halve(ranges) : [];
+    const halves = tooLong && halvings < MAX_HALVINGS && halved++ < MAX_HALVED ? halve(ranges) : [];
     // Half of the sentences may have most of the words, so each half is sized like the whole.
     await together(halves.map((half) => read({ ranges: half, tokens }, halvings + 1)));
     if (halves.length > 0) return;

@@ -1,4 +1,5 @@
 import type { DebateRecord } from '../../../domain/debate/record';
+import { withoutIds } from '../../../domain/evidence/inline-ids';
 import { seatName } from '../../../domain/models/seats';
 import {
   blocks,
@@ -33,7 +34,7 @@ export function render({ id, answer, rankings, turns, settings, brief }: DebateR
   ]);
   const words = headingsOf(brief);
   return blocks(
-    section(words.answer, answer && modelMarkdown(answer)),
+    section(words.answer, answer && modelMarkdown(withoutIds(answer))),
     answer &&
       brief.sources.length > 0 &&
       paragraph(emphasis('A council answers in free text, so nothing here was checked against the sources.')),
@@ -41,7 +42,7 @@ export function render({ id, answer, rankings, turns, settings, brief }: DebateR
     include_role_responses || answer === null
       ? section(
           words.members,
-          answers.map(({ seat, content }) => [heading(3, name(seat)), modelMarkdown(String(content.text))]),
+          answers.map(({ seat, content }) => [heading(3, name(seat)), modelMarkdown(withoutIds(String(content.text)))]),
         )
       : paragraph(
           inline`The members may disagree with the chairman. ${code(`moot show ${id} --transcript`)} has their own answers.`,

@@ -56,7 +56,11 @@ export function firstPage(
   const hasSources = record.brief.sources.length > 0;
   const shown = shownCitations(record).filter(({ verdict }) => !hasSources || verdict === 'verified');
   const own = shown.filter(({ claim }) => memo.evidence.some((evidence) => evidence.claim === claim));
-  const [reasons, risks] = [own.length > 0 ? own : shown, worstFirst(memo.risks)];
+  const backers = memo.stances.filter(({ last }) => last === memo.recommendation).map(({ seat }) => seat);
+  const [reasons, risks] = [
+    own.length > 0 ? own : shown.filter(({ seat }) => backers.includes(seat)),
+    worstFirst(memo.risks),
+  ];
   const fits = ([some, others]: (typeof COUNTS)[number]): boolean =>
     [
       memo.summary,

@@ -5,7 +5,7 @@ import { frameQuestion } from './prompts/frame';
 
 /** Gives an open question real options. One of yes or no keeps the stances for, against and conditional. */
 export async function frame(debate: Debate): Promise<void> {
-  if (debate.record.brief.options.length > 0) return;
+  if (debate.record.options.length > 0) return;
   // A retry may have positions that were taken without options, after the framer gave no answer.
   const { turns } = debate.record;
   const tooLate = turns.some(({ kind }) => kind === 'position') && !turns.some(({ kind }) => kind === 'framing');
@@ -19,8 +19,5 @@ export async function frame(debate: Debate): Promise<void> {
 
   const { open, options, no_decision } = turn.content;
   if (open && options.length > 1) debate.note({ type: 'framed', options });
-  if (no_decision)
-    debate.warn(
-      'This question does not ask for a decision. `-p council` suits it better, or `moot ask` if it is about an earlier debate.',
-    );
+  if (no_decision) debate.warn('This question does not ask for a decision. `-p council` suits it better.');
 }
