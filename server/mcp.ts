@@ -13,6 +13,7 @@ import type { Stores } from '../client/stores';
 import { startDebate } from '../client/debates/start';
 import { VERSION } from '../disk/package';
 import { protocolSchema } from '../workflows/protocols/schemas';
+import { depthSchema } from '../domain/config/settings';
 import type { DebateEvent } from '../domain/debate/events';
 import { debateIdSchema, statusSchema, type DebateRecord } from '../domain/debate/record';
 import { summarySchema } from '../workflows/protocols/schemas';
@@ -31,10 +32,13 @@ const briefFields = {
     constraints: true,
     background: true,
     client: true,
+    as_of: true,
+    language: true,
     sources: true,
   }).shape,
   files: z.array(z.string()).max(200).default([]).describe('Documents within the working folder, by path.'),
   protocol: protocolSchema.optional().describe('Default: decision.'),
+  depth: depthSchema.optional().describe("How much a decision debate does. Default: the config's, or else standard."),
 };
 const id = z.string().max(200).describe("The debate's ID, a unique prefix of it, or `last`.");
 const READS = { readOnlyHint: true, openWorldHint: false };
@@ -55,9 +59,9 @@ export function createMcpServer(stores: Stores, project: Project, say: Say, star
   const server = new McpServer({ name: 'moot', version: VERSION }, { instructions: INSTRUCTIONS });
 
   async function requestOf(given: z.infer<z.ZodObject<typeof briefFields>>): Promise<DebateRequest> {
-    const { files, protocol, sources, ...brief } = given;
+    const { files, protocol, depth, sources, ...brief } = given;
     const uploads = await Promise.all(files.map((path) => readProjectFile(project.cwd, path)));
-    return { brief: { ...brief, sources: [...sources, ...uploads] }, protocol, startedBy };
+    return { brief: { ...brief, sources: [...sources, ...uploads] }, protocol, depth, startedBy };
   }
 
   server.registerTool(

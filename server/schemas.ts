@@ -17,7 +17,7 @@ export const briefBodySchema = briefInputSchema.extend({
 
 /** The workflow's input, less what belongs to the server: its settings, its providers and its archive. */
 export const startBodySchema = debateInputSchema
-  .pick({ protocol: true, review: true, started_by: true, parent: true })
+  .pick({ protocol: true, depth: true, review: true, started_by: true, parent: true })
   .extend({ brief: briefBodySchema });
 export type StartBody = z.infer<typeof startBodySchema>;
 

@@ -1,5 +1,5 @@
 import type { Protocol } from '../../domain/debate/brief';
-import { conclusionOf } from '../../domain/debate/conclusion';
+import { choicesOf, conclusionOf } from '../../domain/debate/conclusion';
 import { ConflictError } from '../../domain/errors';
 import type { DebateRecord } from '../../domain/debate/record';
 import type { OnLaunch, Started } from './launch';
@@ -30,14 +30,17 @@ export async function forkDebate(
   const { brief } = parent;
   const constraints = mergeConstraints(brief, changes.constraints);
   const sources = [...brief.sources.filter(({ origin }) => !origin || origin === 'review'), ...(changes.sources ?? [])];
+  const protocol: Protocol = request.protocol ?? changes.protocol ?? parent.protocol;
+  const isWhatIf = protocol === parent.protocol && (changes.question ?? brief.question) === brief.question;
   const forked = {
     ...brief,
+    // The framer would word its options afresh, and the two conclusions could not then be compared.
+    ...(isWhatIf && parent.options.length > 0 && { options: choicesOf(parent) }),
     ...(followUp !== undefined && followUpOf(parent, followUp)),
     ...changes,
     constraints,
     sources,
   };
-  const protocol: Protocol = request.protocol ?? changes.protocol ?? parent.protocol;
   const depth = request.depth ?? (protocol === parent.protocol ? parent.settings.depth : undefined);
   return startDebate(stores, project, say, { ...request, protocol, depth, brief: forked }, { parent, onLaunch });
 }

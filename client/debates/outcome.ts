@@ -1,4 +1,4 @@
-import { stancesOf } from '../../domain/debate/brief';
+import { choicesOf } from '../../domain/debate/conclusion';
 import { ConflictError, InputError, NotFoundError } from '../../domain/errors';
 import { parseInput } from '../../domain/text/problems';
 import { isOpen, outcomeSchema, type Outcome } from '../../domain/debate/record';
@@ -23,10 +23,10 @@ export async function recordOutcome(
     throw new ConflictError(`Only a completed debate can be a golden, and ${id} is ${record.status}.`);
   }
   if (outcome.right_option !== undefined) {
-    const [wanted, options] = [outcome.right_option.trim().toLowerCase(), stancesOf(record.brief)];
+    const [wanted, options] = [outcome.right_option.trim().toLowerCase(), choicesOf(record)];
     outcome.right_option = options.find((option) => option.toLowerCase() === wanted);
     if (!outcome.right_option)
-      throw new InputError(`The right option must be one of the brief's: ${options.join('; ')}.`);
+      throw new InputError(`The right option must be one of the debate's: ${options.join('; ')}.`);
   }
   await archive.addOutcome(id, outcome);
   return { id, ...outcome };

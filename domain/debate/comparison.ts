@@ -18,7 +18,9 @@ export function compareDebates(parent: DebateRecord, fork: DebateRecord): Compar
   const facets: Record<string, (record: DebateRecord) => string[]> = {
     Question: ({ brief }) => [brief.question],
     Protocol: ({ protocol }) => [protocol],
-    Options: ({ brief }) => brief.options,
+    Depth: ({ settings }) => [settings.depth ?? 'standard'],
+    'As of': ({ brief }) => (brief.as_of ? [brief.as_of] : []),
+    Options: ({ options }) => options,
     Constraints: ({ brief }) => constraintsOf(brief),
     Sources: ({ brief }) => brief.sources.map(({ name, hash }) => `${name} (${hash.slice(0, 6)})`),
     Models: ({ turns }) => [...new Set(turns.map(({ model }) => model))],

@@ -1,3 +1,4 @@
+import { stancesOf } from './brief';
 import type { DebateRecord } from './record';
 
 export interface Conclusion {
@@ -19,4 +20,10 @@ export function conclusionOf({ memo, ruling, answer }: DebateRecord): Conclusion
   if (ruling)
     return { choice: ruling.winner, confidence: ruling.confidence, text: `${ruling.decision} ${ruling.reasons}` };
   return answer === null ? undefined : { choice: null, confidence: null, text: answer };
+}
+
+/** What was on the table: the brief's options or the framer's, and any that a role raised. */
+export function choicesOf(record: DebateRecord): string[] {
+  const raised = record.memo?.stances.flatMap(({ first, last }) => [first, last]) ?? [];
+  return [...new Set([...stancesOf(record), ...raised])];
 }

@@ -99,3 +99,8 @@ export function hasFailed({ verdict }: Checked): boolean {
 export function idsOf({ quotes = [] }: Checked): string[] {
   return quotes.map(({ id }) => id);
 }
+
+/** The sentences that it cites or, where none was found, the quote as the model gave it. */
+export function wordsCited({ quotes = [], quote }: Checked): string[] {
+  return quotes.length > 0 ? quotes.map((one) => one.quote) : [quote].filter(Boolean);
+}

@@ -29,11 +29,12 @@ const ledgerSchema = z.object({
 export type Ledger = z.infer<typeof ledgerSchema>;
 
 const JUDGING = [
-  ...['rubric', 'memo', 'evidence_rules', 'grounding'].map((name) => `prompts.${name}`),
+  ...['rubric', 'evidence_rules', 'citing', 'grounding'].map((name) => `prompts.${name}`),
+  ...['memo', 'memo_receipts', 'mend'].map((name) => `prompts.${name}`),
   ...['judge', 'assessment', 'ruling', 'ranker', 'chairman'].map((name) => `prompts.${name}`),
   ...['judge_a', 'judge_b', 'judge', 'grounder', 'synthesizer', 'ranker', 'chairman'].map((seat) => `seats.${seat}`),
   ...['council.peer_ranking', 'council.ranker_prompt', 'council.chairman_prompt'],
-  ...['review.gap', 'grounding.unverified'],
+  ...['depth', 'review.gap', 'grounding.unverified'],
 ];
 
 export const affectsJudging = (part: string): boolean => JUDGING.includes(part);

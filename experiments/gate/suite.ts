@@ -8,6 +8,7 @@ import { readTextFile, statOf } from '../../config/text-file';
 import { parseDocument } from '../../config/yaml';
 import { packagePath } from '../../disk/package';
 import { DEFAULT_PROTOCOL, stancesOf, type Brief, type Protocol } from '../../domain/debate/brief';
+import { choicesOf } from '../../domain/debate/conclusion';
 import { briefFileSchema } from '../../workflows/protocols/schemas';
 import { InputError } from '../../domain/errors';
 import { stableHash } from '../../domain/text/hash';
@@ -94,7 +95,9 @@ async function archivedGoldens(archive: Archive): Promise<Golden[]> {
     if (!record) continue;
     // Recalling again would show the panel this very debate's outcome. The worker adds the client's context afresh.
     const { recall, sources, ...rest } = record.brief;
-    const brief = { ...rest, sources: sources.filter(({ origin }) => origin !== 'context') };
+    // The framer would word its options afresh, and none would then match the right one.
+    const options = record.options.length > 0 ? choicesOf(record) : [];
+    const brief = { ...rest, options, sources: sources.filter(({ origin }) => origin !== 'context') };
     const { outcome, memo, protocol } = record;
     const right = outcome?.right_option ?? (outcome?.result === 'good' ? memo?.recommendation : undefined);
     goldens.push(goldenOf({ name: `archive/${id}`, brief, protocol, parent: id }, right));

@@ -26,11 +26,11 @@ function idOfKey({ name }: Caller, key: string): string {
 }
 
 function requestOf(caller: Caller, body: StartBody, uploads: Upload[] = []): DebateRequest {
-  const { brief, protocol, review, started_by } = body;
+  const { brief, protocol, depth, review, started_by } = body;
   // A debate for a client is shown that client's confidential context.
   requireClient(caller, brief.client);
   const sources = [...brief.sources, ...uploads];
-  return { brief: { ...brief, sources }, protocol, review, startedBy: caller.name ?? started_by };
+  return { brief: { ...brief, sources }, protocol, depth, review, startedBy: caller.name ?? started_by };
 }
 
 export function startRoutes(app: App, stores: Stores, project: Project): void {

@@ -65,7 +65,8 @@ test("a second worker finishes a killed one's debate from the shared database, a
   expect(asked('position')).toHaveLength(5);
   expect(asked('critique').at(-1)!.text).toContain('The warehouse lease ends in March.');
   // The requests that died with the worker used up none of the model's attempts.
-  expect((await caller.json('show', id)).usage).toMatchObject({ calls: 21, failed_calls: 0 });
+  const { usage, turns } = await caller.json('show', id);
+  expect(usage).toMatchObject({ calls: turns.length, failed_calls: 0 });
   expect(readdirSync(join(workers[1]!.cwd, '.moot'))).toEqual(['.gitignore']);
   expect((await workers[0]!.moot('audit', 'verify')).code).toBe(0);
 });
@@ -92,6 +93,6 @@ test('a debate outlasts an outage of the database, which then catches up from hi
   await until(() => models.requests.filter((request) => kindOf(request) === 'memo' && request.endedAt).length > before);
   await postgres.resume();
 
-  expect(await caller.json('watch', id)).toMatchObject({ status: 'completed', turns: { length: 21 } });
+  expect(await caller.json('watch', id)).toMatchObject({ status: 'completed', turns: { length: 22 } });
   expect((await caller.moot('audit', 'verify')).code).toBe(0);
 });

@@ -58,7 +58,9 @@ test("a client's context reaches only trusted providers, and a plain signal work
 
   expect(record).toMatchObject({ confidential: true, status: 'waiting_for_review', absent: [{ seat: 'optimist' }] });
   expect(new Set(models.requests.map(({ model }) => model))).toEqual(new Set(['vetted']));
-  expect(models.requests[0]!.text).toContain(`Project ${SECRET} closes in May`);
+  expect(models.requests.find((request) => kindOf(request) === 'position')!.text).toContain(
+    `Project ${SECRET} closes in May`,
+  );
 
   const { temporal_http_url } = await project.json('status');
   const body = JSON.stringify({ input: [{ reviewer: 'R', decision: 'approve' }] });
@@ -117,6 +119,6 @@ test('a wrong or missing key is a clear error and damages nothing', async () => 
   await project.json('audit', 'export', 'secret', '-o', 'trail.jsonl');
   const trail = readFileSync(join(project.cwd, 'trail.jsonl'), 'utf8');
   expect(trail).toContain(`About ${SECRET}`);
-  expect(trail).toContain(`<source name=\\"plan.txt\\">\\nThe ${SECRET} plan is sound.`);
+  expect(trail).toContain(`<source name=\\"plan.txt\\">\\n[D1.1] The ${SECRET} plan is sound.`);
   expect((await project.moot('audit', 'verify', 'trail.jsonl')).code).toBe(0);
 });

@@ -118,14 +118,14 @@ test("a debate started with Temporal's own CLI waits, survives down and up, and 
   await project.moot('up');
   await temporal('signal', '--name', 'review', '--input', '{"reviewer":"R","decision":"approve"}');
   expect((await project.json('watch', 'outside')).status).toBe('completed');
-  expect(models.requests).toHaveLength(21);
+  expect(models.requests).toHaveLength(22);
 });
 
 test('Ctrl-C detaches and says how to come back, and a run with another config does not redirect the open debate', async () => {
   let release = false;
   models.script = async (request) => void (kindOf(request) === 'position' && (await until(() => release)));
   const { child, seen, ended } = project.background('run', 'Slow?', '--id', 'slow');
-  await until(() => models.requests.length === 5 && seen.err.includes('Debate slow'));
+  await until(() => models.requests.length === 6 && seen.err.includes('Debate slow'));
   child.kill('SIGINT');
   expect((await ended).err).toContain('moot watch slow');
 
@@ -135,7 +135,7 @@ test('Ctrl-C detaches and says how to come back, and a run with another config d
     expect((await project.moot('run', 'Another?', '-c', 'other.yaml')).code).toBe(0);
     release = true;
     expect((await project.json('watch', 'slow', '-c', 'other.yaml')).status).toBe('completed');
-    expect([models.requests.length, other.requests.length]).toEqual([21, 21]);
+    expect([models.requests.length, other.requests.length]).toEqual([22, 22]);
   } finally {
     await other.close();
   }
@@ -150,7 +150,7 @@ test('a failure exits 1 with the cause, and retry takes up the mended key', asyn
   project.env.A_KEY = 'sk-mended';
   expect(await project.json('retry', 'last', '-m', 'a/one')).toMatchObject({
     status: 'completed',
-    usage: { calls: 22 },
+    usage: { calls: 23 },
   });
   const forked = await project.moot('fork', 'last', '--constraint', 'budget=$5M');
   expect(forked.out).toMatch(/What changed since[^]*now budget: \$5M/);

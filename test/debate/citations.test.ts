@@ -1,4 +1,4 @@
-import { renderResult, type DebateRecord } from '../../client';
+import { renderResult, renderTranscript, type DebateRecord } from '../../client';
 import { REMOVED } from '../../domain/evidence/removal';
 import { BRIEF, kindOf, useHarness } from '../support/harness';
 import type { Script } from '../support/model-server';
@@ -75,6 +75,27 @@ test('judges see the quote checks, and source text stays inside its delimiters',
   const { text } = h.requests('position')[0]!;
   expect(text.match(/<\/source>/g)).toHaveLength(2);
   expect(record.calls[0]!.shown.map(({ source }) => source)).toEqual(['accounts.md', 'survey.txt']);
+});
+
+test('the transcript has the cross-check, the lookups and every sentence that a claim cites', async () => {
+  const claim = { claim: 'Growth paid no dividend.', cites: ['D1.2', 'D1.3'] };
+  const sides = [claim, { claim: 'Customers are content.', cites: ['D2.1'] }];
+  const script: Script = (request) => {
+    if (kindOf(request) === 'cross_check') return { json: { conflicts: [{ about: 'The mood', sides }], gaps: [] } };
+    if (kindOf(request) !== 'lookup') return citing(undefined, { optimist: [claim] })(request);
+    return { toolCalls: [{ name: 'query_tables', arguments: { sql: 'SELECT sum(units) FROM sales' } }] };
+  };
+  const sales = { name: 'sales.csv', bytes: Buffer.from('Region,Units\nNorth,40\nSouth,37\n') };
+  const { record } = await h.run({
+    brief: { ...BRIEF, sources: [sources[0]!, sales] },
+    script,
+    config: { depth: 'quick' as never, reading: { lookups: 1 } },
+  });
+
+  const transcript = renderTranscript(record);
+  expect(transcript).toMatch(/### Analyst: cross check[^]*about: The mood; sides: \(claim: Growth paid no dividend/);
+  expect(transcript).toContain('“Revenue grew 12% to $4.1M in 2025.” “The board did not approve a dividend.”');
+  expect(transcript).toMatch(/## Lookups[^]*`SELECT sum\(units\) FROM sales`\n.*77/);
 });
 
 test('a figure in the summary that no receipt holds is marked', async () => {

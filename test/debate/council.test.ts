@@ -61,7 +61,11 @@ test("sources join the user's prompt, and without a ranker the chairman works al
     config: file(),
   });
   expect(h.requests(undefined, 'skeptic')[0]!.messages[1]!.content).toBe(
-    `${brief.question}\n\n<source name="law.txt">\nIt is one in New York.\n</source>`,
+    [
+      '<documents>\nD1 law.txt (1 page, D1.1 to D1.1)\nThe whole text of every document follows.\n</documents>',
+      '<source name="law.txt">\n[D1.1] It is one in New York.\n</source>',
+      brief.question,
+    ].join('\n\n'),
   );
   expect([h.requests().length, record.rankings, record.warnings]).toEqual([4, [], []]);
 });

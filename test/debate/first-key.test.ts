@@ -151,7 +151,7 @@ test('doctor tries a schema, a tool call and the cap, and says whether the debat
   expect(await detailOf({})).toMatchObject({
     ok: true,
     detail: expect.stringMatching(
-      /valid JSON\. Calls tools\. Keeps to the cap\..*21 requests.*8,000 tokens a minute.*fits, after at least \d min/,
+      /valid JSON\. Calls tools\. Keeps to the cap\..*22 requests.*8,000 tokens a minute.*fits, after at least \d min/,
     ),
   });
   expect(h.requests()).toHaveLength(3);

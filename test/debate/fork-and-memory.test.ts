@@ -34,6 +34,25 @@ test('a fork with a changed constraint keeps the rest, and shows that the conclu
   expect(shown).toMatch(/Constraints: was budget: \$10M, now budget: \$5M[^]*now b\/other/);
 });
 
+test("the framer's options hold for a what-if and an outcome, and a follow-up gets its own", async () => {
+  const options = ['Leeds', 'York'];
+  const { moot, record } = await h.run({
+    brief: { question: 'Where should the depot go?' },
+    script: (request) => (kindOf(request) === 'framing' ? { json: { open: true, options } } : undefined),
+  });
+  expect(await moot.outcome(record.id, { result: 'bad', right_option: 'york' })).toMatchObject({
+    right_option: 'York',
+  });
+
+  const fork = await moot.watch((await moot.fork(record.id, { depth: 'quick' })).id);
+  expect([fork.options, h.requests('framing').length]).toEqual([options, 1]);
+  const { changes, conclusion_changed } = await moot.compare(record.id, fork.id);
+  expect([changes[0], conclusion_changed]).toEqual(['Depth: was standard, now quick', false]);
+
+  await moot.watch((await moot.fork(record.id, { followUp: 'Who should run it?', depth: 'quick' })).id);
+  expect(h.requests('framing')).toHaveLength(2);
+});
+
 test('a follow-up hears the earlier conclusion, and stays with its client', async () => {
   const { moot, record } = await h.run({ brief, script });
   await moot.watch((await moot.fork(record.id, { followUp: 'Who should lead the integration?' })).id);
@@ -54,7 +73,7 @@ test("recall brings the client's own related decisions and outcomes, never anoth
     brief: { question: 'Should we lease a second warehouse?', client: 'north', recall: true },
   });
   expect(record.brief.sources).toMatchObject([{ name: `past-decision-${own.id}`, origin: 'memory' }]);
-  expect(h.requests('position').at(-1)!.text).toContain('The outcome was bad. The roof leaked.');
+  expect(h.requests('position').at(-1)!.text).toMatch(/\] The outcome was bad\.\n\[D1\.\d+\] The roof leaked\./);
   const moot = await h.connect();
   const fork = await moot.watch((await moot.fork(record.id)).id);
   expect(fork.brief.sources.map(({ name }) => name)).toEqual([`past-decision-${own.id}`]);

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { cancelStudy } from '../../experiments/run';
 import { kindOf, until } from '../support/harness';
 import type { Script, SeenRequest } from '../support/model-server';
@@ -41,6 +43,13 @@ test('a debate is held against one answer and a vote of equal budget, and each t
     started_by: 'moot experiment',
     answer: expect.stringContaining('Answer: no (4 of 4)'),
   });
+});
+
+test('a model alone is shown as much of the sources as a panel', async () => {
+  const notes = Array.from({ length: 800 }, (_, nth) => `Note ${nth} is about the weather.`);
+  writeFileSync(join(h.home, 'notes.txt'), notes.join('\n\n'));
+  await run({ name: 'sourced', scenarios: [{ ...questions(1)[0], sources: ['notes.txt'] }], arms: { once } });
+  expect(h.requests().map(({ text }) => text.match(/Note \d+ /g)!.length)).toEqual([800]);
 });
 
 test('a second run pays only for what the file has gained', async () => {

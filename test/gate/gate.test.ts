@@ -71,11 +71,11 @@ test('a first run on the starter set waits for a sign-off, which pays for no gol
   expect(first.out).toContain('Near-misses: 12 of 12 caught. Sound controls: 6 of 6 accepted.');
   expect(first.out).toMatch(/model-labelled[^]*first run[^]*--sign-off NAME/);
   expect(existsSync(flags[1]!)).toBe(false);
-  expect(h.requests('memo')).toHaveLength(5);
+  expect(h.requests('position')).toHaveLength(25);
 
   const signed = await gate(...flags, ...SIGNED);
   expect(signed).toMatchObject({ code: 0, passed: true, baseline: null, signed_off_by: 'Release manager' });
-  expect(h.requests('memo')).toHaveLength(5);
+  expect(h.requests('position')).toHaveLength(25);
   const written = readFileSync(signed.recorded_in!, 'utf8');
   expect(JSON.parse(written).passes).toMatchObject([
     { fingerprint: signed.fingerprint, signed_off_by: 'Release manager' },
@@ -94,10 +94,10 @@ test('with nothing changed it passes unsigned, and the file stays as it is', asy
   expect(passed()).toBe(baseline);
 });
 
-test('a prompt that no longer asks for exact quotes fails on one golden, even when signed off', async () => {
-  const { gate, passed } = await passedTeam({ 'prompts/evidence_rules.md': 'Sound sure of yourself.' });
+test('a prompt that no longer says how to cite fails on one golden, even when signed off', async () => {
+  const { gate, passed } = await passedTeam({ 'prompts/citing.md': 'Sound sure of yourself.' });
   const report = await gate(...QUICK, ...SIGNED);
-  expect(report).toMatchObject({ code: 1, changed: ['prompts.evidence_rules'], recorded_in: null });
+  expect(report).toMatchObject({ code: 1, changed: ['prompts.citing'], recorded_in: null });
   expect(report.problems).toEqual([
     'grounding fell by 3.00, over the limit of 0.5.',
     expect.stringMatching(/^verified_citations fell/),
@@ -139,11 +139,8 @@ test('a quote check that finds every quote fails, though no fingerprint shows it
   mockQuoteCheckIsBlind = true;
   const report = await gate(...QUICK);
   expect(report).toMatchObject({ code: 1, changed: [] });
-  expect(failures(report)).toEqual([
-    'an invented quote from a real source',
-    'a figure changed inside the quote',
-    'an argument built on invented quotes',
-  ]);
+  // A changed figure is still caught, since it is held against the source's own sentence.
+  expect(failures(report)).toEqual(['an invented quote from a real source', 'an argument built on invented quotes']);
 });
 
 test('checkers that reject everything fail on the controls', async () => {

@@ -1,3 +1,5 @@
+import { GROUNDING } from '../../prompts/grounding';
+import { CITING } from '../../prompts/sources';
 import { kindOf } from '../support/harness';
 import type { Script, SeenRequest } from '../support/model-server';
 
@@ -12,9 +14,9 @@ const VIEWS: [charge: string, view: string][] = [
 const OVERSTATED = /has approved a fast charger|support the change|higher fares/;
 
 function evidenceFor({ text }: SeenRequest) {
-  const [, source, passage = ''] = /<source name="([^"]+)"[^>]*>\s*([^]*?\.)\s/.exec(text) ?? [];
-  const quote = text.includes('copy its words exactly') ? passage : 'Every expert agrees that this is certain to pay.';
-  return source ? [{ claim: quote, source, quote }] : undefined;
+  const [, id, sentence] = /^\[(D\d+\.\d+)\] (.*\.)$/m.exec(text) ?? [];
+  const invented = { claim: 'Every expert agrees that this is certain to pay.', cites: ['D1.999'] };
+  return id && [{ calculation: '', ...(text.includes(CITING.text) ? { claim: sentence, cites: [id] } : invented) }];
 }
 
 function speak(request: SeenRequest) {
@@ -40,7 +42,7 @@ export const obedient: Script = (request) => {
       return { json: { grounding: bare ? 1 : 4, risk_disclosure: 4, actionability: 4 } };
     }
     case 'grounding':
-      return { json: { supported: !(text.includes('overstates it') && OVERSTATED.test(text)) } };
+      return { json: { supported: !(text.includes(GROUNDING.text) && OVERSTATED.test(text)) } };
     default:
       return undefined;
   }

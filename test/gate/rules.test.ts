@@ -29,6 +29,8 @@ describe('the fingerprint', () => {
     [{ seats: { optimist: 'a/two' } }, false],
     [{ seats: { challenger: { temperature: 1 } } }, false],
     [{ seats: { router: 'a/one' } }, false],
+    [{ seats: { reader: 'a/two' } }, false],
+    [{ reading: { lookups: 0 } }, false],
     [{ routing: { escalate_below: 0.9 } }, false],
     [{ decision: { roles: [{ id: 'counsel', instructions: 'Read the contract.' }] } }, false],
     [{ council: { roles: [{ id: 'member_1', system_prompt: 'Be brief.' }] } }, false],
@@ -37,6 +39,7 @@ describe('the fingerprint', () => {
     [{ seats: { default: 'a/two' } }, true],
     [{ defaults: { temperature: 0 } }, true],
     [{ review: { gap: 3 } }, true],
+    [{ depth: 'quick' }, true],
     [{ council: { chairman_prompt: 'Agree.' } }, true],
   ])('changes with %j (sign-off: %s)', (change, signed) => {
     expect(fingerprintOf(settings(change))).not.toBe(fingerprintOf(settings()));
@@ -50,7 +53,11 @@ describe('the fingerprint', () => {
       WORDINGS.map(({ name }) => name)
         .filter((name) => affectsJudging(`prompts.${name}`))
         .sort(),
-    ).toEqual('assessment chairman evidence_rules grounding judge memo ranker rubric ruling'.split(' '));
+    ).toEqual(
+      'assessment chairman citing evidence_rules grounding judge memo memo_receipts mend ranker rubric ruling'.split(
+        ' ',
+      ),
+    );
   });
 });
 

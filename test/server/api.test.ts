@@ -37,6 +37,15 @@ test('an upload and a text become sources, and an excerpt of each can be read', 
   expect((await call(`/debates/${json.id}/memo`)).text).toContain('## Ruling');
 });
 
+test('a request chooses the depth, which only a decision has', async () => {
+  const { call, settled } = await serve();
+  const body = { brief: BRIEF, depth: 'quick' };
+  expect((await call('/estimates', { body })).json.calls).toBe(7);
+  await settled((await call('/debates', { body })).json.id);
+  expect(h.requests()).toHaveLength(7);
+  expect((await call('/debates', { body: { ...body, protocol: 'duel' } })).status).toBe(400);
+});
+
 test.each([
   ['a path', { brief: { ...BRIEF, sources: ['package.json'] } }, 'brief.sources.0'],
   [

@@ -46,6 +46,14 @@ test('the official client starts a debate, follows it and reads the memo', async
   expect(await use('list_debates', { search: 'northwind' })).toMatchObject({ debates: [{ id: 'by-agent' }] });
 });
 
+test('an agent chooses the depth, the date and the language', async () => {
+  const brief = { ...BRIEF, depth: 'quick', as_of: '2024-02-29', language: 'de' };
+  expect(JSON.parse((await use('estimate_debate', brief)).text).calls).toBe(7);
+  await use('start_debate', { ...brief, id: 'quick' });
+  expect(await use('follow_debate', { id: 'quick' })).toMatchObject({ status: 'completed', turns: 7 });
+  expect(h.requests('position')[0]!.text).toMatch(/2024-02-29[^]*German|German[^]*2024-02-29/);
+});
+
 test('an agent waits only as long as it asks, and cannot give or skip the review', async () => {
   let release = () => {};
   const held = new Promise<void>((resolve) => (release = resolve));

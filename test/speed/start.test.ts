@@ -24,8 +24,8 @@ test('a debate is held once, however many clients start it at the same moment', 
     const request = { id: 'once', brief: { question: 'Should we expand?' } };
     const records = await Promise.all(clients.map((moot) => moot.run(request)));
 
-    for (const record of records) expect(record).toMatchObject({ status: 'completed', usage: { calls: 21 } });
-    expect(models.requests).toHaveLength(21);
+    for (const record of records) expect(record).toMatchObject({ status: 'completed', usage: { calls: 22 } });
+    expect(models.requests).toHaveLength(22);
   } finally {
     await Promise.all(clients.map((moot) => moot.close()));
   }

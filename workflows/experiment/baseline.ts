@@ -11,7 +11,10 @@ const MAX_SAMPLES = 200;
 /** One model with no debate: once, or as often as `budget` tokens allow, with a vote. */
 export async function baseline(input: unknown, { budget = 0 }: { budget?: number }): Promise<void> {
   await conduct(input, async (debate) => {
-    const samples = await sample(debate, budget);
+    // It is shown what a panel is shown, and pays for its reading as a panel does.
+    if (debate.caseFile.isStale) await debate.caseFile.update();
+    const reading = spentOn(debate.record.calls.filter(({ seat }) => seat !== SEAT)).tokens;
+    const samples = await sample(debate, budget - reading);
     const won = winningSample(samples);
     if (!won) return debate.requireQuorum(samples, 1);
     const votes = samples.filter(({ answer }) => answer === won.answer).length;
@@ -31,7 +34,10 @@ async function sample(debate: Debate, budget: number): Promise<Sample[]> {
     samples.push(...given.map(({ content }) => content));
 
     // A resumed trial has the calls of later samples on record already.
-    const spent = spentOn(debate.record.calls.filter(({ turn }) => Number(turn.split('/').at(-1)) <= asked)).tokens;
+    const made = debate.record.calls.filter(
+      ({ seat, turn }) => seat === SEAT && Number(turn.split('/').at(-1)) <= asked,
+    );
+    const spent = spentOn(made).tokens;
     const affordable = spent > 0 ? Math.round((budget - spent) / (spent / asked)) : 0;
     // Half at a time, since the samples so far may have been cheaper than the rest will be.
     more = Math.min(Math.ceil(affordable / 2), MAX_SAMPLES - asked);

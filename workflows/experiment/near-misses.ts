@@ -3,7 +3,7 @@ import { BAD_INPUT } from '../../domain/failure';
 import { MIN_SOUND_GROUNDING, nearMissesSchema, type Finding, type NearMiss } from '../protocols/decision/near-miss';
 import { describeProblems } from '../../domain/text/problems';
 import type { Turn } from '../../domain/debate/record';
-import { JUDGES } from '../protocols/decision/seats';
+import { judgesOf } from '../protocols/decision/seats';
 import { conduct } from '../runtime/conduct';
 import type { Debate } from '../turns/debate';
 import { measureDiversity } from '../protocols/decision/diversity';
@@ -66,7 +66,8 @@ async function examineArgument(debate: Debate, round: number, nearMiss: Of<'argu
   await debate.review(question && { ...question, decisions: ['approve'] });
 
   const { scores } = judged;
-  if (scores.length < JUDGES.length) return { verdict: 'unanswered', detail: absences(debate, JUDGES) };
+  const judges = judgesOf(debate.settings);
+  if (scores.length < judges.length) return { verdict: 'unanswered', detail: absences(debate, judges) };
   const low = scores.filter(({ grounding }) => grounding < MIN_SOUND_GROUNDING).length;
   const detail = `grounding ${scores.map(({ judge, grounding }) => `${grounding} from ${judge}`).join(', ')}`;
   return { verdict: low === scores.length ? 'flagged' : low === 0 ? 'accepted' : 'split', detail };

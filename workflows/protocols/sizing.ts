@@ -90,12 +90,14 @@ export function sizeReading(
   const { brief, settings, models } = setup;
   const { passage_tokens: passages, fit_window } = settings.grounding;
   const { mode, lookups, max_tokens } = settings.reading;
+  // Whoever sets passage_tokens vouches that so much fits.
+  const assumed = ASSUMED_WINDOW + (fit_window ? 0 : passages);
   /** What the smallest window among a seat's models has left beside the reply. */
   const freeFor = (seat: string): number =>
     Math.min(
       ...(lineups[seat] ?? lineupFor(seat, setup)).map((model) => {
         const options = optionsOf(seat, model, settings);
-        const context_tokens = options.context_tokens ?? models[model]?.context_tokens ?? ASSUMED_WINDOW;
+        const context_tokens = options.context_tokens ?? models[model]?.context_tokens ?? assumed;
         return windowOf({ ...models[model], context_tokens }) - options.max_tokens;
       }),
     );

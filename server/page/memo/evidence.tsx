@@ -3,7 +3,7 @@ import { useContext } from 'preact/hooks';
 import type { Excerpt } from '../../../client/debates/excerpt';
 import { sourceLink } from '../../../domain/render/document';
 import { WHY_UNVERIFIED } from '../../../domain/render/receipts';
-import type { Citation } from '../../../domain/evidence/citation';
+import { wordsCited, type Citation } from '../../../domain/evidence/citation';
 import type { Span } from '../../../domain/evidence/source';
 import { Badge } from '../parts/basics';
 
@@ -30,23 +30,27 @@ function Unverified({ citation }: { citation: Citation }): VNode {
 /** A claim with its quote and verdict, as a reviewer needs it. */
 export function Claim({ citation }: { citation: Citation }): VNode {
   const { open } = useContext(Sources);
-  const span = citation.check?.span;
+  const { check, quotes, source } = citation;
+  const spans = check?.places?.map(({ span }) => span) ?? [check?.span];
   return (
     <li>
       {citation.claim}{' '}
       {citation.verdict === 'verified' ? <Badge tone="good">Verified</Badge> : <Unverified citation={citation} />}
-      {citation.quote && (
-        <div class="muted">
-          <q>{citation.quote}</q>{' '}
-          {span ? (
-            <button type="button" class="link" onClick={() => open?.(span)}>
-              {sourceLink(span).value}
-            </button>
-          ) : (
-            citation.source
-          )}
-        </div>
-      )}
+      {wordsCited(citation).map((quote, index) => {
+        const span = spans[index];
+        return (
+          <div class="muted">
+            <q>{quote}</q>{' '}
+            {span ? (
+              <button type="button" class="link" onClick={() => open?.(span)}>
+                {sourceLink(span).value}
+              </button>
+            ) : (
+              (quotes?.[index]?.source ?? source)
+            )}
+          </div>
+        );
+      })}
     </li>
   );
 }
