@@ -140,6 +140,11 @@ test("whatever a model's Markdown, both files are written", async () => {
   expect(partsOf(await toDocx(file, A4))['word/document.xml']).toContain('The end.');
 });
 
+test('a runaway word is printed whole', async () => {
+  const text = pagesOf(await toPdf(fileOf('w'.repeat(50_000)), A4)).join('');
+  expect(count(text, 'w')).toBe(50_000);
+});
+
 test("a model's headings go under their section's, and a table too wide for a page becomes a list", () => {
   const cells = [...'abcdefghijk'];
   const wide = [cells, cells.map(() => '-'), cells.keys()].map((row) => `|${[...row].join('|')}|`).join('\n');

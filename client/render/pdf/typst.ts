@@ -13,7 +13,14 @@ const MAX_NESTING = 9;
 /** A table or list item of this size is sure to fit a page. */
 const UNSPLIT = { characters: 1200, nodes: 100 };
 
-const literal = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`;
+/** Breaking a word anywhere takes Typst quadratic time, so a runaway word is cut into pieces by zero-width spaces. */
+const RUNAWAY_WORD = /[!-~]{300,}/g;
+const PIECE = new RegExp(`.{${TABLE.word}}`, 'g');
+
+function literal(text: string): string {
+  const breakable = text.replace(RUNAWAY_WORD, (word) => word.replace(PIECE, '$&\u200b'));
+  return `"${breakable.replace(/["\\]/g, '\\$&')}"`;
+}
 
 const preamble = ({ title, header, footer }: DocumentFile, { paper }: PrintConfig): string => `
 #let (accent, muted, hairline) = (rgb("1f4670"), rgb("58616d"), 0.5pt + rgb("c9ccd1"))
