@@ -6,7 +6,7 @@ import { isDossier, partsOf, type PromptMessage } from '../domain/models/prompt'
 import { fillingOf, fillPrompt } from '../sources/prompt';
 import type { CallRequest } from './call-model';
 import { loadCorpus, type Corpora } from './corpora';
-import { loadReply, loadText } from './stored';
+import { loadReply, loadText, withStoredTexts } from './stored';
 
 /** The run of a workflow whose history has the calls. */
 export interface Run {
@@ -45,10 +45,17 @@ export async function archiveEvents(
       continue;
     }
     // History lacks a call that was cancelled before it was scheduled.
-    const template = scheduled?.get(event.call.id) ?? event.prompt.template;
+    const sent = scheduled?.get(event.call.id) ?? event.prompt.template;
+    const template = await withStoredTexts(archive, sent);
+    const texts = sent.flatMap(({ stored = [] }) => stored.map(({ hash }) => hash));
     const filling = fillingOf(event.call.versions?.passages ?? 1, sources, dossiers);
     const { replies } = event.stored ? await loadReply(archive, event.stored) : event;
-    asSent.push({ ...event, replies, prompt: { messages: fillPrompt(template, event.prompt.passages, filling) } });
+    asSent.push({
+      ...event,
+      ...(texts.length > 0 && { texts }),
+      replies,
+      prompt: { messages: fillPrompt(template, event.prompt.passages, filling) },
+    });
   }
   await archive.append(id, asSent);
 }

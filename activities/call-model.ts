@@ -16,7 +16,7 @@ import { whileHeartbeating } from './heartbeat';
 import { toolsNamed } from './look-up';
 import { withSources, type Shown } from './passages';
 import { formatOf, idsShownIn } from './reply-format';
-import { despiteOutages, storeText, type StoredCall } from './stored';
+import { despiteOutages, storeText, type StoredCall, withStoredTexts } from './stored';
 
 export interface CallRequest {
   debate: CorpusKey & { profile: string; confidential: boolean };
@@ -146,7 +146,13 @@ async function send(
     return turnedAway({ kind: 'untrusted', message, mend: 'Seat a model on a trusted provider.' });
   }
 
-  const { messages, ...sources } = await withSources(services, provider, request, signal);
+  const template = await despiteOutages(() => withStoredTexts(services.archive, request.messages), signal);
+  const { messages, sharedPrefix, ...sources } = await withSources(
+    services,
+    provider,
+    { ...request, messages: template },
+    signal,
+  );
   Object.assign(shown, sources);
   const { timeout, attempts, hedge_after, short_lists, max_wait = DEFAULT_MAX_WAIT, ...options } = request.options;
   const { reply, numbered, unconstrained, tools } = request;
@@ -157,6 +163,7 @@ async function send(
   const result = await services.models.complete(provider, {
     model,
     messages,
+    sharedPrefix,
     format,
     tools: tools && toolsNamed(tools),
     options,

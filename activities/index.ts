@@ -21,8 +21,9 @@ import { deliverWebhook } from './deliver-webhook';
 import type { Dependencies, Services } from './dependencies';
 import { whileHeartbeating } from './heartbeat';
 import { ModelChecks } from './model-checks';
-import { prepare, type PrepareRequest } from './prepare';
+import { earlierTurns, prepare, type PrepareRequest } from './prepare';
 import { storeSources } from './store-sources';
+import { storeText } from './stored';
 import { Studies, type WaveRequest } from './studies';
 
 export type Activities = ReturnType<typeof createActivities>;
@@ -58,6 +59,10 @@ export function createActivities(dependencies: Dependencies) {
         origin: 'review' as const,
       }));
     }),
+
+    earlierTurns: heartbeating((request: { id: string; from: number }) => earlierTurns(archive, request)),
+
+    storeText: heartbeating((text: string) => storeText(archive, text)),
 
     planReading: heartbeating((request: PlanRequest) => planReading(services, request)),
 

@@ -36,7 +36,7 @@ export async function withSources(
   provider: Provider,
   request: CallRequest,
   signal: AbortSignal,
-): Promise<Shown & { messages: Message[] }> {
+): Promise<Shown & { messages: Message[]; sharedPrefix?: number }> {
   const parts = partsOf(request.messages);
   if (parts.every((part) => typeof part === 'string')) {
     return { messages: fillPrompt(request.messages, [], fillingOf(1, [])), passages: [] };
@@ -74,7 +74,19 @@ export async function withSources(
   const given = parts.filter(isExcerpt).flatMap(({ ranges }) => runsIn(ranges, library.documents));
   const shown = [...[...listed, ...given].filter(({ from, to }) => to > from).map(spanOf), ...selected.flat()];
   const passages = fits ? [[spanOfDossier(dossier)], ...selected] : selected;
-  return { messages: fillPrompt(request.messages, passages, filling), passages, shown, ...(whole && { whole }) };
+  const messages = fillPrompt(request.messages, passages, filling);
+  const sharedPrefix = fits ? endOf(filling.textOf(dossier.snapshot), messages) : undefined;
+  return { messages, sharedPrefix, passages, shown, ...(whole && { whole }) };
+}
+
+/** Every seat's prompt is the same up to the end of the dossier, so that is what a provider can cache. */
+function endOf(dossier: string, messages: Message[]): number {
+  return (
+    messages
+      .map(({ content }) => content)
+      .join('')
+      .indexOf(dossier) + dossier.length
+  );
 }
 
 /** The dossier is the first of the parts that the worker chooses. */

@@ -25,6 +25,8 @@ import { storeSources } from './store-sources';
 const MAX_RECORD_BYTES = 1_500_000;
 const MAX_NOTICES = 10;
 
+const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
+
 export interface PrepareRequest {
   id: string;
   runId: string;
@@ -38,6 +40,8 @@ export interface Prepared extends Omit<Preflight, 'models'> {
   next: number;
   /** Only for a retry. */
   earlier?: EarlierRuns;
+  /** How many turns `record` would have, when they are too large to come with it. `earlierTurns` gives them. */
+  turnsLeftOut?: number;
   /** Replies are to be short. Release 0.1.0 did not say. */
   terse?: boolean;
   /** By model: why it makes a poor grounder. Release 0.1.0 did not say. */
@@ -75,13 +79,15 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
   });
   await archive.append(request.id, [again ? opening : { ...opening, models }]);
 
+  const isLarge = bytesOf(record) > MAX_RECORD_BYTES;
   const trusted = Object.keys(providers).filter((name) => providers[name]?.trusted);
   const webhooks = record.trial ? [] : config.webhooks.map(({ name, events }) => ({ name, events }));
   return {
     ...checked,
     warnings: [...checked.warnings, ...noticesOf(brief.sources)],
     webhooks,
-    record: again ? record : { ...record, models },
+    record: { ...record, ...(!again && { models }), ...(isLarge && { turns: [] }) },
+    turnsLeftOut: isLarge ? record.turns.length : undefined,
     next: opening.seq + 1,
     earlier: request.input.resume ? earlierRunsOf(await archive.events(request.id)) : undefined,
     terse: isTerse({ ...record, models }),
@@ -98,6 +104,17 @@ function noticesOf(sources: DebateRecord['brief']['sources']): string[] {
   const all = sources.flatMap(({ name, notice }) => (notice ? [`${name}: ${notice}.`] : []));
   const rest = all.length - MAX_NOTICES;
   return rest > 0 ? [...all.slice(0, MAX_NOTICES), `${rest} more sources have such a notice: see brief.sources.`] : all;
+}
+
+/** As many of a retried debate's turns, from the nth on, as one result can carry. */
+export async function earlierTurns(
+  archive: Archive,
+  { id, from }: { id: string; from: number },
+): Promise<DebateRecord['turns']> {
+  const turns = (await archive.record(id))?.turns.slice(from) ?? [];
+  if (turns.length === 0) throw new InputError(`The worker's archive lacks the turns of ${id}.`);
+  let bytes = 0;
+  return turns.filter((turn, nth) => (bytes += bytesOf(turn)) <= MAX_RECORD_BYTES || nth === 0);
 }
 
 interface Opened {
@@ -153,9 +170,9 @@ async function reopen(archive: Archive, { id, runId, at, input }: PrepareRequest
   if (!head || !earlier || !(head.status === 'failed' || head.status === 'cancelled')) {
     throw new InputError(`The worker's archive has no failed or cancelled debate called ${id} to carry on.`);
   }
-  if (Buffer.byteLength(JSON.stringify(earlier)) > MAX_RECORD_BYTES) {
+  if (bytesOf({ ...earlier, turns: [] }) > MAX_RECORD_BYTES) {
     throw new InputError(
-      `${id} is too large to carry on: its record is over 1.5 MB. \`moot show ${id} --transcript\` has its turns.`,
+      `${id} is too large to carry on: its record is over 1.5 MB without its turns. \`moot show ${id} --transcript\` has its turns.`,
     );
   }
   // The turns that it has were made for its depth.

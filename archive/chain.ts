@@ -45,7 +45,7 @@ export function writeLink<Event>(entry: Entry<Event>, vault: Vault, signer?: Sig
 /** The hashes of every snapshot that the archive keeps for as long as it keeps the event. */
 export function snapshotsOf(event: TrailEvent): string[] {
   if (event.type === 'case_file') return event.snapshots;
-  if (event.type === 'call') return event.stored ? [event.stored] : [];
+  if (event.type === 'call') return [event.stored ?? [], event.texts ?? []].flat();
   return sourcesOf(event).map(({ hash }) => hash);
 }
 

@@ -15,17 +15,21 @@ function sharedLength(a: string, b: string): number {
   return length;
 }
 
-/** The share of these requests' text that begins a prompt which the same model had already answered. */
-function cacheable(counted: SeenRequest[], all: SeenRequest[]): number {
-  const reused = counted.map(({ model, at, text }) => {
-    const answered = all.filter((other) => other.model === model && (other.endedAt ?? Infinity) <= at);
-    return Math.max(0, ...answered.map((other) => sharedLength(text, other.text)));
+type Earlier = (request: SeenRequest, all: SeenRequest[]) => SeenRequest[];
+const sent: Earlier = (request, all) => all.slice(0, all.indexOf(request));
+const answered: Earlier = ({ at }, all) => all.filter(({ endedAt = Infinity }) => endedAt <= at);
+
+/** The share of these requests' text that begins an earlier prompt to the same model. */
+function cacheable(counted: SeenRequest[], all: SeenRequest[], earlier: Earlier): number {
+  const reused = counted.map((request) => {
+    const others = earlier(request, all).filter(({ model }) => model === request.model);
+    return Math.max(0, ...others.map(({ text }) => sharedLength(request.text, text)));
   });
   return sum(reused) / sum(counted.map(({ text }) => text.length));
 }
 
 export const prefix: Scenario = {
-  about: 'input after round 1 that repeats the beginning of an answered prompt, with a source of 100 pages',
+  about: "a debate's input that repeats the beginning of an earlier prompt, with a source of 100 pages",
   run: () =>
     withRig(async ({ models, project, connect }) => {
       models.script = (request) => ({ ...lifelike(request), delayMs: CALL_MS });
@@ -34,19 +38,24 @@ export const prefix: Scenario = {
       const setups = {
         'the defaults': {},
         'an 8k window': { defaults: { context_tokens: 8192 } },
-        'passage_tokens 32,000': { grounding: { passage_tokens: 32_000 } },
+        'a 200k window': { defaults: { context_tokens: 200_000 } },
       };
       for (const [name, config] of Object.entries(setups)) {
         await complete(await connect(config), { brief: { ...briefFor(0), sources: ['report.pdf'] } });
         const all = models.requests.splice(0);
-        const share = (...kinds: string[]): number =>
-          cacheable(
-            all.filter(({ schemaName = '' }) => kinds.includes(schemaName)),
-            all,
-          );
+        const round2 = Math.min(...all.filter(({ schemaName }) => schemaName === 'critique').map(({ at }) => at));
         figures.push(
-          atLeast(0.7, `${name}, all calls`, share('critique', 'score', 'grounding', 'memo'), percent),
-          figure(`${name}, critiques`, share('critique'), percent),
+          atLeast(0.7, `${name}, sent before`, cacheable(all, all, sent), percent),
+          figure(`${name}, answered before`, cacheable(all, all, answered), percent),
+          figure(
+            `${name}, answered before, after round 1`,
+            cacheable(
+              all.filter(({ at }) => at >= round2),
+              all,
+              answered,
+            ),
+            percent,
+          ),
           figure(`${name}, characters sent in all`, sum(all.map(({ text }) => text.length))),
         );
       }

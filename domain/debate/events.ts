@@ -35,6 +35,8 @@ export interface Called {
   replies: { text: string; reasoning: string }[];
   /** A snapshot that holds the replies. In the workflow, `replies` is then empty. */
   stored?: string;
+  /** The snapshots in which the prompt's long texts travelled. They are purged with the debate. */
+  texts?: string[];
   /** In the workflow, passages are references. In the archive, these are the messages exactly as sent. */
   prompt: PromptByReference | { messages: Message[] };
 }

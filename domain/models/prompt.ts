@@ -29,6 +29,8 @@ export type Part = string | Passages | Dossier | Excerpt;
 export interface PromptMessage extends Omit<Message, 'content'> {
   /** Joined by blank lines. */
   parts: Part[];
+  /** Snapshots of long texts that were taken out of `parts`, and the offset at which each goes back. */
+  stored?: { part: number; at: number; hash: string }[];
 }
 
 export const isExcerpt = (part: Part): part is Excerpt => typeof part !== 'string' && 'ranges' in part;

@@ -69,23 +69,6 @@ test('a model that was down for a while is tried before its seat is given up', a
   expect(h.requests('memo').map(({ model }) => model)).toEqual(['spare', 'main']);
 });
 
-test('a prompt that Temporal could not carry fails its seat, and the answers are kept', async () => {
-  const roles = Array.from({ length: 4 }, (_, nth) => ({ id: `member_${nth}` }));
-  const text = Array.from({ length: 140_000 }, (_, nth) => String.fromCodePoint(0x4e00 + ((nth * nth) % 19_997))).join(
-    '',
-  );
-  const { record } = await h.run({
-    protocol: 'council',
-    script: () => ({ text }),
-    config: { council: { roles }, seats: { default: 'a/any' } },
-  });
-  expect(record).toMatchObject({
-    status: 'failed',
-    error: expect.stringContaining('over 1.5 MB'),
-    turns: { length: 4 },
-  });
-});
-
 test('Retry-After is obeyed', async () => {
   const script: Script = ({ model }) =>
     model === 'optimist' && h.requests(undefined, 'optimist').length === 1 ? { fault: 'rate_limit' } : undefined;
@@ -187,6 +170,34 @@ test('with fewer than three roles the debate fails, and says why for each', asyn
   for (const seat of ['risk_officer', 'operator', 'customer_voice'])
     expect(record.error).toContain(`a/${seat} (model missing, HTTP 404)`);
   expect(h.requests()).toHaveLength(5);
+});
+
+test('with fewer than three critiques the debate fails, and retry asks only for those that are missing', async () => {
+  const script: Script = (request) =>
+    kindOf(request) === 'critique' && !['optimist', 'challenger'].includes(request.model)
+      ? { fault: 'content_filter' }
+      : undefined;
+  const { moot, record } = await h.run({ script });
+  expect(record).toMatchObject({
+    status: 'failed',
+    memo: null,
+    failure: { what: 'Only 2 gave a critique, and the debate needs 3.' },
+  });
+  expect(record.failure!.why).toContain('filtered');
+
+  h.models.script = undefined;
+  await moot.retry(record.id);
+  expect(await moot.watch(record.id)).toMatchObject({ status: 'completed', absent: [] });
+  expect([h.requests('position').length, h.requests('critique').length]).toEqual([5, 8]);
+});
+
+test('one answer is no council', async () => {
+  const { record } = await h.run({
+    protocol: 'council',
+    script: failing('down', 'bad_key'),
+    config: { seats: { default: ['a/up', 'b/down'] } },
+  });
+  expect(record).toMatchObject({ status: 'failed', answer: null, error: expect.stringContaining('needs 2') });
 });
 
 test('the last seat fails with its real error, and retry under a mended config repeats no finished call', async () => {

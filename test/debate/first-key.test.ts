@@ -119,17 +119,39 @@ test("a model's window and price reach the record, and cached tokens cost their 
   expect(record.usage.cost_usd).toBeCloseTo((21 * (200 * 10 + 800 + 100 * 20)) / 1e6, 9);
 });
 
-test("a whole debate runs on Anthropic's protocol", async () => {
-  // Like a model, the script reads a plain schema's bounds from its descriptions.
+/** Like a model, it reads a plain schema's bounds from its descriptions. */
+function boundedByDescriptions(): Script {
   const bounded = (_: string, node: JsonSchema) => {
     const least = /minItems (\d+)/.exec(String(node?.description))?.[1];
     return least ? { ...node, minItems: Number(least) } : node;
   };
   const say = sentences();
-  const script: Script = ({ schema }) => ({ json: sample(JSON.parse(JSON.stringify(schema), bounded), say) as object });
-  const { record } = await h.run({ script, config: onKey(['k/claude'], { type: 'anthropic' }) });
+  return ({ schema }) => schema && { json: sample(JSON.parse(JSON.stringify(schema), bounded), say) as object };
+}
+
+test("a whole debate runs on Anthropic's protocol", async () => {
+  const { record } = await h.run({
+    script: boundedByDescriptions(),
+    config: onKey(['k/claude'], { type: 'anthropic' }),
+  });
   expect(record).toMatchObject({ status: 'completed', usage: { calls: 21, failed_calls: 0 } });
   expect(h.requests().map(({ api }) => api)).toEqual(Array(21).fill('anthropic'));
+});
+
+test("on Anthropic's protocol, every role marks the same sources for caching", async () => {
+  const sources = [{ name: 'accounts.md', text: 'Revenue grew 12% to $4.1M in 2025. No dividend was approved.' }];
+  await h.run({
+    script: boundedByDescriptions(),
+    brief: { ...BRIEF, sources },
+    config: onKey(['k/claude'], { type: 'anthropic' }),
+  });
+  const prefixes = h.requests().flatMap(({ body }) => {
+    const blocks = [...(body.system ?? []), ...body.messages[0].content];
+    return JSON.stringify(blocks.slice(0, blocks.findIndex((block) => block.cache_control) + 1));
+  });
+  const marked = prefixes.filter((prefix) => prefix !== '[]');
+  expect(marked.length).toBeGreaterThanOrEqual(10);
+  expect([...new Set(marked)]).toEqual([expect.stringContaining('No dividend')]);
 });
 
 test("a failure is told briefly, and the validator's words stay with the calls", async () => {

@@ -60,6 +60,11 @@ async function prepare(input: ParsedInput, journal: Journal): Promise<Prepared> 
     const prepared = await CancellationScope.nonCancellable(() =>
       activities.prepare({ id: workflowId, runId, at: startTime.toISOString(), input }),
     );
+    const { turns } = prepared.record;
+    while (turns.length < (prepared.turnsLeftOut ?? 0)) {
+      const page = (): Promise<typeof turns> => activities.earlierTurns({ id: workflowId, from: turns.length });
+      turns.push(...(await CancellationScope.nonCancellable(page)));
+    }
     journal.begin(prepared);
     return prepared;
   } catch (error) {

@@ -12,6 +12,7 @@ import type { Attempt, Call } from '../../domain/models/usage';
 import { modelActivity } from '../runtime/activities';
 import type { Budget, Optional } from './budget';
 import { hedged } from './hedge';
+import { cutsOf, fitsPayload, LongTexts } from './long-texts';
 import type { Journal } from '../runtime/journal';
 
 /** Where a call belongs in the debate. */
@@ -39,17 +40,16 @@ type Terms = Pick<Call, 'id' | 'price' | 'ceiling' | 'hedges'>;
 /** Providers bill for the chat template and the schema, which the messages do not show. */
 const OVERHEAD_TOKENS = 300;
 
-/** Temporal terminates a workflow that sends a payload of over 2 MB. */
-const MAX_PROMPT_BYTES = 1_500_000;
 const TOO_LARGE: CallOutcome = {
   outcome: 'failed',
-  fault: { kind: 'too_large', message: 'The prompt is over 1.5 MB.', mend: 'Lower max_tokens, or seat fewer members.' },
+  fault: { kind: 'too_large', message: 'A part of the prompt is over 1.5 MB.', mend: 'Lower max_tokens.' },
   reasoned: false,
   attempts: 0,
 };
 
 /** Makes one activity of one request to one model, within the budget, and journals it however it ends. */
 export class ModelCalls {
+  private readonly texts = new LongTexts();
   private made: number;
   private inFlight = 0;
 
@@ -67,7 +67,7 @@ export class ModelCalls {
   }
 
   async call(slot: Slot, request: Request, onStart: () => void, spare?: Spare): Promise<CallOutcome> {
-    if (new TextEncoder().encode(JSON.stringify(request.messages)).length > MAX_PROMPT_BYTES) return TOO_LARGE;
+    if (!fitsPayload(request.messages, cutsOf(request.messages))) return TOO_LARGE;
     const { most, ...cost } = this.costOf(request);
     const held = await (slot.optional
       ? this.budget.holdOptional(most, slot.optional)
@@ -137,7 +137,8 @@ export class ModelCalls {
 
   private async run(slot: Slot, request: Request, { id, ...terms }: Terms, held: Spend): Promise<CallOutcome> {
     const { turn, seat, round, kind } = slot;
-    const { model, options, messages } = request;
+    const { model, options } = request;
+    let { messages } = request;
     const { id: debateId, brief, confidential, settings } = this.journal.record;
     const debate = { id: debateId, profile: this.prepared.profile, confidential, sources: brief.sources.length };
     const file = ({
@@ -176,7 +177,9 @@ export class ModelCalls {
     try {
       const budgeted = this.budget.isLimited;
       const summary = `${seatName(seat, settings)} · round ${round} · ${model}`;
-      const { content, ...log } = await modelActivity(id, summary)({ debate, ...request, budgeted });
+      const cuts = cutsOf(messages);
+      if (cuts.length > 0) messages = await this.texts.byReference(messages, cuts);
+      const { content, ...log } = await modelActivity(id, summary)({ debate, ...request, messages, budgeted });
       file(log);
       return { outcome: 'answered', model, call: id, content };
     } catch (error) {

@@ -152,9 +152,9 @@ export class Debate {
     }
   }
 
-  requireQuorum(turns: unknown[], least: number): void {
+  requireQuorum(turns: unknown[], least: number, did = 'answered'): void {
     if (turns.length >= (this.concluded ? 1 : least)) return;
-    throw new ModelsFailed(`Only ${turns.length} answered, and the debate needs ${least}.`, this.absences);
+    throw new ModelsFailed(`Only ${turns.length} ${did}, and the debate needs ${least}.`, this.absences);
   }
 
   /** The rounds as text. Once they grow long, `seat` summarises all but the last. */

@@ -13,7 +13,8 @@ async function run(debate: Debate): Promise<Result> {
   const { roles, chairman_prompt } = debate.settings.council;
 
   const answers = await debate.askEach(roles, 1, (member) => answerAs(member, brief));
-  debate.requireQuorum(answers, 1);
+  // One answer is no council, though release 0.1.0 took it for one.
+  debate.requireQuorum(answers, debate.record.procedure === 1 ? 1 : Math.min(2, roles.length));
 
   const rankings = await rankAnswers(debate, 2, answers);
   debate.note({ type: 'ranked', rankings });

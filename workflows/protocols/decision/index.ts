@@ -7,7 +7,7 @@ import { Critiques } from './critiques';
 import { frame } from './frame';
 import { FRAMING, framingReply } from './prompts/frame';
 import { draftMemo } from './memo';
-import { Opening, warnOfUnheard } from './opening';
+import { Opening, requireCritiques, warnOfUnheard } from './opening';
 import { CHALLENGE, critique, CRITIQUE, critiqueReply, PRESS_HARDER, SETTLE, type Revision } from './prompts/critique';
 import { MEMO, MEMO_RECEIPTS, memoReply, MEND } from './prompts/memo';
 import { PANEL, POSITION, positionReply, takePosition } from './prompts/position';
@@ -43,6 +43,7 @@ async function run(debate: Debate): Promise<Result> {
   }
   for (let round = ROUNDS[depth]; ; round++) {
     const judged = await judgeArguments(debate, round, argue(round));
+    if (depth !== 'quick') requireCritiques(debate, judged.cases);
     warnOfUnheard(debate, judged.cases);
 
     const draft = await draftMemo(debate, judged);

@@ -100,6 +100,17 @@ export class Opening {
   }
 }
 
+/** A memo on positions that too few have tested would pass for a debate, and be none. */
+export function requireCritiques(debate: Debate, cases: Argument[]): void {
+  // Release 0.1.0 wrote the memo regardless. So does a debate that a reviewer has concluded.
+  if (debate.record.procedure === 1 || debate.concluded) return;
+  debate.requireQuorum(
+    cases.filter(({ critique }) => critique),
+    Math.min(QUORUM, cases.length),
+    'gave a critique',
+  );
+}
+
 /** Says whose critique was written without a position that came late. */
 export function warnOfUnheard(debate: Debate, cases: Argument[]): void {
   const name = ({ seat }: Argument): string => seatName(seat, debate.settings);
