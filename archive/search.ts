@@ -11,7 +11,7 @@ export interface ListFilter {
   /** Bounds on the start time, both included. */
   since?: string | Date;
   until?: string | Date;
-  /** Words that must all be in the brief, the result or the outcome. */
+  /** An ID or its start, or words that must all be in the brief, the result or the outcome. */
   text?: string;
   /** Only debates whose latest outcome made them goldens. */
   golden?: boolean;
@@ -21,6 +21,8 @@ export interface ListFilter {
 }
 
 const MAX_SEARCH_WORDS = 50;
+/** A shorter start of an ID is more likely a word. */
+const MIN_ID_PREFIX = 4;
 const MAX_RECALLED_FROM = 5000;
 /** Sharing only these does not make two decisions related. */
 const STOP_WORDS = new Set(
@@ -56,17 +58,22 @@ export async function listDebates({ db, vault }: Reader, filter: ListFilter): Pr
   if (filter.until !== undefined) query = query.where('started_at', '<=', instant(filter.until, 'until'));
   if (filter.golden) query = query.where('golden', '=', 1);
   if (words) {
-    query = query.where(({ exists, selectFrom }) =>
-      exists(
-        selectFrom('terms')
-          .select('debate_id')
-          .whereRef('debate_id', '=', 'debates.id')
-          .where((eb) =>
-            eb.and(
-              words.map((word) => eb.or(vault.tags('word', word).map((tag) => eb('terms', 'like', `% ${tag} %`)))),
+    const id = filter.text?.trim() ?? '';
+    const last = id.length >= MIN_ID_PREFIX ? `${id}\u{10ffff}` : id;
+    query = query.where(({ exists, selectFrom, or, between }) =>
+      or([
+        ...(isStorable(id) ? [between('id', id, last)] : []),
+        exists(
+          selectFrom('terms')
+            .select('debate_id')
+            .whereRef('debate_id', '=', 'debates.id')
+            .where((eb) =>
+              eb.and(
+                words.map((word) => eb.or(vault.tags('word', word).map((tag) => eb('terms', 'like', `% ${tag} %`)))),
+              ),
             ),
-          ),
-      ),
+        ),
+      ]),
     );
   }
   const rows = await query

@@ -49,6 +49,7 @@ function rates({ slow, failed_citations, fallback, reviews, judges }: Figures): 
     ['Reviews by reason', `${countsText(reviews.by_reason) || 'none'}; ${reviews.unanswered} unanswered`],
     ['Overruled in a needed review', rateText(reviews.overruled)],
     ['Overruled in a spot check', rateText(reviews.sampled_overruled)],
+    ['Judges overridden by a person', rateText(judges.overruled)],
     ['Judges within review.gap', rateText(judges.agreement)],
     ['Judges on the same point', `${rateText(judges.same_point)}, kappa ${judges.kappa?.toFixed(2) ?? UNKNOWN}`],
     ['Rulings alike in both orders', rateText(judges.consistent_rulings)],

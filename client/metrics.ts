@@ -1,9 +1,9 @@
 import type { Archive, ListFilter } from '../archive/archive';
 import { InputError } from '../domain/errors';
 import { Keyed } from '../domain/metrics/counters';
-import { periodStart, workingSeconds } from '../domain/metrics/debate';
+import { calendarOf, periodStart, workingSeconds } from '../domain/metrics/debate';
 import { playbookFor } from '../domain/metrics/playbook';
-import { periodSchema, TARGETS, type Metrics, type Period } from '../domain/metrics/schema';
+import { periodSchema, TARGETS, timeZoneSchema, type Metrics, type Period } from '../domain/metrics/schema';
 import { Tally } from '../domain/metrics/tally';
 import { parseInput } from '../domain/text/problems';
 
@@ -12,6 +12,8 @@ export { metricsSchema, type Figures, type Metrics } from '../domain/metrics/sch
 export interface MetricsFilter extends Pick<ListFilter, 'client' | 'since' | 'until'> {
   /** By default, week. */
   period?: Period;
+  /** Whose days the periods follow, such as `Europe/Berlin`. By default, UTC. */
+  time_zone?: string;
   /** Count the debates of the gate and of experiments too. */
   trials?: boolean;
 }
@@ -37,6 +39,7 @@ export async function readMetrics(archive: Archive, filter: MetricsFilter = {}):
   if (filter.since && filter.until && new Date(filter.since) > new Date(filter.until)) {
     throw new InputError('since is later than until: swap them.');
   }
+  const dayOf = calendarOf(parseInput(timeZoneSchema, filter.time_zone ?? 'UTC', 'bad time_zone'));
   const whole = new Tally();
   const periods = new Keyed(() => new Tally());
   const clients = new Keyed<Tally, string | null>(() => new Tally());
@@ -53,7 +56,7 @@ export async function readMetrics(archive: Archive, filter: MetricsFilter = {}):
     const seconds = record.status === 'completed' ? workingSeconds(await archive.events(id)) : undefined;
     const tallies = [
       whole,
-      periods.of(periodStart(record.started_at, period)),
+      periods.of(periodStart(dayOf(record.started_at), period)),
       clients.of(record.brief.client ?? null),
     ];
     for (const tally of tallies) tally.add(record, seconds);

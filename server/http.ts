@@ -12,6 +12,7 @@ import { isLoopback } from '../domain/models/network';
 import { describeProblems } from '../domain/text/problems';
 import type { App } from './app';
 import { answerErrors, HttpError } from './errors';
+import { FORM_LIMITS } from './form-limits';
 import { guard } from './guard';
 import { describeApi } from './openapi';
 import { codecRoutes } from './routes/codec';
@@ -21,7 +22,7 @@ import { metricsRoutes } from './routes/metrics';
 import { pageRoutes } from './routes/page';
 import { reviewRoutes } from './routes/reviews';
 import { startRoutes } from './routes/start';
-import { FORM_LIMITS, MAX_JSON_BYTES } from './uploads';
+import { MAX_JSON_BYTES } from './uploads';
 
 interface HttpServer {
   url: string;

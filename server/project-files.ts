@@ -1,7 +1,8 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { InputError } from '../domain/errors';
-import { FORM_LIMITS, type Upload } from './uploads';
+import { FORM_LIMITS } from './form-limits';
+import type { Upload } from './uploads';
 
 /** An agent may be following instructions that it read somewhere, so it cannot have `~/.ssh` or `.env` sent to a model. */
 export async function readProjectFile(cwd: string, path: string): Promise<Upload> {

@@ -32,7 +32,7 @@ export function toPrometheus(totals: Figures): Promise<string> {
     'dimension',
     each(DIMENSIONS, (name) => totals[name].mean),
   );
-  gauge('tokens', 'Tokens of the ended debates that have a count.', 'direction', {
+  gauge('tokens', 'Tokens of the ended and waiting debates that have a count.', 'direction', {
     input: usage.input_tokens.total,
     output: usage.output_tokens.total,
   });
@@ -42,7 +42,7 @@ export function toPrometheus(totals: Figures): Promise<string> {
     'result',
     each(['good', 'mixed', 'bad'], (result) => outcomes[result]),
   );
-  single('cost_usd', 'The cost of the ended debates that have one.', usage.cost_usd.total);
+  single('cost_usd', 'The cost of the ended and waiting debates that have one.', usage.cost_usd.total);
   single('diversity_mean', 'The mean diversity of opening positions.', totals.diversity.mean);
   single('latency_mean_seconds', 'The mean working time of completed debates.', totals.latency_seconds.mean);
   single('slow_ratio', 'Completed debates over the latency target.', totals.slow.rate);

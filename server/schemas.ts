@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { rightSchema } from '../domain/config/access';
+import { depthSchema } from '../domain/config/settings';
+import { readingSchema } from '../domain/evidence/case-file';
 import { briefInputSchema, clientNameSchema } from '../domain/debate/brief';
 import { debateInputSchema } from '../workflows/protocols/schemas';
 import { summarySchema } from '../workflows/protocols/schemas';
@@ -84,6 +86,7 @@ export const estimateSchema = z.object({
   ...amounts,
   at_caps: z.object(amounts),
   by_seat: z.record(z.string(), z.object({ ...amounts, model: z.string() })),
+  reading: readingSchema.shape.mode.optional().describe('How the sources would be put before the panel.'),
   warnings,
 });
 export type EstimateBody = z.infer<typeof estimateSchema>;
@@ -101,6 +104,7 @@ export const sessionSchema = z.object({
   rights: z.array(rightSchema),
   clients: z.array(z.string()).nullable().describe('Null is every client.'),
   protocol: summarySchema.shape.protocol.describe('The default.'),
+  depth: depthSchema.describe('The default.'),
   temporal_url: z.string().nullable().describe("Add a debate's ID for its page in Temporal's Web UI."),
   codec_path: z.string().nullable().describe("With encryption on: this token's codec endpoint for that Web UI."),
 });

@@ -2,10 +2,9 @@ import type { FastifyRequest } from 'fastify';
 import { InputError, messageOf } from '../domain/errors';
 import { oneLine } from '../domain/text/printable';
 import { HttpError } from './errors';
+import { FORM_LIMITS, MAX_UPLOAD_BYTES } from './form-limits';
 
 export const MAX_JSON_BYTES = 10_000_000;
-const MAX_UPLOAD_BYTES = 100_000_000;
-export const FORM_LIMITS = { fileSize: 50_000_000, files: 200, fields: 20, fieldSize: 2_000_000, parts: 220 };
 
 const JSON_FIELDS = ['brief', 'scores'];
 const TOO_LARGE =
@@ -38,6 +37,7 @@ export async function readForm(request: FastifyRequest): Promise<void> {
   const fields = new Map<string, unknown>();
   const uploads: Upload[] = [];
   let room = MAX_UPLOAD_BYTES;
+  let reading = '';
   try {
     for await (const part of request.parts()) {
       if (part.type === 'field') {
@@ -46,14 +46,17 @@ export async function readForm(request: FastifyRequest): Promise<void> {
         fields.set(part.fieldname, fieldValue(part.fieldname, part.value));
         continue;
       }
+      reading = part.filename;
       const bytes = await part.toBuffer();
-      if ((room -= bytes.length) < 0) throw new HttpError(413, TOO_LARGE);
+      if (part.file.truncated || (room -= bytes.length) < 0) throw new HttpError(413, TOO_LARGE);
+      reading = '';
       // A browser sends a file input that was left empty as a part with no name.
       if (part.filename || bytes.length > 0) uploads.push({ name: part.filename || 'upload', bytes });
     }
   } catch (error) {
     if (error instanceof InputError) throw error;
-    if ((error as { statusCode?: number }).statusCode === 413) throw new HttpError(413, TOO_LARGE);
+    if ((error as { statusCode?: number }).statusCode === 413)
+      throw new HttpError(413, reading ? `${oneLine(reading, 200)} does not fit. ${TOO_LARGE}` : TOO_LARGE);
     throw new InputError(`The form cannot be read: ${messageOf(error)}`);
   }
   request.body = Object.fromEntries(fields);

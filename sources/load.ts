@@ -26,6 +26,9 @@ import { distinctNames } from './names';
 import { type ContainedFile, type RawDocument, readDocument } from './read';
 import { sha256, sourceOf } from './snapshot';
 
+/** Reading stops once so many files have been refused. */
+const MAX_REFUSALS = 20;
+
 interface LoadOptions extends Listeners {
   /** What relative paths start from. */
   baseDir: string;
@@ -133,11 +136,14 @@ async function readAll(candidates: Map<string, Candidate>, options: Listeners): 
   const names = distinctNames([...candidates.values()].map(({ path }) => path));
   const taken = new Set(names.map((name) => name.toLowerCase()));
   const sources = new Map<string, LoadedSource[]>();
+  const refusals: InputError[] = [];
   let [documents, pages, characters, cells] = [0, 0, 0, 0];
   for (const [index, [identity, candidate]] of [...candidates].entries()) {
     const name = names[index] ?? '';
     const found: LoadedSource[] = [];
-    for await (const source of readOne(name, candidate, options, { name, taken, files: 0, bytes: 0 })) {
+    const refused = refusals.length;
+    const reading = readOne(name, candidate, options, { name, taken, files: 0, bytes: 0 });
+    for await (const source of untilRefused(reading, refusals)) {
       found.push(source);
       refuseOver(++documents, MAX_SOURCES, 'documents', source);
       refuseOver((pages += source.ref.pages), MAX_PAGES, 'pages', source);
@@ -146,9 +152,26 @@ async function readAll(candidates: Map<string, Candidate>, options: Listeners): 
       refuseOver(cells, MAX_CELLS_A_DEBATE, 'table cells', source);
     }
     if (found.length > 0) sources.set(identity, found);
-    else if (candidate.named) throw new InputError(`${name} holds no document that can be read.`);
+    else if (candidate.named && refusals.length === refused)
+      refusals.push(new InputError(`${name} holds no document that can be read.`));
+    if (refusals.length >= MAX_REFUSALS) break;
   }
+  if (refusals.length > 1) throw new InputError(refusals.map(({ message }) => message).join('\n'));
+  if (refusals[0]) throw refusals[0];
   return sources;
+}
+
+/** One bad file does not hide the next, so that all can be mended in one go. */
+async function* untilRefused(
+  reading: AsyncGenerator<LoadedSource>,
+  refusals: InputError[],
+): AsyncGenerator<LoadedSource> {
+  try {
+    yield* reading;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    refusals.push(error);
+  }
 }
 
 async function* readOne(

@@ -23,9 +23,18 @@ export function workingSeconds(events: DebateEvent[]): number {
   return total / 1000;
 }
 
-/** The first day of the period that holds this instant, in UTC. */
-export function periodStart(instant: string, period: Period): string {
-  const date = new Date(instant);
+/** Gives the date of an instant in a time zone. */
+export function calendarOf(timeZone: string): (instant: string) => string {
+  const format = new Intl.DateTimeFormat('en', { timeZone, year: 'numeric', month: '2-digit', day: '2-digit' });
+  return (instant) => {
+    const parts = Object.fromEntries(format.formatToParts(new Date(instant)).map(({ type, value }) => [type, value]));
+    return `${parts.year}-${parts.month}-${parts.day}`;
+  };
+}
+
+/** The first day of the period that holds this day. */
+export function periodStart(day: string, period: Period): string {
+  const date = new Date(day);
   if (period === 'month') date.setUTCDate(1);
   if (period === 'week') date.setUTCDate(date.getUTCDate() - ((date.getUTCDay() + 6) % 7));
   return date.toISOString().slice(0, 10);

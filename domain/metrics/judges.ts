@@ -20,11 +20,16 @@ export class JudgesTally {
   private readonly agreement = new Share();
   private readonly samePoint = new Share();
   private readonly consistent = new Share();
+  private readonly overruled = new Share();
   private readonly sums = { a: 0, b: 0, squares: 0, products: 0 };
   private readonly leanings = new Keyed(() => new Average());
 
   add(record: DebateRecord): void {
     if (record.ruling) this.consistent.add(record.ruling.consistent);
+    const answers = record.reviews.flatMap(({ decisions, resolution }) =>
+      resolution && decisions.includes('override') ? [resolution] : [],
+    );
+    if (answers.length > 0) this.overruled.add(answers.some(({ decision }) => decision === 'override'));
     const pairs = pairsOf(record);
     for (const [first, second] of pairs) {
       const points = DIMENSIONS.map((dimension) => [first[dimension], second[dimension]] as const);
@@ -54,6 +59,7 @@ export class JudgesTally {
       same_point: this.samePoint.read(),
       kappa: this.kappa(),
       consistent_rulings: this.consistent.read(),
+      overruled: this.overruled.read(),
       leanings: leanings.sort((a, b) => Number(b.clear) - Number(a.clear) || b.points.n - a.points.n),
     };
   }

@@ -4,6 +4,17 @@ import { LOW_DIVERSITY } from '../../workflows/protocols/decision/diversity';
 export const periodSchema = z.enum(['day', 'week', 'month']);
 export type Period = z.infer<typeof periodSchema>;
 
+export const timeZoneSchema = z
+  .string()
+  .max(100)
+  .refine((timeZone) => {
+    try {
+      return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+    } catch {
+      return false;
+    }
+  }, 'expected a time zone such as Europe/Berlin');
+
 /** Latency is the most allowed, and the others the least. */
 export const TARGETS = {
   grounding: 4,
@@ -70,6 +81,9 @@ const figuresSchema = z.object({
     same_point: rateSchema.describe('Pairs of points that were equal.'),
     kappa: z.number().nullable().describe("Cohen's, with quadratic weights, over the same pairs."),
     consistent_rulings: rateSchema.describe('Rulings that held with the cases in either order.'),
+    overruled: rateSchema.describe(
+      'Of the debates in which a person could override the judges, those in which one did.',
+    ),
     leanings: z.array(leaningSchema),
   }),
   outcomes: z.object({
@@ -90,7 +104,11 @@ export const metricsSchema = z.object({
   trials_left_out: z.int().describe('Debates of the gate and of experiments.'),
   totals: figuresSchema,
   by_period: z
-    .array(figuresSchema.extend({ start: z.string().describe('Its first day, in UTC. Weeks begin on Monday.') }))
+    .array(
+      figuresSchema.extend({
+        start: z.string().describe('Its first day, in UTC or the time zone that was asked for. Weeks begin on Monday.'),
+      }),
+    )
     .describe('Oldest first. A period with no debate is left out.'),
   by_client: z.array(figuresSchema.extend({ client: z.string().nullable() })).describe('Busiest first.'),
   playbook: z

@@ -33,13 +33,13 @@ export class Tally {
     this.debates += 1;
     this.statuses[record.status] = (this.statuses[record.status] ?? 0) + 1;
     this.outcomes.add(record);
-    // A running debate's figures are still changing. One that waits for a person has been argued and judged.
+    // A running debate's figures are still changing. One that waits for a person has been argued, judged and paid for.
     if (record.status === 'running') return;
     this.addQuality(record);
     this.addReviews(record);
     this.judges.add(record);
-    if (isOpen(record.status)) return;
     this.spend.add(record.usage);
+    if (isOpen(record.status)) return;
     this.fallback.add(record.routing.some(({ cause }) => cause === 'fallback'));
     if (seconds === undefined) return;
     this.means.of('latency_seconds').add(seconds);

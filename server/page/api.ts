@@ -1,3 +1,6 @@
+import { announceChange } from './changes';
+import { plainError } from './plain-errors';
+
 const TOKEN = 'moot.token';
 
 export class ApiError extends Error {
@@ -25,9 +28,10 @@ export async function send(
   const response = await fetch(path, { ...init, headers }).catch(() => {
     throw new ApiError(0, 'The server does not answer.');
   });
+  if (response.ok && init.method === 'POST' && path !== 'estimates') announceChange();
   if (response.ok) return response;
   const { error } = (await response.json().catch(() => ({}))) as { error?: string };
-  throw new ApiError(response.status, error ?? `The server answered ${response.status}.`);
+  throw new ApiError(response.status, error ? plainError(error) : `The server answered ${response.status}.`);
 }
 
 export async function get<Result>(path: string, query: Record<string, string | number> = {}): Promise<Result> {

@@ -2,7 +2,9 @@ import { render, type VNode } from 'preact';
 import { useEffect, useErrorBoundary, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../domain/errors';
 import type { ReviewPage, SessionBody } from '../schemas';
+import { keepScroll, useRoute } from './address';
 import { ApiError, get, token } from './api';
+import { forgetDrafts, keptFiles } from './drafts';
 import { CallerContext, useCaller, useLoad } from './hooks';
 import { Problem } from './parts/basics';
 import './styles/base.css';
@@ -15,12 +17,6 @@ import { Metrics } from './views/metrics';
 import { NewDebate } from './views/new-debate';
 import { Queue } from './views/queue';
 import { SignIn } from './views/sign-in';
-
-function useRoute(): string[] {
-  const [hash, setHash] = useState(location.hash);
-  useEffect(() => addEventListener('hashchange', () => setHash(location.hash)), []);
-  return hash.slice(2).split('/');
-}
 
 function View({ route: [place, id, tab] }: { route: string[] }): VNode {
   const [error] = useErrorBoundary();
@@ -76,11 +72,10 @@ function App(): VNode {
   // As a page load would, so that a keyboard or a screen reader starts at the new view.
   useEffect(() => {
     if (caller) main.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
   }, [view]);
   const signOut = (): void => {
     token.forget();
-    location.reload();
+    void forgetDrafts().then(() => location.reload());
   };
 
   return (
@@ -100,4 +95,6 @@ function App(): VNode {
   );
 }
 
+keepScroll();
+void keptFiles.sweep();
 render(<App />, document.getElementById('app') as HTMLElement);

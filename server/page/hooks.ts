@@ -1,7 +1,8 @@
 import { createContext } from 'preact';
-import { useContext, useEffect, useState } from 'preact/hooks';
+import { useContext, useEffect, useMemo, useState } from 'preact/hooks';
 import { messageOf } from '../../domain/errors';
 import type { SessionBody } from '../schemas';
+import { mayHaveChanged } from './changes';
 
 export const CallerContext = createContext<SessionBody | undefined>(undefined);
 
@@ -9,44 +10,58 @@ export function useCaller(): SessionBody {
   return useContext(CallerContext) as SessionBody;
 }
 
-/** Loads when `keys` change, and again every `everyMs`. The last value stays in view meanwhile. */
+/**
+ * Loads when `keys` change. With `everyMs` it loads again that often, and whenever the data may have changed.
+ * The last value stays in view meanwhile, and `fresh` says whether it is for these keys.
+ */
 export function useLoad<Value>(
   load: () => Promise<Value>,
   keys: unknown[],
   { everyMs = 0, afterMs = 0 } = {},
-): { value?: Value; error?: string } {
-  const [state, setState] = useState<{ value?: Value; error?: string }>({});
+): { value?: Value; error?: string; fresh: boolean } {
+  const asked = useMemo(() => ({}), keys);
+  const [state, setState] = useState<{ value?: Value; error?: string; asked?: object }>({});
   useEffect(() => {
-    let wanted = true;
+    const stop = new AbortController();
     const run = async (): Promise<void> => {
-      const next = await load().then(
-        (value) => ({ value }),
-        (error: unknown) => ({ error: messageOf(error) }),
-      );
-      if (!wanted) return;
-      setState(next);
-      if (everyMs > 0) timer = setTimeout(run, everyMs);
+      for (let value: Value | undefined; !stop.signal.aborted;) {
+        let error: string | undefined;
+        try {
+          value = await load();
+        } catch (cause) {
+          error = messageOf(cause);
+        }
+        if (!stop.signal.aborted) setState({ value, error, asked });
+        if (everyMs === 0) return;
+        await mayHaveChanged(everyMs, stop.signal);
+      }
     };
-    let timer = setTimeout(run, afterMs);
+    const timer = setTimeout(run, state.asked ? afterMs : 0);
     return () => {
-      wanted = false;
+      stop.abort();
       clearTimeout(timer);
     };
-  }, keys);
-  return state;
+  }, [asked]);
+  const fresh = state.asked === asked;
+  return { value: state.value, error: fresh ? state.error : undefined, fresh };
 }
 
-/** Something that a click sets going. */
-export function useAction(): { busy: boolean; error?: string; run(work: () => Promise<unknown>): void } {
-  const [state, setState] = useState<{ busy: boolean; error?: string }>({ busy: false });
+/** Something that a click sets going. Its error stands until `about` changes. */
+export function useAction(about?: unknown): {
+  busy: boolean;
+  error?: string;
+  run(work: () => Promise<unknown>): void;
+} {
+  const [state, setState] = useState<{ busy: boolean; error?: string; about?: unknown }>({ busy: false });
   return {
-    ...state,
+    busy: state.busy,
+    error: state.about === about ? state.error : undefined,
     run(work) {
       if (state.busy) return;
       setState({ busy: true });
       work().then(
         () => setState({ busy: false }),
-        (error: unknown) => setState({ busy: false, error: messageOf(error) }),
+        (error: unknown) => setState({ busy: false, error: messageOf(error), about }),
       );
     },
   };

@@ -6,8 +6,11 @@ import type { DebateEvent } from '../../domain/debate/events';
 import { applyEvent, openRecord } from '../../domain/debate/fold';
 import { isOpen, type DebateRecord } from '../../domain/debate/record';
 import { ApiError, debatePath, get, send } from './api';
+import { mayHaveChanged } from './changes';
 
 const RECONNECT_MS = 1500;
+/** An ended debate can still be carried on, asked about or given an outcome. */
+const RECHECK_MS = 20_000;
 
 export type Speaking = Extract<DebateEvent, { type: 'asking' }> & { retrying?: Retrying; waiting?: WaitingCall };
 type Message =
@@ -16,11 +19,21 @@ type Message =
   | ({ type: 'waiting' } & WaitingCall)
   | { type: 'interrupted'; error: string };
 
-interface Live {
+export interface Live {
   record?: DebateRecord;
   speaking: Speaking[];
+  /** While the reader is at work. */
+  reading?: { parts: number; read: number };
   /** Why what is shown may be out of date. */
   problem?: string;
+}
+
+function readingAfter(reading: Live['reading'], message: Message): Live['reading'] {
+  if (message.type === 'reading') return message.parts > 0 ? { parts: message.parts, read: 0 } : undefined;
+  if (!reading || message.type === 'case_file' || message.type === 'finished') return undefined;
+  if (message.type !== 'turn' || message.turn.kind !== 'findings') return reading;
+  // A part that was too long is read again in two.
+  return { parts: Math.max(reading.parts, reading.read + 1), read: reading.read + 1 };
 }
 
 function hear({ record, speaking }: Live, message: Message): Live {
@@ -45,6 +58,23 @@ function hear({ record, speaking }: Live, message: Message): Live {
   }
 }
 
+/** A browser has six connections to a server for all its tabs, so a tab that is out of view gives its own up. */
+async function listen(path: string, signal: AbortSignal, onText: (text: string) => void): Promise<void> {
+  const own = new AbortController();
+  const stop = (): void => own.abort();
+  signal.addEventListener('abort', stop, { signal: own.signal });
+  document.addEventListener('visibilitychange', stop, { signal: own.signal });
+  try {
+    const { body } = await send(path, { signal: own.signal });
+    const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+    for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) onText(chunk.value);
+  } catch (error) {
+    if (!own.signal.aborted) throw error;
+  } finally {
+    stop();
+  }
+}
+
 /** Shows the record at once. If the debate is open, folds its events from the first, and takes over once level. */
 async function follow(id: string, signal: AbortSignal, show: (live: Live) => void): Promise<void> {
   let first: DebateRecord | undefined;
@@ -56,26 +86,29 @@ async function follow(id: string, signal: AbortSignal, show: (live: Live) => voi
     const level = record && first && lengths.every((list) => record[list].length >= (first?.[list].length ?? 0));
     return level ? folded : { record: first, speaking: [], problem: folded.problem };
   };
+  const hasEnded = (): boolean => !isOpen(view().record?.status ?? 'running');
 
   while (!signal.aborted) {
     try {
-      first ??= await get<DebateRecord>(debatePath(id));
-      if (!isOpen(first.status)) return show({ record: first, speaking: [] });
-      show(view());
-      const response = await send(`${debatePath(id)}/events?from=${next}`, { signal });
+      if (!first || hasEnded()) {
+        first = await get<DebateRecord>(debatePath(id));
+        [folded, next] = [{ speaking: [] }, 0];
+      }
       folded = { ...folded, problem: undefined };
+      if (next === 0) show(view());
       const parser = createParser({
         onEvent({ id: seq, data }) {
-          folded = hear(folded, JSON.parse(data) as Message);
+          const message = JSON.parse(data) as Message;
+          folded = { ...hear(folded, message), reading: readingAfter(folded.reading, message) };
           if (seq !== undefined) next = Number(seq) + 1;
         },
       });
-      const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-      for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
-        parser.feed(chunk.value);
-        show(view());
+      if (!hasEnded() && !document.hidden) {
+        await listen(`${debatePath(id)}/events?from=${next}`, signal, (text) => {
+          parser.feed(text);
+          show(view());
+        });
       }
-      if (response.status === 204 || (folded.record && !isOpen(folded.record.status))) return;
     } catch (error) {
       const final = error instanceof ApiError && [400, 401, 403, 404].includes(error.status);
       const why = error instanceof ApiError ? messageOf(error) : 'The connection was lost.';
@@ -83,7 +116,7 @@ async function follow(id: string, signal: AbortSignal, show: (live: Live) => voi
       show(view());
       if (final) return;
     }
-    await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+    await mayHaveChanged(hasEnded() ? RECHECK_MS : RECONNECT_MS, signal);
   }
 }
 

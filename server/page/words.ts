@@ -5,8 +5,9 @@ export function label(name: string): string {
   return capital(name.replaceAll('_', ' '));
 }
 
-export function day(instant: string): string {
-  return new Date(instant).toLocaleDateString('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
+/** An instant's day is the viewer's. A bare date is that day anywhere. */
+export function day(instant: string, style: Intl.DateTimeFormatOptions = { dateStyle: 'medium' }): string {
+  return new Date(instant.length === 10 ? `${instant}T12:00` : instant).toLocaleDateString('en-GB', style);
 }
 
 export function moment(instant: string): string {

@@ -32,7 +32,11 @@ const listQuerySchema = pagingSchema.extend({
   status: statusSchema.optional(),
   since: instantSchema.optional(),
   until: instantSchema.optional(),
-  search: z.string().max(500).optional().describe('Words that must all be in the brief, the result or the outcome.'),
+  search: z
+    .string()
+    .max(500)
+    .optional()
+    .describe("A debate's ID or its start, or words that must all be in the brief, the result or the outcome."),
 });
 
 const excerptQuerySchema = z.strictObject({

@@ -3,7 +3,7 @@ import { prometheusContentType } from 'prom-client';
 import { z } from 'zod';
 import { metricsSchema, readMetrics, type Metrics, type MetricsFilter } from '../../client/metrics';
 import type { Archive } from '../../archive/archive';
-import { periodSchema } from '../../domain/metrics/schema';
+import { periodSchema, timeZoneSchema } from '../../domain/metrics/schema';
 import type { App } from '../app';
 import { clientsFor } from '../callers';
 import { refusals } from '../errors';
@@ -18,6 +18,7 @@ const querySchema = pagingSchema.pick({ client: true }).extend({
   since: instantSchema.optional(),
   until: instantSchema.optional(),
   period: periodSchema.optional(),
+  time_zone: timeZoneSchema.optional().describe('Whose days the periods follow. Default: UTC.'),
 });
 
 export function metricsRoutes(app: App, archive: Archive): void {

@@ -45,6 +45,7 @@ export function pageRoutes(app: App, { archive, temporal }: Stores, config: Conf
         rights: caller.rights,
         clients: caller.clients ?? null,
         protocol: config.protocol ?? DEFAULT_PROTOCOL,
+        depth: config.settings.depth,
         temporal_url: workflowUrl(target, '') ?? null,
         codec_path: await codecPathOf(archive, caller),
       };

@@ -23,7 +23,7 @@ export function StatusBadge({ status }: { status: Status }): VNode {
 
 export function Problem({ error }: { error: string | undefined }): VNode | null {
   return error ? (
-    <p class="notice bad" role="alert">
+    <p class="notice bad prose" role="alert">
       {error}
     </p>
   ) : null;
@@ -73,38 +73,5 @@ export function Field(props: { name: string; hint?: string; children: ComponentC
       </span>
       {props.children}
     </label>
-  );
-}
-
-export function DateRange({ bind }: { bind(name: 'since' | 'until'): object }): VNode {
-  return (
-    <>
-      <Field name="From">
-        <input type="date" {...bind('since')} />
-      </Field>
-      <Field name="To">
-        <input type="date" {...bind('until')} />
-      </Field>
-    </>
-  );
-}
-
-export function Pager(props: {
-  offset: number;
-  size: number;
-  next: number | null;
-  go(offset: number): void;
-}): VNode | null {
-  const { offset, size, next, go } = props;
-  if (offset === 0 && next === null) return null;
-  return (
-    <nav class="actions" aria-label="Pages">
-      <button disabled={offset === 0} onClick={() => go(Math.max(0, offset - size))}>
-        Previous
-      </button>
-      <button disabled={next === null} onClick={() => go(next ?? 0)}>
-        Next
-      </button>
-    </nav>
   );
 }

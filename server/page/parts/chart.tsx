@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
-import { day } from '../words';
 
-interface Point {
-  start: string;
+export interface Point {
+  /** Its period, in full and as it fits under a bar. */
+  name: string;
+  short: string;
   value: number | null;
   error?: number | null;
 }
@@ -16,10 +17,12 @@ interface Props {
   target?: number;
 }
 
-const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [340, 150, 48, 10, 24];
+const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [340, 160, 48, 20, 24];
 const WIDEST_BAR = 28;
+/** With more bars, only every few have their value and period printed. The table below has them all. */
+const MAX_LABELS = 6;
 
-/** A bar for each period, from zero, with its standard error and the target. An unknown figure has no bar. */
+/** A bar for each period, from zero, with its value, its standard error and the target. An unknown figure has no bar. */
 export function Chart({ title, points, format, most, target }: Props): VNode {
   const highest = Math.max(target ?? 0, ...points.map(({ value, error }) => (value ?? 0) + (error ?? 0))) || 1;
   const magnitude = 10 ** Math.floor(Math.log10(highest));
@@ -27,8 +30,10 @@ export function Chart({ title, points, format, most, target }: Props): VNode {
   const y = (value: number): number => TOP + (HEIGHT - TOP - BOTTOM) * (1 - Math.min(top, Math.max(0, value)) / top);
   const step = (WIDTH - LEFT) / points.length;
   const [x, width] = [(index: number): number => LEFT + step * (index + 0.5), Math.min(WIDEST_BAR, step * 0.7)];
-  const say = ({ start, value }: Point): string => `${day(start)}: ${value === null ? 'unknown' : format(value)}`;
-  const [first, last] = [points[0], points.at(-1)] as [Point, Point];
+  const say = ({ name, value }: Point): string => `${name}: ${value === null ? 'unknown' : format(value)}`;
+  const labelled = (index: number): boolean =>
+    (points.length - 1 - index) % Math.ceil(points.length / MAX_LABELS) === 0;
+  const anchor = (index: number): string => (x(index) > WIDTH - 20 ? 'end' : 'middle');
 
   return (
     <figure class="card chart">
@@ -47,33 +52,32 @@ export function Chart({ title, points, format, most, target }: Props): VNode {
               </text>
             </>
           ))}
-          {points.map(
-            ({ start, value, error }, index) =>
-              value !== null && (
-                <g>
-                  <title>{say({ start, value })}</title>
-                  <rect x={x(index) - width / 2} y={y(value)} width={width} height={y(0) - y(value) || 1} rx="1.5" />
-                  {Boolean(error) && (
-                    <line
-                      class="error"
-                      x1={x(index)}
-                      x2={x(index)}
-                      y1={y(value - Number(error))}
-                      y2={y(value + Number(error))}
-                    />
-                  )}
-                </g>
-              ),
-          )}
           {target !== undefined && <line class="target" x1={LEFT} x2={WIDTH} y1={y(target)} y2={y(target)} />}
-          <text x={first === last ? x(0) : LEFT} y={HEIGHT - 6} text-anchor={first === last ? 'middle' : 'start'}>
-            {day(first.start)}
-          </text>
-          {first !== last && (
-            <text x={WIDTH} y={HEIGHT - 6} text-anchor="end">
-              {day(last.start)}
-            </text>
-          )}
+          {points.map((point, index) => {
+            const { value, short } = point;
+            const [at, error] = [x(index), point.error ?? 0];
+            return (
+              <g>
+                <title>{say(point)}</title>
+                {value !== null && (
+                  <rect x={at - width / 2} y={y(value)} width={width} height={y(0) - y(value) || 1} rx="1.5" />
+                )}
+                {value !== null && error > 0 && (
+                  <line class="error" x1={at} x2={at} y1={y(value - error)} y2={y(value + error)} />
+                )}
+                {labelled(index) && (
+                  <>
+                    <text class="value" x={at} y={y((value ?? 0) + error) - 5} text-anchor={anchor(index)}>
+                      {value === null ? '–' : format(value)}
+                    </text>
+                    <text x={at} y={HEIGHT - 6} text-anchor={anchor(index)}>
+                      {short}
+                    </text>
+                  </>
+                )}
+              </g>
+            );
+          })}
         </svg>
       )}
     </figure>

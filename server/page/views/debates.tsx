@@ -1,45 +1,36 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { oneLine } from '../../../domain/text/printable';
 import { statusSchema } from '../../../domain/debate/record';
 import type { DebatePage } from '../../schemas';
+import { useQuery } from '../address';
 import { debateLink, get } from '../api';
 import { useCaller, useLoad, useTitle } from '../hooks';
-import { DateRange, Field, Pager, Problem, StatusBadge, Table } from '../parts/basics';
+import { Field, Problem, StatusBadge, Table } from '../parts/basics';
+import { ClientField, DateRange, instantsOf, Pager, rowsOf, useClients } from '../parts/filters';
 import { label, moment } from '../words';
-
-const PAGE = 25;
-const NO_FILTER = { search: '', client: '', status: '', since: '', until: '' };
 
 export function Debates(): VNode {
   useTitle('Debates');
   const { rights } = useCaller();
-  const [filter, setFilter] = useState(NO_FILTER);
-  const [offset, setOffset] = useState(0);
-  const { value, error } = useLoad(
-    () => get<DebatePage>('debates', { ...filter, client: filter.client.trim(), limit: PAGE, offset }),
-    [filter, offset],
-    { everyMs: 5000, afterMs: filter === NO_FILTER ? 0 : 200 },
+  const query = useQuery({ search: '', client: '', status: '', since: '', until: '' });
+  const { values, page, bind } = query;
+  const { value, error, fresh } = useLoad(
+    async () =>
+      get<DebatePage>('debates', { ...values, ...instantsOf(values), client: values.client.trim(), ...rowsOf(page) }),
+    [query.linkTo(page)],
+    { everyMs: 5000, afterMs: 200 },
   );
-  const bind = (name: keyof typeof filter): { value: string; onInput(event: Event): void } => ({
-    value: filter[name],
-    onInput({ target }) {
-      setFilter({ ...filter, [name]: (target as HTMLInputElement).value });
-      setOffset(0);
-    },
-  });
-  const filtered = Object.values(filter).some(Boolean);
+  const filtered = Object.values(values).some(Boolean);
+  const empty = fresh && value?.debates.length === 0;
 
   return (
     <>
       <h1>Debates</h1>
       <div class="filters" role="search">
-        <Field name="Search" hint="whole words in the brief or the result">
+        <Field name="Search" hint="an ID, or whole words of the brief or result">
           <input type="search" {...bind('search')} />
         </Field>
-        <Field name="Client">
-          <input {...bind('client')} />
-        </Field>
+        <ClientField bound={bind('client')} known={useClients()} any="Any" />
         <Field name="Status">
           <select {...bind('status')}>
             <option value="">Any</option>
@@ -53,9 +44,10 @@ export function Debates(): VNode {
       <Problem error={error} />
       {value && (
         <div class="card list">
-          {value.debates.length === 0 && (
+          {empty && page === 1 && (
             <p class="empty" role="status">
               {filtered ? 'No debate matches.' : 'There is no debate yet.'}{' '}
+              {filtered && <a href="#/debates">Show all.</a>}
               {!filtered && rights.includes('start') && <a href="#/new">Start the first.</a>}
             </p>
           )}
@@ -64,14 +56,14 @@ export function Debates(): VNode {
             rows={value.debates.map(({ id, question, status, client, protocol, started_at }) => [
               <a href={debateLink(id)}>{oneLine(question, 160)}</a>,
               <StatusBadge status={status} />,
-              client ?? '–',
+              <span class="client">{client ?? '–'}</span>,
               label(protocol),
               moment(started_at),
             ])}
           />
         </div>
       )}
-      {value && <Pager offset={offset} size={PAGE} next={value.next_offset} go={setOffset} />}
+      {value && <Pager query={query} more={value.next_offset !== null} last={empty ? 1 : undefined} />}
     </>
   );
 }

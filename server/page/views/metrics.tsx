@@ -1,16 +1,24 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { parseMarkdown } from '../../../client/render/markdown';
 import { bullets, listItem } from '../../../domain/render/document';
-import { dollars, percent } from '../../../domain/render/words';
-import { periodSchema, type Figures, type Mean, type Metrics as All, type Rate } from '../../../domain/metrics/schema';
+import { count, dollars, percent } from '../../../domain/render/words';
+import {
+  periodSchema,
+  type Figures,
+  type Mean,
+  type Metrics as All,
+  type Period,
+  type Rate,
+} from '../../../domain/metrics/schema';
 import { DIMENSIONS } from '../../../domain/review/score';
+import { useQuery } from '../address';
 import { get } from '../api';
 import { useLoad, useTitle } from '../hooks';
-import { DateRange, Field, Problem, Table } from '../parts/basics';
-import { Chart } from '../parts/chart';
+import { Field, Problem, Table } from '../parts/basics';
+import { Chart, type Point } from '../parts/chart';
+import { ClientField, DateRange, instantsOf, useClients } from '../parts/filters';
 import { Blocks } from '../parts/blocks';
-import { label } from '../words';
+import { day, label } from '../words';
 
 type Format = (value: number) => string;
 
@@ -18,16 +26,31 @@ const plain: Format = (value) => value.toLocaleString('en-US', { maximumFraction
 const seconds: Format = (value) => `${value < 10 ? value.toFixed(1) : Math.round(value)} s`;
 const known = (value: number | null, format: Format): string => (value === null ? 'Unknown' : format(value));
 
+const share = ({ rate, count, n }: Rate): string => (rate === null ? '–' : `${percent(rate)} (${count} of ${n})`);
+const spent = ({ usage: { cost_usd } }: Figures): string =>
+  (cost_usd.total !== null && cost_usd.unknown > 0 ? 'At least ' : '') + known(cost_usd.total, dollars);
+
+function periodNames(start: string, period: Period): Pick<Point, 'name' | 'short'> {
+  if (period === 'month')
+    return { name: day(start, { month: 'long', year: 'numeric' }), short: day(start, { month: 'short' }) };
+  const short = day(start, { day: 'numeric', month: 'short' });
+  return { name: period === 'week' ? `Week of ${day(start)}` : day(start), short };
+}
+
 function Totals({ totals }: { totals: Figures }): VNode {
-  const mean = ({ mean, n }: Mean, format: Format): string[] => [known(mean, format), `mean of ${n}`];
-  const rate = ({ rate, count, n }: Rate): string[] => [known(rate, percent), `${count} of ${n}`];
+  const mean = ({ mean, n }: Mean, format: Format): string[] => [known(mean, format), `mean of ${count(n, 'debate')}`];
+  const rate = ({ rate, count, n }: Rate, of: string): string[] =>
+    rate === null ? ['–', `no ${of} yet`] : [percent(rate), `${count} of ${n} ${of}`];
+  const { completed = 0, waiting_for_review: waiting = 0 } = totals.by_status;
   const tiles = {
-    Debates: [plain(totals.debates), `${totals.by_status.completed ?? 0} completed`],
-    'Needed a person': rate(totals.reviews.needed),
-    'Judges agreed': rate(totals.judges.agreement),
-    'Failed citations': rate(totals.failed_citations),
+    Debates: [plain(totals.debates), `${completed} completed, ${waiting} waiting`],
+    'Needed a person': rate(totals.reviews.needed, 'debates'),
+    'People overruled the judges': rate(totals.judges.overruled, 'reviewed debates'),
+    'Judges agreed': rate(totals.judges.agreement, 'arguments'),
+    'Failed citations': rate(totals.failed_citations, 'citations'),
     'Time to a result': mean(totals.latency_seconds, seconds),
     'Cost of a debate': mean(totals.usage.cost_usd, dollars),
+    'Cost in all': [spent(totals), 'waiting debates included'],
   };
   return (
     <dl class="tiles">
@@ -42,9 +65,36 @@ function Totals({ totals }: { totals: Figures }): VNode {
   );
 }
 
-function Charts({ metrics: { by_period, targets } }: { metrics: All }): VNode {
-  const means = (of: (figures: Figures) => Pick<Mean, 'mean' | 'error'>): Parameters<typeof Chart>[0]['points'] =>
-    by_period.map((figures) => ({ start: figures.start, value: of(figures).mean, error: of(figures).error }));
+function Breakdown({ by, groups }: { by: string; groups: [name: string, figures: Figures][] }): VNode {
+  const head = [
+    'Debates',
+    ...DIMENSIONS.map(label),
+    'Diversity',
+    'Needed a person',
+    'Judges overruled',
+    'Failed citations',
+  ];
+  return (
+    <section class="card">
+      <h2>By {by}</h2>
+      <Table
+        head={[label(by), ...head, 'Mean time', 'Cost in all']}
+        rows={groups.map(([name, figures]) => [
+          name,
+          figures.debates,
+          ...[...DIMENSIONS, 'diversity' as const].map((figure) => known(figures[figure].mean, plain)),
+          ...[figures.reviews.needed, figures.judges.overruled, figures.failed_citations].map(share),
+          known(figures.latency_seconds.mean, seconds),
+          spent(figures),
+        ])}
+      />
+    </section>
+  );
+}
+
+function Charts({ metrics: { by_period, period, targets } }: { metrics: All }): VNode {
+  const means = (of: (figures: Figures) => Pick<Mean, 'mean' | 'error'>): Point[] =>
+    by_period.map((all) => ({ ...periodNames(all.start, period), value: of(all).mean, error: of(all).error }));
   const values = (of: (figures: Figures) => number | null): ReturnType<typeof means> =>
     means((figures) => ({ mean: of(figures), error: null }));
   return (
@@ -68,6 +118,12 @@ function Charts({ metrics: { by_period, targets } }: { metrics: All }): VNode {
       <Chart title="Cost of a debate" points={means((all) => all.usage.cost_usd)} format={dollars} />
       <Chart title="Debates" points={values((all) => all.debates)} format={plain} />
       <Chart title="Needed a person" points={values((all) => all.reviews.needed.rate)} format={percent} most={1} />
+      <Chart
+        title="People overruled the judges"
+        points={values((all) => all.judges.overruled.rate)}
+        format={percent}
+        most={1}
+      />
       <Chart title="Failed citations" points={values((all) => all.failed_citations.rate)} format={percent} most={1} />
     </div>
   );
@@ -75,19 +131,18 @@ function Charts({ metrics: { by_period, targets } }: { metrics: All }): VNode {
 
 export function Metrics(): VNode {
   useTitle('Metrics');
-  const [filter, setFilter] = useState({ client: '', since: '', until: '', period: 'week' });
-  const { value, error } = useLoad(() => get<All>('figures', { ...filter, client: filter.client.trim() }), [filter]);
-  const bind = (name: keyof typeof filter): { value: string; onChange(event: Event): void } => ({
-    value: filter[name],
-    onChange: ({ target }) => setFilter({ ...filter, [name]: (target as HTMLInputElement).value }),
-  });
+  const { values, bind, linkTo } = useQuery({ client: '', since: '', until: '', period: 'week' });
+  const time_zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const { value, error } = useLoad(
+    async () => get<All>('figures', { ...values, ...instantsOf(values), client: values.client.trim(), time_zone }),
+    [linkTo(1)],
+    { everyMs: 60_000, afterMs: 300 },
+  );
   return (
     <>
       <h1>Metrics</h1>
       <div class="filters">
-        <Field name="Client">
-          <input onChange={bind('client').onChange} />
-        </Field>
+        <ClientField bound={bind('client')} known={useClients()} any="Any" />
         <DateRange bind={bind} />
         <Field name="By">
           <select {...bind('period')}>
@@ -108,20 +163,18 @@ export function Metrics(): VNode {
               <Blocks content={bullets(checks.map((check) => listItem(parseMarkdown(check))))} />
             </details>
           ))}
-          <Charts metrics={value} />
           <p class="muted">
-            A line through a bar is one standard error either way. A period with no debate is left out.
+            Each bar is a {value.period}
+            {value.period === 'week' && ', named after its Monday'}, in {time_zone} time. A line through it is one
+            standard error either way. A {value.period} with no debate is left out.
           </p>
-          <div class="card list">
-            <Table
-              head={['Client', 'Debates', ...DIMENSIONS.map(label), 'Cost in all']}
-              rows={value.by_client.map((figures) => [
-                figures.client ?? 'No client',
-                figures.debates,
-                ...DIMENSIONS.map((name) => known(figures[name].mean, plain)),
-                known(figures.usage.cost_usd.total, dollars),
-              ])}
+          <Charts metrics={value} />
+          <div class="breakdowns">
+            <Breakdown
+              by={value.period}
+              groups={value.by_period.toReversed().map((all) => [periodNames(all.start, value.period).name, all])}
             />
+            <Breakdown by="client" groups={value.by_client.map((all) => [all.client ?? 'No client', all])} />
           </div>
         </>
       )}

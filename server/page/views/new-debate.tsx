@@ -1,18 +1,34 @@
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
-import { dollars } from '../../../domain/render/words';
-import { capital } from '../../../domain/render/words';
+import { useState } from 'preact/hooks';
+import type { Depth } from '../../../domain/config/settings';
+import { capital, dollars } from '../../../domain/render/words';
 import { PROTOCOLS } from '../../../workflows/protocols';
 import type { EstimateBody, StartedBody } from '../../schemas';
 import { debateLink, post } from '../api';
+import { copiesOf, discard, overLimit, toSend, type Chosen } from '../chosen-files';
+import { randomId, useDraft } from '../drafts';
 import { useAction, useCaller, useLoad, useTitle } from '../hooks';
 import { Field, Problem } from '../parts/basics';
 import { FileDrop } from '../parts/file-drop';
+import { ClientField, useClients } from '../parts/filters';
+
+const DEPTHS: Record<Depth, string> = {
+  quick: 'Quick: three roles speak once',
+  standard: 'Standard: five roles, two rounds',
+  thorough: 'Thorough: five roles, three rounds',
+};
+const READINGS = {
+  whole: 'Shown whole to the panel',
+  reader: 'Read part by part',
+  search: 'Searched for the best passages',
+};
+/** Those that the memo's headings come in. Any other may be typed. */
+const LANGUAGES = ['English', 'German', 'French', 'Spanish'];
 
 const lines = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || []);
 
 function Estimate({ estimate }: { estimate: EstimateBody }): VNode {
-  const { calls, input_tokens, output_tokens, cost_usd, at_caps, by_seat, warnings } = estimate;
+  const { calls, input_tokens, output_tokens, cost_usd, at_caps, by_seat, reading, warnings } = estimate;
   return (
     <>
       <p class="figure">{cost_usd === null ? 'Cost unknown' : `About ${dollars(cost_usd)}`}</p>
@@ -27,8 +43,9 @@ function Estimate({ estimate }: { estimate: EstimateBody }): VNode {
         <dd>{calls}</dd>
         <dt>Tokens</dt>
         <dd>{Math.round(input_tokens + output_tokens).toLocaleString('en-US')}</dd>
+        {reading && [<dt>Documents</dt>, <dd>{READINGS[reading]}</dd>]}
         <dt>Models</dt>
-        <dd>{[...new Set(Object.values(by_seat).map(({ model }) => model))].join('\n')}</dd>
+        <dd>{[...new Set(Object.values(by_seat).map(({ model }) => model))].join(', ')}</dd>
       </dl>
       {warnings.map((warning) => (
         <p class="notice">{warning}</p>
@@ -39,39 +56,62 @@ function Estimate({ estimate }: { estimate: EstimateBody }): VNode {
 
 export function NewDebate(): VNode {
   useTitle('New debate');
-  const { clients, protocol, rights } = useCaller();
-  const [form, setForm] = useState({
-    question: '',
-    options: '',
-    constraints: '',
-    client: clients?.[0] ?? '',
-    protocol,
-  });
-  const [files, setFiles] = useState<File[]>([]);
+  const { clients, protocol, depth, rights } = useCaller();
+  const texts = { question: '', options: '', constraints: '', language: '', as_of: '' };
+  const blank = { ...texts, client: clients?.[0] ?? '', protocol, depth, files: [] as Chosen[] };
+  const { value: form, change, bind } = useDraft('new', blank);
+  // A second click, or another try after a lost reply or a reload, finds the same debate and pays for no other.
+  const attempt = useDraft('new/attempt', { of: '', key: '' });
   const [started, setStarted] = useState('');
-  const bind = (name: keyof typeof form): { value: string; onInput(event: Event): void } => ({
-    value: form[name],
-    onInput: ({ target }) => setForm((now) => ({ ...now, [name]: (target as HTMLInputElement).value })),
-  });
-  const [question, client] = [form.question.trim(), form.client.trim() || undefined];
-  const brief = { question, options: lines(form.options), constraints: lines(form.constraints), client };
-  const body = { brief, protocol: form.protocol };
+  const known = useClients();
+
+  const { files } = form;
+  const setFiles = (now: Chosen[]): void => change({ files: now });
+  const hasDepths = PROTOCOLS.find(({ name }) => name === form.protocol)?.depths;
+  const [question, options] = [form.question.trim(), lines(form.options)];
+  const given = (text: string): string | undefined => text.trim() || undefined;
+  const brief = {
+    question,
+    options,
+    constraints: lines(form.constraints),
+    client: given(form.client),
+    language: given(form.language),
+    as_of: given(form.as_of),
+  };
+  const body = { brief, protocol: form.protocol, depth: hasDepths ? form.depth : undefined };
 
   // An estimate reads the files again, so it follows the length of the words and not every key.
   const size = Math.ceil((question + form.options + form.constraints).length / 400);
   const estimate = useLoad(
-    async () =>
-      question ? post<EstimateBody>('estimates', { ...body, brief: { ...brief, options: [] } }, files) : undefined,
-    [size, Boolean(question), form.protocol, files],
+    async () => {
+      if (overLimit(files) || (!question && files.length === 0)) return undefined;
+      // A field that is half typed is no error yet, so only its length goes in.
+      const sized = {
+        question: [question || '?', form.options, form.constraints].join('\n').slice(0, 50_000),
+        options: options.length > 1 ? options.slice(0, 20).map((_, at) => `option ${at}`) : [],
+        client: clients?.[0],
+      };
+      return post<EstimateBody>('estimates', { ...body, brief: sized }, await copiesOf(files));
+    },
+    [size, Boolean(question), options.length > 1, form.protocol, form.depth, files],
     { afterMs: 400 },
   );
-  // A second click, or another try after a lost reply, finds the same debate and pays for no other.
-  const key = useMemo(() => crypto.getRandomValues(new Uint32Array(4)).join('-'), [form, files]);
-  const { busy, error, run } = useAction();
+
+  const clear = (): void => {
+    discard(files);
+    change(blank);
+    attempt.change({ of: '', key: '' });
+  };
+  const content = JSON.stringify([body, files.map(({ id, name }) => [id, name])]);
+  const { busy, error, run } = useAction(content);
   const submit = (event: Event): void => {
     event.preventDefault();
     run(async () => {
-      const { id } = await post<StartedBody>('debates', body, files, { 'idempotency-key': key });
+      const uploads = await toSend(files, setFiles);
+      const key = attempt.value.of === content ? attempt.value.key : randomId();
+      attempt.change({ of: content, key });
+      const { id } = await post<StartedBody>('debates', body, uploads, { 'idempotency-key': key });
+      clear();
       if (rights.includes('read')) location.hash = debateLink(id);
       else setStarted(id);
     });
@@ -102,30 +142,49 @@ export function NewDebate(): VNode {
                 ))}
               </select>
             </Field>
-            <Field name="Client" hint="adds that client's confidential context">
-              {clients ? (
-                <select {...bind('client')}>
-                  {clients.map((name) => (
-                    <option>{name}</option>
+            {hasDepths && (
+              <Field name="Depth">
+                <select {...bind('depth')}>
+                  {Object.entries(DEPTHS).map(([name, text]) => (
+                    <option value={name}>{text}</option>
                   ))}
                 </select>
-              ) : (
-                <input {...bind('client')} />
-              )}
+              </Field>
+            )}
+            <ClientField bound={bind('client')} known={known} hint="adds that client's confidential context" />
+            <Field name="Language" hint="of the memo">
+              <input list="languages" placeholder="That of the question" {...bind('language')} />
+              <datalist id="languages">
+                {LANGUAGES.map((name) => (
+                  <option value={name} />
+                ))}
+              </datalist>
+            </Field>
+            <Field name="As of" hint="the panel's date, if not today">
+              <input type="date" max="9999-12-31" {...bind('as_of')} />
             </Field>
           </div>
         </div>
         <div class="card">
           <h2>Estimate</h2>
           <div aria-live="polite">
-            {estimate.value && <Estimate estimate={estimate.value} />}
-            {!estimate.value && !estimate.error && <p class="muted">Write the question to see what it will take.</p>}
+            {question && estimate.value && <Estimate estimate={estimate.value} />}
+            {!question && <p class="muted">Write the question to see what it will take.</p>}
+            {!estimate.fresh && files.length > 0 && <p class="muted">Reading the documents…</p>}
             {started && <p class="notice">The debate {started} has started. This token cannot read it.</p>}
           </div>
           <Problem error={error ?? estimate.error} />
           <button class="primary wide" disabled={busy}>
             {busy ? 'Starting…' : 'Start the debate'}
           </button>
+          {JSON.stringify(form) !== JSON.stringify(blank) && (
+            <p class="muted kept">
+              This draft is kept until you close the tab.{' '}
+              <button type="button" class="link" onClick={() => confirm('Discard this draft?') && clear()}>
+                Discard it
+              </button>
+            </p>
+          )}
         </div>
       </form>
     </>

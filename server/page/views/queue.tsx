@@ -1,20 +1,19 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { oneLine } from '../../../domain/text/printable';
 import type { ReviewPage } from '../../schemas';
+import { useQuery } from '../address';
 import { debateLink, get } from '../api';
 import { useLoad, useTitle } from '../hooks';
-import { Badge, Pager, Problem, Table } from '../parts/basics';
+import { Badge, Problem, Table } from '../parts/basics';
+import { PAGE_SIZE, Pager, rowsOf } from '../parts/filters';
 import { elapsed, label } from '../words';
-
-const PAGE = 25;
 
 export function Queue(): VNode {
   useTitle('Reviews');
-  const [offset, setOffset] = useState(0);
-  const { value, error } = useLoad(() => get<ReviewPage>('reviews', { limit: PAGE, offset }), [offset], {
-    everyMs: 5000,
-  });
+  const query = useQuery({});
+  const { page } = query;
+  const { value, error, fresh } = useLoad(() => get<ReviewPage>('reviews', rowsOf(page)), [page], { everyMs: 5000 });
+  const last = fresh && value ? Math.ceil(value.total / PAGE_SIZE) || 1 : undefined;
   return (
     <>
       <h1>Reviews</h1>
@@ -22,7 +21,7 @@ export function Queue(): VNode {
       <Problem error={error} />
       {value && (
         <div class="card list">
-          {value.reviews.length === 0 && <p class="empty">Nothing is waiting.</p>}
+          {value.total === 0 && <p class="empty">Nothing is waiting.</p>}
           <Table
             head={['Question', 'Reason', 'Client', 'Waiting']}
             rows={value.reviews.map(({ id, question, client, review }) => [
@@ -31,13 +30,13 @@ export function Queue(): VNode {
                 <div class="muted">{review.question}</div>
               </>,
               <Badge tone="warn">{label(review.reason)}</Badge>,
-              client ?? '–',
+              <span class="client">{client ?? '–'}</span>,
               elapsed(review.opened_at),
             ])}
           />
         </div>
       )}
-      {value && <Pager offset={offset} size={PAGE} next={value.next_offset} go={setOffset} />}
+      {value && <Pager query={query} more={value.next_offset !== null} last={last} />}
     </>
   );
 }

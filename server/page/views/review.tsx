@@ -6,6 +6,7 @@ import { DIMENSIONS, type Override } from '../../../domain/review/score';
 import { seatName } from '../../../domain/models/seats';
 import { SIDES } from '../../../workflows/protocols/adversarial/seats';
 import { debateLink, debatePath, post } from '../api';
+import { toSend, type Chosen } from '../chosen-files';
 import { useAction, useCaller } from '../hooks';
 import { Claim } from '../memo/evidence';
 import { Field, Problem } from '../parts/basics';
@@ -51,7 +52,7 @@ export function ReviewForm({ record, review }: { record: DebateRecord; review: R
   const [claimed, setClaimed] = useState(localStorage.getItem(REMEMBERED_NAME) ?? '');
   const [comment, setComment] = useState('');
   const [own, setOwn] = useState<Record<string, Override>>({});
-  const [files, setFiles] = useState<File[]>([]);
+  const [files, setFiles] = useState<Chosen[]>([]);
   const [confirming, setConfirming] = useState<Decision>();
   const nameInput = useRef<HTMLInputElement>(null);
   const { busy, error, run } = useAction();
@@ -69,7 +70,7 @@ export function ReviewForm({ record, review }: { record: DebateRecord; review: R
       if (overrides?.length === 0) throw new Error(NO_SCORE);
       if (!name) localStorage.setItem(REMEMBERED_NAME, claimed);
       const body = { reviewer: name ?? claimed, decision, comment, review_id: review.id, scores: overrides, winner };
-      await post(`${debatePath(record.id)}/reviews`, body, decision === 'revise' ? files : []);
+      await post(`${debatePath(record.id)}/reviews`, body, decision === 'revise' ? await toSend(files, setFiles) : []);
       location.hash = debateLink(record.id);
     });
   const choose = (decision: Decision): void => {
