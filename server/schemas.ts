@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { partSchema } from '../client/debates/excerpt-parts';
 import { rightSchema } from '../domain/config/access';
 import { depthSchema } from '../domain/config/settings';
 import { readingSchema } from '../domain/evidence/case-file';
@@ -97,6 +98,7 @@ export const excerptSchema = z.object({
   before: z.string(),
   text: z.string(),
   after: z.string(),
+  parts: z.array(partSchema).describe('All three, as page breaks, headings, paragraphs and tables.'),
 });
 
 export const sessionSchema = z.object({

@@ -1,6 +1,7 @@
 import type { Archive } from '../../archive/archive';
 import { NotFoundError } from '../../domain/errors';
 import type { SourceRef } from '../../domain/evidence/source';
+import { partsOf, type Part } from './excerpt-parts';
 
 export interface Excerpt {
   name: string;
@@ -9,6 +10,8 @@ export interface Excerpt {
   before: string;
   text: string;
   after: string;
+  /** All three, laid out for a person. */
+  parts: Part[];
 }
 
 /** A stretch of a source as the debate saw it, with `context` characters on either side. */
@@ -17,13 +20,16 @@ export async function readExcerpt(
   { name, hash }: Pick<SourceRef, 'name' | 'hash'>,
   { start, end, context }: { start: number; end: number; context: number },
 ): Promise<Excerpt> {
-  const text = (await archive.snapshot(hash))?.text;
-  if (text === undefined) throw new NotFoundError(`The archive has no copy of ${name}.`);
+  const snapshot = await archive.snapshot(hash);
+  if (!snapshot) throw new NotFoundError(`The archive has no copy of ${name}.`);
+  const { text } = snapshot;
+  const from = Math.max(0, start - context);
   return {
     name,
     characters: text.length,
-    before: text.slice(Math.max(0, start - context), start),
+    before: text.slice(from, start),
     text: text.slice(start, end),
     after: text.slice(end, end + context),
+    parts: partsOf(snapshot, name, from, end + context),
   };
 }

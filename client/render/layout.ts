@@ -35,9 +35,8 @@ export function runText(node: Nodes, next: Nodes | undefined): string {
   return next?.type === 'footnoteReference' ? text.trimEnd() : text;
 }
 
-/** Parses what models wrote, makes each table a rectangle and numbers the footnotes. */
-export function layOut(content: Content): Footnoted {
-  let depth = 1;
+/** Parses what models wrote, makes each table a rectangle and numbers the footnotes. `depth` is that of the heading above. */
+export function layOut(content: Content, depth = 1): Footnoted {
   const parsed = rewrite(blocks(content), (node) => {
     if (node.type === 'heading') depth = node.depth;
     return node.type === 'modelMarkdown' ? under(depth, parseMarkdown(node.value)) : undefined;

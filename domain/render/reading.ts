@@ -8,7 +8,7 @@ import type { Receipts } from './receipts';
 const MAX_NAMED_AT_THE_TOP = 5;
 
 /** Rounded down, so that only everything is 100%. */
-const percentOf = (share: number): string => `${Math.floor(share * 100)}%`;
+export const percentRead = (share: number): string => `${Math.floor(share * 100)}%`;
 
 /** For the top of a result, when not everything was read. */
 export function coverageNotice({ coverage, status, reading, brief }: DebateRecord): Inline {
@@ -23,7 +23,7 @@ export function coverageNotice({ coverage, status, reading, brief }: DebateRecor
   const how = reading?.mode === 'search' ? ', in the passages that a search found' : '';
   return [
     strong('Not everything was read.'),
-    coverage.share < 1 && ` The panel saw ${percentOf(coverage.share)} of the sources' text${how}.`,
+    coverage.share < 1 && ` The panel saw ${percentRead(coverage.share)} of the sources' text${how}.`,
     names.length > 0 && [
       ' Unread, in whole or in part: ',
       names
@@ -36,23 +36,30 @@ export function coverageNotice({ coverage, status, reading, brief }: DebateRecor
   ];
 }
 
-export function readingSection({ coverage, reading, lookups, brief }: DebateRecord): Block[] {
-  if (!coverage || !reading) return [];
+/** Empty until the sources have been put before the panel. */
+export function howItWasRead({ coverage, reading, lookups }: DebateRecord): string {
+  if (!coverage || !reading) return '';
   const { found, failed, merged, left_out } = reading.findings;
   const documents = count(coverage.sources.length, 'document');
   const how = {
     whole:
       coverage.share === 1
         ? `The panel was shown the text of ${documents} whole.`
-        : `Of ${documents}, ${percentOf(coverage.share)} was put before a model.`,
-    search: `The panel was shown the best passages of ${documents}: ${percentOf(coverage.share)} of the text.`,
+        : `Of ${documents}, ${percentRead(coverage.share)} was put before a model.`,
+    search: `The panel was shown the best passages of ${documents}: ${percentRead(coverage.share)} of the text.`,
     reader:
-      `${percentOf(coverage.share)} of the text of ${documents} was put before a model. A reader picked out ${count(found, 'finding')} for the panel: ` +
+      `${percentRead(coverage.share)} of the text of ${documents} was put before a model. A reader picked out ${count(found, 'finding')} for the panel: ` +
       `${failed} failed the check, ${merged} repeated another, and ${left_out} had no room in the case file.`,
   }[reading.mode];
+  return `${how}${lookups.length > 0 ? ` Seats made ${count(lookups.length, 'lookup')}.` : ''}`;
+}
+
+export function readingSection(record: DebateRecord): Block[] {
+  const { coverage, reading, brief } = record;
+  if (!coverage || !reading) return [];
   return section(
     headingsOf(brief).read,
-    `${how}${lookups.length > 0 ? ` Seats made ${count(lookups.length, 'lookup')}.` : ''}`,
+    howItWasRead(record),
     bullets(coverage.unread.map(({ name, reason }) => inline`${strong(name)}: ${reason}`)),
   );
 }

@@ -11,6 +11,7 @@ import './styles/base.css';
 import './styles/memo.css';
 import './styles/controls.css';
 import './styles/views.css';
+import './styles/debate.css';
 import { Debate } from './views/debate';
 import { Debates } from './views/debates';
 import { Metrics } from './views/metrics';

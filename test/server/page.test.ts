@@ -19,6 +19,7 @@ test('a reviewer signs in, starts a debate with uploads, watches it, overrides a
   const held = new Promise<void>((resolve) => (release = resolve));
   h.models.script = async (request) => {
     if (request.model === 'retired') return { fault: 'retired_model' };
+    if (kindOf(request) === 'lookup') return undefined;
     if (request.model === 'challenger' && h.requests('position', 'challenger').length === 1)
       return { raw: (res) => res.writeHead(503).end() };
     if (request.model === 'challenger') await held;
@@ -153,7 +154,7 @@ test('a reviewer names the winner of a deadlock', async () => {
   await click(page, /^Override/);
   await click(page, 'Rule for the opponent');
   await see(page, 'Decided by reviewer Counsel.');
-  expect(await page.locator('article h2').first().textContent()).toMatch(/for the opponent$/);
+  expect(await page.locator('article h2').first().textContent()).toMatch(/^Ruling: \w.* \(for the opponent\)$/);
   await inspect(page, 'ruling');
 });
 

@@ -1,45 +1,35 @@
-import { createContext, type VNode } from 'preact';
+import { createContext, type ComponentChildren, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Excerpt } from '../../../client/debates/excerpt';
 import { sourceLink } from '../../../domain/render/document';
 import { WHY_UNVERIFIED } from '../../../domain/render/receipts';
-import { wordsCited, type Citation } from '../../../domain/evidence/citation';
+import { awaitsGrounder, wordsCited, type Citation } from '../../../domain/evidence/citation';
+import { withoutIds } from '../../../domain/evidence/inline-ids';
 import type { Span } from '../../../domain/evidence/source';
 import { Badge } from '../parts/basics';
 
 /** The page opens a source when asked. A file has no script, so it carries its excerpts. */
 export const Sources = createContext<{ open?(span: Span): void; excerpts?: Map<Span, Excerpt> }>({});
 
-export function InContext({ excerpt, span }: { excerpt: Excerpt; span: Span }): VNode {
-  const { before, text, after, characters } = excerpt;
-  return (
-    <>
-      {span.start > before.length && '…'}
-      {before}
-      <mark>{text}</mark>
-      {after}
-      {span.end + after.length < characters && '…'}
-    </>
-  );
+function Verdict({ citation }: { citation: Citation }): VNode {
+  const { verdict, withdrawn } = citation;
+  if (withdrawn) return <Badge>Withdrawn</Badge>;
+  if (verdict === 'verified') return <Badge tone="good">Verified</Badge>;
+  if (awaitsGrounder(citation)) return <Badge>Quote found, claim not checked</Badge>;
+  return <Badge tone="warn">Unverified: {WHY_UNVERIFIED[verdict]}</Badge>;
 }
 
-function Unverified({ citation }: { citation: Citation }): VNode {
-  return <Badge tone="warn">Unverified: {WHY_UNVERIFIED[citation.verdict as keyof typeof WHY_UNVERIFIED]}</Badge>;
-}
-
-/** A claim with its quote and verdict, as a reviewer needs it. */
-export function Claim({ citation }: { citation: Citation }): VNode {
+/** The source's own words, each with the way to its place. */
+export function Quotes({ citation }: { citation: Citation }): VNode {
   const { open } = useContext(Sources);
   const { check, quotes, source } = citation;
   const spans = check?.places?.map(({ span }) => span) ?? [check?.span];
   return (
-    <li>
-      {citation.claim}{' '}
-      {citation.verdict === 'verified' ? <Badge tone="good">Verified</Badge> : <Unverified citation={citation} />}
+    <>
       {wordsCited(citation).map((quote, index) => {
         const span = spans[index];
         return (
-          <div class="muted">
+          <div class="quote">
             <q>{quote}</q>{' '}
             {span ? (
               <button type="button" class="link" onClick={() => open?.(span)}>
@@ -51,6 +41,20 @@ export function Claim({ citation }: { citation: Citation }): VNode {
           </div>
         );
       })}
+    </>
+  );
+}
+
+/** A claim with its quotes and verdict, as a reviewer needs it. */
+export function Claim({ citation, children }: { citation: Citation; children?: ComponentChildren }): VNode {
+  const { claim, verdict, reason, check, conflict } = citation;
+  return (
+    <li>
+      {withoutIds(claim)} <Verdict citation={citation} /> {conflict && <Badge tone="warn">Disputed</Badge>}
+      <Quotes citation={citation} />
+      {check?.working && <div class="muted">Working: {check.working}</div>}
+      {verdict === 'unsupported' && reason && <div class="muted">Why: {reason}</div>}
+      {children}
     </li>
   );
 }

@@ -4,7 +4,8 @@ import { useContext } from 'preact/hooks';
 import { isRightToLeft, layOut } from '../../../client/render/layout';
 import type { Content, SourceLink } from '../../../domain/render/document';
 import { descendants, plainText } from '../../../domain/render/tree';
-import { InContext, Sources } from '../memo/evidence';
+import { Sources } from '../memo/evidence';
+import { SourceText } from '../memo/source-text';
 import { Risks } from '../memo/risks';
 import { Table } from './basics';
 
@@ -48,8 +49,8 @@ function Footnote({ note }: { note: FootnoteDefinition }): VNode {
           excerpt && (
             <details>
               <summary>In its source</summary>
-              <div class="source">
-                <InContext excerpt={excerpt} span={span} />
+              <div class="source" tabIndex={0}>
+                <SourceText parts={excerpt.parts} marked={[span]} />
               </div>
             </details>
           )
@@ -108,8 +109,8 @@ function element(node: Nodes): ComponentChildren {
 }
 
 /** Draws a document tree as elements, never as HTML. A model's tags, links and images are shown as typed. */
-export function Blocks({ content }: { content: Content }): VNode {
-  const { before, heading, notes, after } = layOut(content);
+export function Blocks({ content, under }: { content: Content; under?: number }): VNode {
+  const { before, heading, notes, after } = layOut(content, under);
   return (
     <Notes.Provider value={notes}>
       {[...before, ...heading].map(element)}

@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
-import { transcriptBody } from '../../../client/render/transcript';
+import { useEffect, useState } from 'preact/hooks';
 import { conclusionOf } from '../../../domain/debate/conclusion';
 import { oneLine } from '../../../domain/text/printable';
 import { isOpen, type DebateRecord } from '../../../domain/debate/record';
@@ -12,11 +11,12 @@ import { Sources } from '../memo/evidence';
 import { Heading, Memo } from '../memo/memo';
 import { Problem } from '../parts/basics';
 import { Dialog } from '../parts/dialog';
-import { Blocks } from '../parts/blocks';
 import { SourceDialog } from '../parts/source-dialog';
 import { label } from '../words';
+import { Documents } from './documents';
 import { Panel } from './panel';
 import { ReviewForm } from './review';
+import { Transcript } from './transcript';
 
 const FILES = [
   { name: 'Word', ending: 'docx', path: 'memo.docx' },
@@ -85,12 +85,14 @@ function Tools({ record, tab, onRetried }: { record: DebateRecord; tab: string; 
 export function Debate({ id, tab: asked }: { id: string; tab: string | undefined }): VNode {
   const [epoch, setEpoch] = useState(0);
   const [span, setSpan] = useState<Span>();
-  const { record, speaking, problem } = useLive(id, epoch);
+  const { record, speaking, reading, problem } = useLive(id, epoch);
+  useEffect(() => setSpan(undefined), [asked]);
   useTitle(oneLine(record?.brief.question ?? 'Debate', 80));
   if (!record) return problem ? <Problem error={problem} /> : <p class="empty">Loading…</p>;
 
   const review = record.reviews.find(({ state }) => state === 'open');
-  const tabs = ['memo', ...(review ? ['review'] : []), 'panel', 'transcript'];
+  const hasDocuments = record.brief.sources.length + record.skipped.length + record.lookups.length > 0;
+  const tabs = ['memo', ...(review ? ['review'] : []), ...(hasDocuments ? ['documents'] : []), 'panel', 'transcript'];
   // With no tab chosen, the view follows the debate: the panel, then a review, then the memo.
   const fitting = review ? 'review' : !isOpen(record.status) && conclusionOf(record) ? 'memo' : 'panel';
   const tab = asked && tabs.includes(asked) ? asked : fitting;
@@ -116,12 +118,9 @@ export function Debate({ id, tab: asked }: { id: string; tab: string | undefined
         {asked === 'review' && !review && <p class="notice">No review is open: it has been answered or closed.</p>}
         {tab === 'memo' && <Memo record={record} />}
         {tab === 'review' && review && <ReviewForm key={review.id} record={record} review={review} />}
-        {tab === 'panel' && <Panel record={record} speaking={speaking} />}
-        {tab === 'transcript' && (
-          <article class="memo">
-            <Blocks content={transcriptBody(record, { commands: false })} />
-          </article>
-        )}
+        {tab === 'panel' && <Panel record={record} speaking={speaking} reading={reading} />}
+        {tab === 'documents' && <Documents record={record} reading={reading} />}
+        {tab === 'transcript' && <Transcript record={record} />}
         {span && <SourceDialog record={record} span={span} onClose={() => setSpan(undefined)} />}
       </div>
     </Sources.Provider>

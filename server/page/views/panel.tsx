@@ -1,4 +1,8 @@
 import { describeWait } from '../../../domain/models/wait';
+import type { Nodes } from 'mdast';
+import { parseMarkdown } from '../../../client/render/markdown';
+import { withoutIds } from '../../../domain/evidence/inline-ids';
+import { plainText } from '../../../domain/render/tree';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { count, percent, usageText } from '../../../domain/render/words';
@@ -6,14 +10,25 @@ import { oneLine } from '../../../domain/text/printable';
 import { isOpen, type DebateRecord } from '../../../domain/debate/record';
 import { seatName } from '../../../domain/models/seats';
 import { seatsOf } from '../../../workflows/protocols/seats';
-import type { Speaking } from '../live';
+import type { Live, Speaking } from '../live';
 import { Notices } from '../memo/memo';
 import { Badge } from '../parts/basics';
+import { ReadingProgress } from '../parts/reading-progress';
 import { elapsed, label } from '../words';
 
 interface Props {
   record: DebateRecord;
   speaking: Speaking[];
+}
+
+const MAX_SAID = 320;
+
+/** The words of some Markdown, without its signs. */
+function unformatted(node: Nodes): string {
+  if (node.type === 'heading') return `${plainText(node).replace(/[.:]$/, '')}:`;
+  return 'children' in node && node.type !== 'paragraph' && node.type !== 'tableCell'
+    ? node.children.map(unformatted).join(' ')
+    : plainText(node);
 }
 
 /** What went wrong for a seat, and what was done about it. */
@@ -44,7 +59,12 @@ function Seat({ record, seat, speaking: all }: Props & { seat: string }): VNode 
   const turns = record.turns.filter((turn) => turn.seat === seat);
   const [now, last] = [speaking[0], turns.at(-1)];
   const { position, text, summary, decision, reasons, reason, stance, confidence } = last?.content ?? {};
-  const said = [position, text, summary, decision, reasons, reason].find((words) => typeof words === 'string');
+  const free =
+    typeof text === 'string' &&
+    parseMarkdown(withoutIds(text).slice(0, MAX_SAID * 4))
+      .map(unformatted)
+      .join(' ');
+  const said = [position, free, summary, decision, reasons, reason].find((words) => typeof words === 'string');
   const absent = record.absent.some((entry) => entry.seat === seat);
   return (
     <li class={now ? 'card seat speaking' : 'card seat'}>
@@ -75,7 +95,7 @@ function Seat({ record, seat, speaking: all }: Props & { seat: string }): VNode 
           <Badge>{stance}</Badge> {typeof confidence === 'number' && <small>{percent(confidence)} confident</small>}
         </p>
       )}
-      {said && <p>{oneLine(said, 320)}</p>}
+      {said && <p>{oneLine(withoutIds(said), MAX_SAID)}</p>}
       {incidents(record, seat, speaking).map((incident) => (
         <p class="incident">{incident}</p>
       ))}
@@ -83,7 +103,7 @@ function Seat({ record, seat, speaking: all }: Props & { seat: string }): VNode 
   );
 }
 
-export function Panel({ record, speaking }: Props): VNode {
+export function Panel({ record, speaking, reading }: Props & Pick<Live, 'reading'>): VNode {
   const [, tick] = useState(0);
   useEffect(() => {
     const timer = speaking.length > 0 ? setInterval(() => tick(Date.now()), 1000) : undefined;
@@ -96,6 +116,7 @@ export function Panel({ record, speaking }: Props): VNode {
   return (
     <>
       <Notices record={record.status === 'running' ? { ...record, status: 'completed' } : record} />
+      <ReadingProgress reading={reading} />
       <ul class="seats">
         {[...seats].map((seat) => (
           <Seat key={seat} record={record} seat={seat} speaking={speaking} />

@@ -4,6 +4,9 @@ import { headingsOf } from '../../../domain/render/headings';
 import { conflictsSection } from '../../../domain/render/reading';
 import { Receipts } from '../../../domain/render/receipts';
 import { percent } from '../../../domain/render/words';
+import { oneLine } from '../../../domain/text/printable';
+
+const MAX_HEADLINE = 140;
 
 export function render(record: DebateRecord): Block[] {
   if (!record.ruling) return [];
@@ -13,12 +16,14 @@ export function render(record: DebateRecord): Block[] {
       ? `Decided by ${decided_by}.`
       : consistent &&
         `The judge ruled the same with the cases in either order. Self-reported confidence: ${percent(confidence)}.`;
+  // The decision's own words: to match them to an option would turn "do not buy" into "buy".
+  const headline = oneLine(/^.{20,}?[.!?](?=\s+\p{Lu})/su.exec(decision)?.[0] ?? decision, MAX_HEADLINE);
   const words = headingsOf(record.brief);
   const receipts = new Receipts(record);
   return blocks(
     section(
-      `${words.ruling}: ${winner === 'tie' ? 'a tie' : `for the ${winner}`}`,
-      paragraph(strong(decision)),
+      `${words.ruling}: ${winner === 'tie' ? 'a tie' : `${headline.replace(/\.$/, '')} (for the ${winner})`}`,
+      (winner === 'tie' || headline !== oneLine(decision)) && paragraph(strong(decision)),
       paragraphs(reasons),
       standing,
     ),

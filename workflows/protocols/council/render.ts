@@ -45,7 +45,7 @@ export function render({ id, answer, rankings, turns, settings, brief }: DebateR
           answers.map(({ seat, content }) => [heading(3, name(seat)), modelMarkdown(withoutIds(String(content.text)))]),
         )
       : paragraph(
-          inline`The members may disagree with the chairman. ${code(`moot show ${id} --transcript`)} has their own answers.`,
+          inline`The members may disagree with the chairman. The transcript has their own answers: ${code(`moot show ${id} --transcript`)}.`,
         ),
   );
 }
