@@ -5,6 +5,7 @@ import { hasFailed, idsOf, type Citation, type Claim } from '../domain/evidence/
 import type { Ranges } from '../domain/evidence/ranges';
 import type { Span } from '../domain/evidence/source';
 import { estimateTokens } from '../domain/models/call';
+import { withCorrection } from '../domain/review/correction';
 import { subjectOf } from '../prompts/briefing';
 import { IMPORTANCE, type Findings } from '../prompts/reading';
 import { coverageOf } from '../sources/case-file/coverage';
@@ -21,6 +22,8 @@ import { loadReply, storeText } from './stored';
 /** Of the findings that the record lists. The case file may hold more, and the trail has them all. */
 const MAX_LISTED_CHARACTERS = 200_000;
 const MAX_LISTED_FAILURES = 20;
+/** So many of the findings in each part of an added document rank above all others. */
+const LEADING_FINDINGS = 3;
 
 export interface StoredDossier {
   snapshot: string;
@@ -54,9 +57,10 @@ export async function compileCaseFile({ archive, corpora }: Services, request: C
   await library.prepare({ index: true });
   const citable = { documents: library.documents, lookups: [], allowed: record.settings.grounding.allowed };
   const findingOf = (claim: Claim, weight: number, place: number): Finding => {
-    const checked = checkClaim(claim, citable);
+    const checked = withCorrection(checkClaim(claim, citable), record.precedent.corrections);
+    const isNew = place < LEADING_FINDINGS && idsOf(checked).some((id) => library.documents.find(id)?.document.ref.added);
     const refused = request.refused.includes(claim.claim) && { verdict: 'unsupported' as const };
-    return { citation: { ...checked, ...refused, seat: 'reader', turn: '' }, weight, place, repeats: [] };
+    return { citation: { ...checked, ...refused, seat: 'reader', turn: '' }, weight: weight + (isNew ? IMPORTANCE.length : 0), place, repeats: [] };
   };
 
   const parent = await parentOf(archive, record);

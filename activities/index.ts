@@ -12,7 +12,6 @@ import { checkClaim } from '../sources/citing/check';
 import { statementsIn, type Backing } from '../sources/citing/statements';
 import { archiveEvents, type Batch, type Run } from './archive-events';
 import { compileCaseFile, measureCoverage, type CompileRequest, type CoverageRequest } from './case-file';
-import { numbered } from './lineage';
 import { lookUp, type LookupRequest } from './look-up';
 import { planReading, type PlanRequest } from './reading';
 import { callModel, type CallRequest } from './call-model';
@@ -22,7 +21,7 @@ import type { Dependencies, Services } from './dependencies';
 import { whileHeartbeating } from './heartbeat';
 import { ModelChecks } from './model-checks';
 import { earlierTurns, prepare, type PrepareRequest } from './prepare';
-import { storeSources } from './store-sources';
+import { storeAdded } from './store-sources';
 import { storeText } from './stored';
 import { Studies, type WaveRequest } from './studies';
 
@@ -52,13 +51,7 @@ export function createActivities(dependencies: Dependencies) {
 
     prepare: heartbeating((request: PrepareRequest) => prepare(services, request)),
 
-    storeSources: heartbeating(async ({ id, sources }: { id: string; sources: SourceInput[] }) => {
-      const present = (await archive.record(id))?.brief.sources ?? [];
-      return numbered(await storeSources(archive, sources, present), [], present).map((source) => ({
-        ...source,
-        origin: 'review' as const,
-      }));
-    }),
+    storeSources: heartbeating(({ id, sources }: { id: string; sources: SourceInput[] }) => storeAdded(archive, id, sources)),
 
     earlierTurns: heartbeating((request: { id: string; from: number }) => earlierTurns(archive, request)),
 

@@ -3,7 +3,7 @@ import type { Archive } from '../archive/archive';
 import type { DebateRecord } from '../domain/debate/record';
 import type { ReadPart } from '../domain/evidence/case-file';
 import { formatRanges, parseRanges } from '../domain/evidence/ranges';
-import { numberOf, type SourceRef } from '../domain/evidence/source';
+import { inForce, numberOf, type SourceRef } from '../domain/evidence/source';
 import { shortHash } from '../domain/text/hash';
 import { findingsReply } from '../prompts/reading';
 import { MAX_PARTS } from '../workflows/protocols/sizing';
@@ -18,8 +18,16 @@ export function numbered(sources: SourceRef[], earlier: SourceRef[], taken: Sour
   });
 }
 
+/** Marks the sources that the parent did not have. */
+export function markAdded(sources: SourceRef[], parent: DebateRecord | undefined): SourceRef[] {
+  const earlier = new Set(inForce(parent?.brief.sources ?? []).map(({ hash }) => hash));
+  return sources.map(({ added: _given, ...ref }) =>
+    parent && !ref.origin && !earlier.has(ref.hash) ? { ...ref, added: true } : ref,
+  );
+}
+
 /** Undefined for another client's debate, whose findings a fork may not use. */
-export async function parentOf(archive: Archive, { parent, brief }: DebateRecord): Promise<DebateRecord | undefined> {
+export async function parentOf(archive: Archive, { parent, brief }: { parent?: string | null; brief: { client?: string } }): Promise<DebateRecord | undefined> {
   const record = parent ? await archive.record(parent) : undefined;
   return record?.brief.client === undefined || record.brief.client === brief.client ? record : undefined;
 }

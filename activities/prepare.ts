@@ -9,6 +9,7 @@ import type { ParsedInput } from '../workflows/protocols/schemas';
 import { nearest } from '../domain/text/nearest';
 import { PROCEDURE, type DebateRecord } from '../domain/debate/record';
 import { hasModels } from '../domain/models/seats';
+import { precedentFrom } from '../domain/review/precedent';
 import { isTerse } from '../workflows/protocols/sizing';
 import { atDepth, resolveSettings } from '../workflows/protocols/seats';
 import type { Settings } from '../domain/config/settings';
@@ -16,9 +17,10 @@ import type { Webhook } from '../domain/debate/webhook';
 import { fingerprintOf, WORDINGS } from '../workflows/protocols/catalog';
 import type { Services } from './dependencies';
 import { doubtsAbout } from './doubts';
-import { numbered } from './lineage';
+import { markAdded, numbered, parentOf } from './lineage';
 import { preflight, type Preflight } from './preflight';
 import { recall } from './recall';
+import { withSignOff } from './sign-off';
 import { storeSources } from './store-sources';
 
 /** Temporal would retry without end an activity whose result is over 2 MB. */
@@ -133,13 +135,15 @@ async function open(archive: Archive, { id, runId, at, input }: PrepareRequest, 
   if (stored?.type === 'started') return { record: openRecord(stored, stored.at), opening: stored, again: true };
 
   const protocol = input.protocol ?? (input.settings ? undefined : config.protocol) ?? DEFAULT_PROTOCOL;
-  const settings = settleSettings(input, protocol, config);
+  const parent = input.parent ? await archive.record(input.parent) : undefined;
+  const demand = { id, input, worker: config.settings, earlier: parent?.settings };
+  const settings = await withSignOff(archive, settleSettings(input, protocol, config), demand);
 
   const context = input.brief.client ? await archive.contextSources(input.brief.client) : [];
   const memory = await recall(archive, input.brief, input.parent);
-  const parent = input.parent ? await archive.record(input.parent) : undefined;
   const given = await storeSources(archive, [...input.brief.sources, ...context, ...memory.sources]);
-  const sources = numbered(given, parent?.brief.sources ?? []);
+  const sources = numbered(markAdded(given, parent), parent?.brief.sources ?? []);
+  const kin = await parentOf(archive, input);
 
   const started: Started = {
     type: 'started',
@@ -156,6 +160,7 @@ async function open(archive: Archive, { id, runId, at, input }: PrepareRequest, 
       parent?.brief.options.length === 0 &&
       parent.brief.question === input.brief.question && { options: parent.options }),
     parent: input.parent ?? null,
+    ...(kin && { precedent: precedentFrom(kin) }),
     confidential: context.length > 0 || memory.confidential || Boolean(parent?.confidential),
     settings,
     fingerprint: fingerprintOf(settings),
@@ -176,7 +181,9 @@ async function reopen(archive: Archive, { id, runId, at, input }: PrepareRequest
     );
   }
   // The turns that it has were made for its depth.
-  const settings = settleSettings({ ...input, depth: earlier.settings.depth ?? 'standard' }, earlier.protocol, config);
+  const own = settleSettings({ ...input, depth: earlier.settings.depth ?? 'standard' }, earlier.protocol, config);
+  const demand = { id, input: { ...input, trial: earlier.trial ?? undefined }, worker: config.settings };
+  const settings = await withSignOff(archive, own, { ...demand, earlier: earlier.settings });
   const opening: Opened['opening'] = {
     type: 'resumed',
     run_id: runId,

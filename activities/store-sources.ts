@@ -1,7 +1,9 @@
 import type { Archive } from '../archive/archive';
+import type { DebateRecord } from '../domain/debate/record';
 import { InputError } from '../domain/errors';
-import { MAX_SOURCES, type SourceInput, type SourceRef } from '../domain/evidence/source';
+import { inForce, MAX_SOURCES, type SourceInput, type SourceRef } from '../domain/evidence/source';
 import { sourceFromText } from '../sources/snapshot';
+import { numbered } from './lineage';
 
 /** Archives inline text and checks references. Names are made to differ from each other's and from `present`. */
 export async function storeSources(
@@ -21,6 +23,20 @@ export async function storeSources(
     refs.push({ ...ref, name });
   }
   return refs;
+}
+
+/** A reviewer's sources. One with the name of an earlier file is its corrected version, and takes that name. */
+export async function storeAdded(archive: Archive, id: string, inputs: SourceInput[]): Promise<SourceRef[]> {
+  const { brief, procedure } = (await archive.record(id)) as DebateRecord;
+  const files = inForce(brief.sources).filter(({ origin }) => procedure > 1 && (!origin || origin === 'review'));
+  const earlierOf = ({ name }: SourceInput): SourceRef | undefined =>
+    files.find((file) => file.name.toLowerCase() === name.toLowerCase());
+  const refs = await storeSources(archive, inputs, brief.sources);
+  const added = refs.flatMap((ref, index) => {
+    const earlier = earlierOf(inputs[index] as SourceInput);
+    return earlier?.hash === ref.hash ? [] : { ...ref, name: earlier?.name ?? ref.name, origin: 'review' as const, added: true };
+  });
+  return numbered(added, [], brief.sources);
 }
 
 async function stored(archive: Archive, input: SourceInput): Promise<SourceRef> {

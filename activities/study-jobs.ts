@@ -29,7 +29,8 @@ export async function jobOf(
   if (head && (head.purged || !resume)) return undefined;
 
   const { arm, scenario } = step;
-  const shared = { review: 'flag', ...asTrial('experiment'), resume } as const;
+  const trial_proof = await archive.authenticate('trial', id);
+  const shared = { review: 'flag', ...asTrial('experiment'), trial_proof, resume } as const;
   // One model on its own is kept as a council of one.
   const alone = (settings: Settings): DebateInput => ({
     ...shared,

@@ -2,13 +2,14 @@ import { createInterface } from 'node:readline/promises';
 import type { ReviewRequest } from '../client/debates/review';
 import { MootError } from '../domain/errors';
 import { winnerSchema, type Decision, type Review } from '../domain/review/review';
+import { correctionSchema, type Correction } from '../domain/review/correction';
 import { DIMENSIONS, type Override } from '../domain/review/score';
 import { printable } from '../domain/text/printable';
 import { say } from './output';
 
 const MEANINGS: Record<Decision, string> = {
   approve: 'carry on as things stand',
-  override: 'put your own scores, or winner, in place',
+  override: 'put your own scores, winner or verdict on a citation in place',
   revise: 'one more round, on your comment',
   conclude: 'no more argument',
   reject: 'end the debate as rejected',
@@ -17,7 +18,7 @@ const MEANINGS: Record<Decision, string> = {
 type Ask = (question: string) => Promise<string>;
 
 /** Asks the person at the terminal for their answer to a review. */
-export async function interview(review: Review, given: Omit<ReviewRequest, 'decision'>): Promise<ReviewRequest> {
+export async function interview(review: Review, given: Omit<ReviewRequest, 'decision'>, hasSources = false): Promise<ReviewRequest> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const left = new AbortController();
   terminal.on('close', () => left.abort());
@@ -25,11 +26,12 @@ export async function interview(review: Review, given: Omit<ReviewRequest, 'deci
   try {
     for (const decision of review.decisions) say(`  ${decision.padEnd(9)} ${MEANINGS[decision]}`);
     const decision = await choose(ask, 'Decision', review.decisions);
-    const overridden = decision === 'override' ? await askOverride(ask, review) : {};
+    const corrections = decision === 'override' && hasSources ? await askCorrections(ask) : [];
+    const overridden = decision === 'override' && (await askOverride(ask, review, corrections.length > 0));
     let comment = given.comment ?? (await ask('Comment: '));
     while (decision === 'revise' && !comment) comment = await ask('What should the round be about? ');
     const reviewer = (await ask(`Your name [${given.reviewer}]: `)) || given.reviewer;
-    return { ...given, ...overridden, decision, comment, reviewer };
+    return { ...given, ...overridden, ...(corrections.length > 0 && { corrections }), decision, comment, reviewer };
   } catch (error) {
     throw left.signal.aborted ? new MootError('No answer was sent. The review is still open.') : error;
   } finally {
@@ -45,10 +47,21 @@ async function choose<Choice extends string>(ask: Ask, label: string, choices: r
   }
 }
 
+async function askCorrections(ask: Ask): Promise<Correction[]> {
+  const citation = await ask('The ID of a citation to correct (Enter for none): ');
+  if (!citation) return [];
+  const verdict = await choose(ask, 'Its verdict', correctionSchema.shape.verdict.options);
+  let reason = '';
+  while (!reason) reason = await ask('Why? ');
+  return [{ citation, verdict, reason }, ...(await askCorrections(ask))];
+}
+
 async function askOverride(
   ask: Ask,
   { subjects, disputes }: Review,
+  hasCorrected: boolean,
 ): Promise<Pick<ReviewRequest, 'scores' | 'winner'>> {
+  if (hasCorrected && (await choose(ask, 'Override anything else', ['no', 'yes'])) === 'no') return {};
   if (subjects.length === 0) return { winner: await choose(ask, 'Winner', winnerSchema.options) };
   const scores: Override[] = [];
   const all = subjects.map((subject) => ({ subject, dimensions: DIMENSIONS, scores: [] }));

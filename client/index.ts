@@ -26,6 +26,7 @@ export type { Memo, Ranking, Ruling } from '../domain/debate/memo';
 export type { Period } from '../domain/metrics/schema';
 export type { DebateRecord, DebateSummary, Outcome, RedFlag, Routing, Status, Turn } from '../domain/debate/record';
 export type { Decision, Resolution, Review, ReviewAnswer, ReviewMessage } from '../domain/review/review';
+export type { Correction } from '../domain/review/correction';
 export type { Score } from '../domain/review/score';
 export type { Settings } from '../domain/config/settings';
 export type { SourceRef } from '../domain/evidence/source';

@@ -1,4 +1,4 @@
-import { constraintsOf, type Brief } from '../domain/debate/brief';
+import { constraintsOf } from '../domain/debate/brief';
 import { languageName } from '../domain/text/language';
 import type { Briefing } from './briefing';
 
@@ -10,7 +10,7 @@ export function block(tag: string, text: string, label?: string): string {
 }
 
 /** The question with whatever else the brief says. For a bare question, exactly that. */
-export function briefText(brief: Brief): string {
+export function briefText(brief: Briefing): string {
   const line = (label: string, items: string[] = []): string =>
     items.length > 0 ? `${label}: ${items.join('; ')}` : '';
   return [
@@ -19,6 +19,7 @@ export function briefText(brief: Brief): string {
     line('Constraints', constraintsOf(brief)),
     line('Success criteria', brief.success_criteria),
     brief.background && `Background: ${brief.background}`,
+    line('Human reviewers said of an earlier debate on this', brief.situation?.remarks),
     brief.language && `Answer in this language: ${languageName(brief.language)}`,
   ]
     .filter(Boolean)

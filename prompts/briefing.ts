@@ -1,4 +1,4 @@
-import type { Brief } from '../domain/debate/brief';
+import { EARLIER_QUESTION, type Brief } from '../domain/debate/brief';
 import type { Conflict, Gap } from '../domain/evidence/case-file';
 import type { Dossier } from '../domain/models/prompt';
 
@@ -13,6 +13,8 @@ export interface Situation {
   dossier?: Omit<Dossier, 'query'>;
   conflicts: Conflict[];
   gaps: Gap[];
+  /** What reviewers said in the debates that this one was forked from. */
+  remarks?: string[];
 }
 
 /** The brief, as prompts get it. */
@@ -33,7 +35,9 @@ export function isRoomy({ situation }: Briefing): boolean {
   return situation?.terse === false;
 }
 
-/** What to search the sources for. A follow-up may name its subject only in the earlier question, which opens the background. */
+/** What to search the sources for. A follow-up may name its subject only in an earlier question, which the background has. */
 export function subjectOf({ question, background = '' }: Brief): string {
-  return `${question} ${background.slice(0, 300)}`.trim();
+  const earlier = background.split('\n').filter((line) => line.startsWith(EARLIER_QUESTION));
+  const lines = earlier.length > 0 ? earlier.map((line) => line.slice(EARLIER_QUESTION.length)) : [background];
+  return [question, ...lines.map((line) => line.slice(0, 300))].join(' ').trim();
 }

@@ -40,7 +40,7 @@ function claimLine(citation: Checked): string {
   const standing = hasFailed(citation)
     ? `FAILED its check: ${reason}`
     : verdict === 'verified'
-      ? 'verified'
+      ? `verified${citation.corrected ? ` by a human reviewer: ${citation.corrected.reason}` : ''}`
       : 'its sentences and figures were found';
   const facts = [
     idsOf(citation).join(', '),

@@ -6,7 +6,7 @@ import { FORM_LIMITS, MAX_UPLOAD_BYTES } from './form-limits';
 
 export const MAX_JSON_BYTES = 10_000_000;
 
-const JSON_FIELDS = ['brief', 'scores'];
+const JSON_FIELDS = ['brief', 'scores', 'corrections'];
 const TOO_LARGE =
   `A form takes ${FORM_LIMITS.files} files and ${FORM_LIMITS.fields} fields: ${FORM_LIMITS.fileSize / 1e6} MB a file, ` +
   `${FORM_LIMITS.fieldSize / 1e6} MB a field and ${MAX_UPLOAD_BYTES / 1e6} MB in all.`;

@@ -1,5 +1,5 @@
 import type { Ranges } from '../domain/evidence/ranges';
-import type { LoadedSource, Span } from '../domain/evidence/source';
+import { inForce, type LoadedSource, type Span } from '../domain/evidence/source';
 import { estimateTokens } from '../domain/models/call';
 import type { Excerpt } from '../domain/models/prompt';
 import { type Document, Documents, type Quote, type Run, spanOf, spansOf } from './library/document';
@@ -19,6 +19,8 @@ export type { Embedding, QueryResult, Quote };
 const AROUND_TOKENS = 500;
 /** A part is ranked by this many of its best passages, so that length alone does not put it first. */
 const PASSAGES_RANKED = 3;
+/** Of the room for passages, what goes first to documents that a fork or a reviewer added. */
+const ADDED_SHARE = 0.5;
 
 /** A debate's sources, as sentences with IDs. Every span that it gives is whole sentences of one page or section. */
 export class Library {
@@ -36,7 +38,7 @@ export class Library {
     this.unpinned = this.documents.all.filter(({ ref }) => !ref.pinned);
     this.index = new Stepwise(SearchIndex.build(this.unpinned));
     this.size = new Stepwise(this.measure());
-    this.tables = nameTables(sources);
+    this.tables = nameTables(inForce(sources));
   }
 
   /**
@@ -98,7 +100,7 @@ export class Library {
     return cutIntoParts(runsOutside(runsIn(read, this.documents), this.unpinned), maxTokens).map(spansOf);
   }
 
-  /** The parts' indexes, the likeliest to bear on the query first. */
+  /** The parts' indexes: those of added documents, then the likeliest to bear on the query first. */
   rank(parts: Span[][], query: string): number[] {
     const index = this.index.now();
     const scores = index.scores(query);
@@ -109,7 +111,8 @@ export class Library {
         .slice(0, PASSAGES_RANKED)
         .reduce((sum, score, place) => sum + score / (place + 1), 0),
     );
-    return [...parts.keys()].sort((a, b) => (worth[b] ?? 0) - (worth[a] ?? 0));
+    const isAdded = parts.map((part) => Number(this.runsOf(part).some(({ document }) => document.ref.added)));
+    return [...parts.keys()].sort((a, b) => (isAdded[b] ?? 0) - (isAdded[a] ?? 0) || (worth[b] ?? 0) - (worth[a] ?? 0));
   }
 
   /** The best passages of the unpinned sources, best first. */
@@ -176,12 +179,20 @@ export class Library {
 
     let room = tokens - estimateTokens(this.render(pinned));
     const chosen: Scored[] = [];
-    for (const passage of spreadOverDocuments(unseen)) {
-      const cost = index.costs[passage.id] ?? Infinity;
-      if (cost > room) continue;
-      chosen.push(passage);
-      room -= cost;
-    }
+    const take = (passages: Scored[], spared: number): void => {
+      for (const passage of spreadOverDocuments(passages)) {
+        const cost = index.costs[passage.id] ?? Infinity;
+        if (cost > room - spared) continue;
+        chosen.push(passage);
+        room -= cost;
+      }
+    };
+    const added = unseen.filter(({ run }) => run.document.ref.added);
+    // Room for one passage at least, where half the room would hold none.
+    const least = Math.min(...added.slice(0, 1).map(({ id }) => index.costs[id] ?? 0), room);
+    take(added, Math.min(room * (1 - ADDED_SHARE), room - least));
+    const taken = new Set(chosen);
+    take(unseen.filter((passage) => !taken.has(passage)), 0);
     return [...pinned, ...spansOf(chosen.sort((a, b) => a.id - b.id).map(({ run }) => run))];
   }
 

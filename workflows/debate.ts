@@ -3,6 +3,7 @@ import { protocolOf } from './protocols';
 import type { ProtocolDefinition } from './protocols/definition';
 import { conduct } from './runtime/conduct';
 import { together } from './turns/endings';
+import { signOff } from './turns/sign-off';
 
 export async function debate(input: unknown): Promise<DebateRecord> {
   return holdDebate(input);
@@ -15,9 +16,6 @@ export async function holdDebate(input: unknown, run?: ProtocolDefinition['run']
     const { caseFile, record } = running;
     if (record.procedure > 1)
       await together([protocol.frame?.(running), caseFile.isStale && caseFile.update()].map(async (step) => step));
-    const result = await (run ?? protocol.run)(running);
-    if ('memo' in result) running.note({ type: 'memo', memo: result.memo });
-    else if ('ruling' in result) running.note({ type: 'ruling', ruling: result.ruling });
-    else running.note({ type: 'answer', answer: result.answer });
+    await signOff(running, await (run ?? protocol.run)(running));
   });
 }

@@ -8,7 +8,8 @@ import type { Stores } from '../../client/stores';
 import { currentUser } from '../../client/user';
 import { ConflictError, InputError } from '../../domain/errors';
 import { oneLine } from '../../domain/text/printable';
-import { decisionSchema, openReviewOf, type Decision, type Winner } from '../../domain/review/review';
+import { approvedSoFar, decisionSchema, describeAnswered, openReviewOf, type Decision, type Winner } from '../../domain/review/review';
+import type { Correction } from '../../domain/review/correction';
 import { DIMENSIONS, type Override } from '../../domain/review/score';
 import type { PrintFlags } from '../flags';
 import { interview } from '../interview';
@@ -21,18 +22,20 @@ interface ReviewFlags extends PrintFlags, Partial<Record<Decision, boolean>> {
   comment?: string;
   score?: string[];
   winner?: Winner;
+  correct?: string[];
   source?: string[];
   reviewId?: string;
   detach?: boolean;
 }
 
 export async function review(id: string | undefined, flags: ReviewFlags): Promise<void> {
-  const [decision, second] = decisionSchema.options.filter((name) => flags[name]);
+  const [chosen, second] = decisionSchema.options.filter((name) => flags[name]);
+  const decision = chosen ?? (flags.correct && 'override');
   if (second) throw new InputError(`Choose one of --${decision} and --${second}.`);
   if (decision && id === undefined) throw new InputError(`Say which debate: moot review ID --${decision}`);
   checkOutput(flags);
   const { reviewer = currentUser(), comment, winner, source: sources } = flags;
-  const given = { reviewer, comment, winner, sources, scores: flags.score?.map(overrideOf) };
+  const given = { reviewer, comment, winner, sources, scores: flags.score?.map(overrideOf), corrections: flags.correct?.map(correctionOf) };
 
   await withStores(flags, async (stores, project) => {
     if (id === undefined) return printQueue(stores.archive, flags);
@@ -50,7 +53,10 @@ async function answer(
 ): Promise<void> {
   const record = await readRecord(stores, id);
   const open = openReviewOf(record);
-  if (!open) throw new ConflictError(`No review is open: ${id} is ${record.status}.`);
+  if (!open) {
+    const answered = describeAnswered(record.reviews, flags.reviewId);
+    throw new ConflictError(`No review is open: ${id} is ${record.status}.${answered && ` ${answered}.`}`);
+  }
 
   const asks = process.stdin.isTTY && !flags.json;
   if (!decision && !asks) {
@@ -60,14 +66,14 @@ async function answer(
     return;
   }
   if (!decision) say(`${renderReview(record, open)}\n`);
-  const request = decision ? { ...given, decision } : await interview(open, given);
+  const request = decision ? { ...given, decision } : await interview(open, given, record.brief.sources.length > 0);
 
   const from = (await stores.archive.head(id))?.next_seq;
   const answered = await submitReview(stores, project, say, id, { ...request, review_id: flags.reviewId ?? open.id });
-  const announcement = `Recorded: ${request.decision}, by ${request.reviewer}.`;
+  const announcement = `Recorded: ${request.decision}, by ${request.reviewer}.${answered.state === 'open' ? approvedSoFar(answered) : ''}`;
   if (flags.detach) {
     say(announcement);
-    return printResult(flags, answered, () => `${answered.id} of ${id} is answered.`);
+    return printResult(flags, answered, () => `${answered.id} of ${id} ${answered.state === 'open' ? 'needs more approvals' : 'is answered'}.`);
   }
   await followAndPrint(stores, project, id, flags, { from, announcement });
 }
@@ -92,4 +98,12 @@ function overrideOf(flag: string): Override {
   const [, subject, dimension, points] = new RegExp(`^(.+)[.:](${DIMENSIONS.join('|')})=([1-5])$`).exec(flag) ?? [];
   if (subject && dimension) return { subject, [dimension]: Number(points) };
   throw new InputError(`--score ${flag}: give ROLE.DIMENSION=N, with ${DIMENSIONS.join(', ')} and N from 1 to 5.`);
+}
+
+function correctionOf(flag: string): Correction {
+  const [, citation, verdict, reason] = /^(.+?)=(verified|unsupported)\s*:\s*(\S.*)$/s.exec(flag) ?? [];
+  if (citation && reason) return { citation, verdict: verdict as Correction['verdict'], reason };
+  throw new InputError(
+    `--correct ${oneLine(flag, 80)}: give ID=VERDICT:REASON, with verified or unsupported, such as '3fa2c1=unsupported: that is the 2024 figure'.`,
+  );
 }

@@ -100,7 +100,7 @@ export function declareDebates(program: Command): void {
       .argument('[id]', 'with none, the queue'),
   )
     .option('--approve', 'carry on as things stand')
-    .option('--override', "replace the judges' scores (--score) or the winner (--winner)")
+    .option('--override', "replace the judges' scores (--score), the winner (--winner) or a verdict (--correct)")
     .option('--revise', 'hold one more round, on --comment')
     .option('--conclude', 'end the argument and write the memo from what there is')
     .option('--reject', 'end the debate as rejected')
@@ -108,6 +108,7 @@ export function declareDebates(program: Command): void {
     .option('--comment <text>', 'the reason, for the record')
     .option('--score <role.dimension=n>', 'with --override, such as optimist.grounding=3; repeat it', repeated)
     .addOption(new Option('--winner <side>', 'with --override').choices(['proposer', 'opponent', 'tie']))
+    .option('--correct <id=verdict:reason>', 'set a citation to verified or unsupported; repeat it. Alone it means --override', repeated)
     .option('--source <path>', 'with --revise, a new source; repeat it', repeated)
     .option('--review-id <id>', 'refuse the answer unless this review is the open one')
     .option('--detach', 'do not wait for the debate to go on')

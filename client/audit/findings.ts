@@ -2,6 +2,7 @@ import { sha256 } from '../../archive/chain';
 import type { Inspector, Verification } from '../../archive/verify/report';
 import type { Citation, QuoteCheck } from '../../domain/evidence/citation';
 import { oneLine } from '../../domain/text/printable';
+import { correctionsOf, corrects, type SignedCorrection } from '../../domain/review/correction';
 import { DIMENSIONS, disputesUnder, type Dispute } from '../../domain/review/score';
 import type { Settings } from '../../domain/config/settings';
 import type { LoadedSource } from '../../domain/evidence/source';
@@ -9,6 +10,7 @@ import type { Lookup } from '../../domain/evidence/case-file';
 import { checkClaim } from '../../sources/citing/check';
 import { Documents } from '../../sources/library/document';
 import { checkQuote } from '../../sources/citing/v1/check';
+import { SignOffCheck } from './sign-off';
 
 function describeCheck(check: QuoteCheck | null): string {
   if (!check) return 'not checked';
@@ -29,7 +31,7 @@ function keyOfDispute({ subject, scores }: Dispute): string {
 /** What a checker gives. The first gave no quotes. */
 type Rechecked = Pick<Citation, 'check' | 'quotes'>;
 
-function citationProblem(citation: Citation, { check, quotes }: Rechecked): string | undefined {
+function citationProblem(citation: Citation, { check, quotes }: Rechecked, made: SignedCorrection[]): string | undefined {
   const cited = `${citation.seat}'s citation "${oneLine(citation.quote || citation.claim, 60)}"`;
   const [recorded, computed] = [describeCheck(citation.check), describeCheck(check)];
   if (recorded !== computed || citation.check?.span?.hash !== check?.span?.hash) {
@@ -37,17 +39,26 @@ function citationProblem(citation: Citation, { check, quotes }: Rechecked): stri
   }
   if (quotes && JSON.stringify(quotes) !== JSON.stringify(citation.quotes))
     return `${cited} has words that are not its sources'`;
+  if (citation.corrected) {
+    const { reviewer, reason } = citation.corrected;
+    const isMade = made.some(
+      (one) => corrects(one, citation) && one.verdict === citation.verdict && one.reviewer === reviewer && one.reason === reason,
+    );
+    return isMade ? undefined : `${cited} is marked as corrected, but no review corrected it so`;
+  }
   const verifiable = check?.result === 'found' && check.missing_figures.length === 0 && !check.problem;
   return citation.verdict === 'verified' && !verifiable ? `${cited} is marked verified, but is ${computed}` : undefined;
 }
 
-/** Computes again what moot's code decided in a debate: each quote check, and which scores needed a person. */
+/** Computes again what moot's code decided in a debate: each quote check, and what needed a person. */
 export function createInspector(tally: Pick<Verification, 'citations' | 'scorings'>): Inspector {
   let settings: Settings | undefined;
   let concluded = false;
   const checks = new Map<string, Rechecked>();
   const lookups: Lookup[] = [];
-  let documents = new Documents([]);
+  let [documents, counted] = [new Documents([]), 0];
+  const corrections: SignedCorrection[] = [];
+  const signOff = new SignOffCheck();
   const reviewed = new Set<string>();
   const unreviewed = new Map<string, string>();
 
@@ -59,7 +70,7 @@ export function createInspector(tally: Pick<Verification, 'citations' | 'scoring
     const known = checks.get(key);
     if (known) return known;
     tally.citations += 1;
-    if (documents.all.length !== sources.length) documents = new Documents(sources);
+    if (counted !== sources.length) [documents, counted] = [new Documents(sources), sources.length];
     // A lookup that ended while the citation was being checked did not exist for that check.
     const cited = lookups.filter(({ result }) => citation.quotes?.some(({ id }) => id.startsWith(`${result}.`)));
     const stated = { claim, cites, calculation, given, ...(source && { source, quote }) };
@@ -73,10 +84,12 @@ export function createInspector(tally: Pick<Verification, 'citations' | 'scoring
 
   return (event, sources) => {
     if (event.type === 'started' || event.type === 'resumed') settings = event.settings;
+    if (event.type === 'started') corrections.push(...(event.precedent?.corrections ?? []));
     if (!settings) return [];
     const { allowed } = settings.grounding;
     const problemsOf = (citations: Citation[]): string[] =>
-      citations.flatMap((citation) => citationProblem(citation, recheck(citation, sources, allowed)) ?? []);
+      citations.flatMap((citation) => citationProblem(citation, recheck(citation, sources, allowed), corrections) ?? []);
+    const unsigned = signOff.add(event, settings);
     switch (event.type) {
       case 'lookup':
         lookups.push(event.lookup);
@@ -102,12 +115,13 @@ export function createInspector(tally: Pick<Verification, 'citations' | 'scoring
         }
         return [];
       case 'review_closed':
+        corrections.push(...correctionsOf(event.resolution));
         concluded ||= event.resolution?.decision === 'conclude';
         return [];
       case 'finished': {
         const problems = event.status === 'completed' && !concluded ? [...unreviewed.values()] : [];
         unreviewed.clear();
-        return problems;
+        return [...problems, ...unsigned];
       }
       default:
         return [];

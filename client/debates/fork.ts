@@ -1,7 +1,9 @@
-import type { Protocol } from '../../domain/debate/brief';
+import { EARLIER_QUESTION, type Protocol } from '../../domain/debate/brief';
 import { choicesOf, conclusionOf } from '../../domain/debate/conclusion';
 import { ConflictError } from '../../domain/errors';
+import { inForce } from '../../domain/evidence/source';
 import type { DebateRecord } from '../../domain/debate/record';
+import { oneLine } from '../../domain/text/printable';
 import type { OnLaunch, Started } from './launch';
 import { readRecord } from './read';
 import type { BriefRequest, DebateRequest } from './request';
@@ -17,6 +19,8 @@ export interface ForkRequest extends Omit<DebateRequest, 'brief'> {
 }
 
 const MAX_BACKGROUND = 20_000;
+/** A council's long answer must not push the first question, and so the subject, out of the background. */
+const MAX_CONCLUSION = 4000;
 
 export async function forkDebate(
   stores: Stores,
@@ -29,7 +33,7 @@ export async function forkDebate(
   const parent = await readRecord(stores, id);
   const { brief } = parent;
   const constraints = mergeConstraints(brief, changes.constraints);
-  const sources = [...brief.sources.filter(({ origin }) => !origin || origin === 'review'), ...(changes.sources ?? [])];
+  const sources = [...inForce(brief.sources).filter(({ origin }) => !origin || origin === 'review'), ...(changes.sources ?? [])];
   const protocol: Protocol = request.protocol ?? changes.protocol ?? parent.protocol;
   const isWhatIf = protocol === parent.protocol && (changes.question ?? brief.question) === brief.question;
   const forked = {
@@ -50,8 +54,8 @@ function followUpOf(parent: DebateRecord, question: string): Partial<BriefReques
   if (!conclusion)
     throw new ConflictError(`${parent.id} has reached no conclusion to follow up. Fork it without a question.`);
   const background = [
-    `An earlier debate asked: ${parent.brief.question.slice(0, 2000)}`,
-    `It concluded: ${conclusion.text}`,
+    EARLIER_QUESTION + oneLine(parent.brief.question, 2000),
+    `It concluded: ${conclusion.text.slice(0, MAX_CONCLUSION)}`,
     parent.brief.background,
   ];
   return { question, options: [], background: background.filter(Boolean).join('\n').slice(0, MAX_BACKGROUND) };

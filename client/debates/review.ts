@@ -2,7 +2,7 @@ import { ConflictError, InputError, messageOf, MootError, NotFoundError } from '
 import { rootMessage } from '../../domain/failure';
 import { parseInput } from '../../domain/text/problems';
 import { isOpen } from '../../domain/debate/record';
-import { attestedText, reviewAnswerSchema, type Review, type ReviewAnswer } from '../../domain/review/review';
+import { attestedText, describeAnswered, reviewAnswerSchema, type Review, type ReviewAnswer } from '../../domain/review/review';
 import { submitReviewUpdate } from '../../workflows/definitions';
 import { readSources, type SourceSpec } from './request';
 import type { Project, Say } from '../project';
@@ -17,7 +17,7 @@ export class ForbiddenError extends InputError {
 
 const REFUSALS = { malformed: InputError, conflict: ConflictError, forbidden: ForbiddenError };
 
-/** Resolves to the answered review once the workflow has accepted it, and rejects with the reason if it has not. */
+/** Resolves to the review once the workflow has accepted the answer, and rejects with the reason if it has not. */
 export async function submitReview(
   { archive, temporal }: Stores,
   project: Project,
@@ -27,9 +27,12 @@ export async function submitReview(
   /** `attest`: the caller has made sure who the reviewer is. */
   { attest = false } = {},
 ): Promise<Review> {
-  const ended = new ConflictError(`The review was refused: ${id} has ended, so no review is open.`);
+  async function ended(): Promise<ConflictError> {
+    const answered = describeAnswered((await archive.record(id))?.reviews ?? [], answer.review_id);
+    return new ConflictError(`The review was refused: ${answered && `${answered}, and `}${id} has ended, so no review is open.`);
+  }
   const head = await archive.head(id);
-  if (head && !isOpen(head.status)) throw ended;
+  if (head && !isOpen(head.status)) throw await ended();
 
   const { refs, loaded } = await readSources(project, say, sources ?? []);
   await archive.putSnapshots(loaded.map(({ snapshot }) => snapshot));
@@ -45,7 +48,7 @@ export async function submitReview(
     const type = (error as { cause?: { type?: string } }).cause?.type ?? '';
     if (type in REFUSALS)
       throw new REFUSALS[type as keyof typeof REFUSALS](`The review was refused: ${rootMessage(error)}.`);
-    if (error instanceof NotFoundError) throw head || (await temporal.describe(id)) ? ended : error;
+    if (error instanceof NotFoundError) throw head || (await temporal.describe(id)) ? await ended() : error;
     if (error instanceof InputError) throw error;
     // Whoever simply tried again might answer the next review with the same words.
     const again = answer.review_id ? `with --review-id ${answer.review_id}` : 'as it is';

@@ -1,5 +1,5 @@
 import type { Conclusion } from '../../domain/debate/conclusion';
-import type { Comparison } from '../../domain/debate/comparison';
+import type { AddedDocument, Comparison } from '../../domain/debate/comparison';
 import {
   bullets,
   code,
@@ -11,7 +11,18 @@ import {
   type Inline,
 } from '../../domain/render/document';
 import { oneLine } from '../../domain/text/printable';
-import { percent } from '../../domain/render/words';
+import { count, percent } from '../../domain/render/words';
+
+const MAX_DOCUMENTS = 10;
+
+function documentLine({ name, seats, claims, conflicts }: AddedDocument): Inline {
+  const quoted = claims.map((claim) => `“${oneLine(claim, 300)}”`).join(' ');
+  return [
+    strong(name),
+    seats.length > 0 ? ` is new, and ${count(seats.length, 'seat')} cited it: ${quoted}` : ' is new, and no verified claim cites it.',
+    conflicts.length > 0 && ` It disagrees with the other documents on: ${conflicts.join('; ')}`,
+  ];
+}
 
 export function comparisonSection({
   parent,
@@ -20,6 +31,7 @@ export function comparisonSection({
   after,
   conclusion_changed,
   stances,
+  documents,
 }: Comparison): Block[] {
   const line = (when: string, conclusion: Conclusion | null): Inline => [
     strong(when),
@@ -36,6 +48,8 @@ export function comparisonSection({
       ...(changes.length > 0
         ? changes.map((change) => oneLine(change, 400))
         : ['The brief and the models are the same.']),
+      ...documents.slice(0, MAX_DOCUMENTS).map(documentLine),
+      documents.length > MAX_DOCUMENTS && `${documents.length - MAX_DOCUMENTS} more new documents are in the JSON.`,
       ...stances.map((stance) => `${stance.seat} moved from “${stance.before}” to “${stance.after}”.`),
       line('Before', before),
       line('Now', after),

@@ -2,6 +2,7 @@ import type { DebateRecord } from '../../domain/debate/record';
 import { seatName } from '../../domain/models/seats';
 import { callout, code, inline, paragraph, strong, type Block, type Inline } from '../../domain/render/document';
 import { coverageNotice } from '../../domain/render/reading';
+import { approvedSoFar } from '../../domain/review/review';
 import { oneLine } from '../../domain/text/printable';
 
 /** What a reader must know before trusting the result. It stands above everything else. */
@@ -34,7 +35,7 @@ function statusLine({ id, status, error, reviews, memo, ruling }: DebateRecord, 
     case 'running':
       return [strong('Still running.'), draft];
     case 'waiting_for_review':
-      return inline`${strong('Provisional: waiting for review.')} ${last?.question}${how}`;
+      return inline`${strong('Provisional: waiting for review.')} ${last?.question}${last && approvedSoFar(last)}${how}`;
     case 'rejected': {
       const why = last?.resolution
         ? inline`by ${last.resolution.reviewer}. ${last.resolution.comment}`

@@ -1,5 +1,6 @@
 import { constraintsOf } from '../../domain/debate/brief';
 import type { DebateRecord } from '../../domain/debate/record';
+import { inForce } from '../../domain/evidence/source';
 import { seatName } from '../../domain/models/seats';
 import {
   blocks,
@@ -13,16 +14,15 @@ import {
   strong,
   type Block,
   type Content,
-  type Inline,
 } from '../../domain/render/document';
 import { headingsOf } from '../../domain/render/headings';
 import { readingSection } from '../../domain/render/reading';
 import { capital, usageText } from '../../domain/render/words';
-import type { Review } from '../../domain/review/review';
 import { oneLine } from '../../domain/text/printable';
 import { protocolOf } from '../../workflows/protocols';
 import { toMarkdown } from './markdown';
 import { notices } from './notices';
+import { reviewLines, signatures } from './reviewed';
 import { MAX_TITLE_LENGTH, title } from './title';
 
 /** The record has the whole brief. */
@@ -35,14 +35,15 @@ export function renderResult(record: DebateRecord): string {
 
 /** All that stands under the title, in every format. */
 export function resultBody(record: DebateRecord, { commands = true } = {}): Block[] {
-  const { protocol, answer, outcome, reviews } = record;
+  const { protocol, answer, outcome } = record;
   const words = headingsOf(record.brief);
   return blocks(
     notices(record, { commands }),
+    signatures(record),
     protocolOf(protocol).render?.(record) ?? section(words.answer, modelMarkdown(answer ?? '')),
     section(words.outcome, outcome && paragraph(inline`${strong(`${capital(outcome.result)}.`)} ${outcome.note}`)),
     readingSection(record),
-    section(words.reviews, bullets(reviews.map(reviewLine))),
+    section(words.reviews, bullets(reviewLines(record))),
     section(words.brief, briefLines(record)),
     section(words.seating, seats(record)),
     footer(record),
@@ -55,20 +56,15 @@ function briefLines({ brief }: DebateRecord): Content {
     Background: brief.background ? [brief.background] : [],
     Options: brief.options,
     Constraints: constraintsOf(brief),
-    Sources: brief.sources.map(({ name }) => name),
+    Sources: inForce(brief.sources).map(({ name, hash }) =>
+      brief.sources.some((other) => other.name === name && other.hash !== hash) ? `${name} (corrected in review)` : name,
+    ),
   };
   return bullets(
     Object.entries(entries).map(
       ([name, parts]) => parts.length > 0 && inline`${strong(`${name}:`)} ${oneLine(parts.join('; '), MAX_BRIEF_LINE)}`,
     ),
   );
-}
-
-function reviewLine({ question, resolution }: Review): Inline {
-  if (!resolution) return undefined;
-  const { reviewer, identity, decision, comment, at } = resolution;
-  const who = inline`${reviewer} (${identity === 'token' ? 'signed in' : 'name as given'})`;
-  return inline`${question} ${strong(decision)}, by ${who} on ${at.slice(0, 10)}${comment ? inline`: “${comment}”` : '.'}`;
 }
 
 function seats({ turns, settings }: DebateRecord): Content {

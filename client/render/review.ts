@@ -1,8 +1,11 @@
 import type { DebateRecord } from '../../domain/debate/record';
-import type { Review } from '../../domain/review/review';
+import { approvedSoFar, type Review } from '../../domain/review/review';
 import { seatName } from '../../domain/models/seats';
-import { bullets, inline, paragraph, quote, section, strong, type Content } from '../../domain/render/document';
-import { verdictMark } from '../../domain/render/receipts';
+import { bullets, code, inline, paragraph, quote, section, strong, type Content } from '../../domain/render/document';
+import { citationId, wordsCited, type Citation } from '../../domain/evidence/citation';
+import { shownCitations, verdictMark } from '../../domain/render/receipts';
+import { DIMENSIONS } from '../../domain/review/score';
+import { conclusionOf } from '../../domain/debate/conclusion';
 import { toMarkdown } from './markdown';
 import { title } from './title';
 
@@ -26,19 +29,32 @@ export function renderReview(record: DebateRecord, review: Review): string {
     ),
   );
   const sides = review.subjects.length === 0 && review.decisions.includes('override') ? ['proposer', 'opponent'] : [];
+  const signs = review.reason === 'sign_off';
+  const claims = (citations: Citation[]): Content =>
+    bullets(
+      citations.map(
+        (one) =>
+          inline`${code(citationId(one))} ${name(one.seat)}: ${one.claim} “${wordsCited(one).join(' ')}” ${verdictMark(one)}`,
+      ),
+    );
   return toMarkdown(
     title(record),
-    paragraph(strong(review.question)),
+    paragraph([strong(review.question), approvedSoFar(review)]),
+    review.stakes && paragraph(inline`${strong('At stake:')} ${review.stakes}`),
+    signs && section('The result', conclusionOf(record)?.text, paragraph(inline`${code(`moot show ${record.id}`)} prints it whole.`)),
+    section(
+      'Earlier overrides, which stand',
+      bullets(
+        (review.overrides ?? []).map((score) => {
+          const set = DIMENSIONS.flatMap((dimension) => (score[dimension] ? `${dimension} ${score[dimension]}` : []));
+          return `${name(score.subject)}: ${set.join(', ')}, by ${score.reviewer}`;
+        }),
+      ),
+    ),
     ...disputes,
     ...sides.map((side) => section(name(side), lastWord(side))),
     sides.length > 0 && record.ruling && section("The judge's reasons", record.ruling.reasons),
-    section(
-      'Unverified claims',
-      bullets(
-        review.claims.map(
-          (claim) => inline`${name(claim.seat)}: ${claim.claim} “${claim.quote}” ${verdictMark(claim)}`,
-        ),
-      ),
-    ),
+    section('Unverified claims', claims(review.claims)),
+    signs && section('Its citations', claims(shownCitations(record).filter(({ check }) => check))),
   );
 }

@@ -143,6 +143,12 @@ export const sharedSettingsSchema = z.strictObject({
         .describe('What an unanswered review leads to. It never approves.'),
       sample: z.number().min(0).max(1).default(0).describe('Share of agreed debates that a person sees as well.'),
       independent: z.boolean().default(false).describe('Whoever started a debate may not review it.'),
+      sign_off: z
+        .int()
+        .min(0)
+        .max(20)
+        .default(0)
+        .describe("How many different people must approve the result. A caller cannot lower the worker's number."),
     })
     .prefault({}),
   grounding: z

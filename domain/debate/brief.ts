@@ -6,6 +6,9 @@ import { MAX_SOURCES, sourceInputSchema, sourceRefSchema } from '../evidence/sou
 export type Protocol = string;
 export const DEFAULT_PROTOCOL: Protocol = 'decision';
 
+/** Opens a line of a follow-up's background. */
+export const EARLIER_QUESTION = 'An earlier debate asked: ';
+
 const NO_QUESTION = 'the question is empty: say what is to be decided';
 
 /** YAML reads `2026` and `true` as a number and a boolean; in a brief they are words. */

@@ -15,7 +15,7 @@ export type Started = { type: 'started'; run_id: string } & Pick<
   DebateRecord,
   'id' | 'protocol' | 'brief' | 'started_by' | 'parent' | 'confidential' | 'settings' | 'fingerprint'
 > &
-  Partial<Pick<DebateRecord, 'trial' | 'models' | 'procedure' | 'skipped' | 'options'>>;
+  Partial<Pick<DebateRecord, 'trial' | 'models' | 'procedure' | 'skipped' | 'options' | 'precedent'>>;
 
 export interface PromptByReference {
   template: PromptMessage[];
@@ -73,6 +73,8 @@ export type EventBody =
   | { type: 'citations'; turn: string; citations: Citation[] }
   | { type: 'red_flag'; red_flag: RedFlag }
   | { type: 'review_opened'; review: Review }
+  /** One of the approvals that a sign-off needs. The last is followed by `review_closed`. */
+  | { type: 'approved'; id: string; approval: Resolution }
   | { type: 'review_closed'; id: string; resolution: Resolution | null }
   | { type: 'memo'; memo: Memo }
   | { type: 'ranked'; rankings: Ranking[] }

@@ -1,6 +1,8 @@
 import type { DebateEvent, OutcomeEvent, Started } from './events';
 import type { DebateRecord } from './record';
 import { evenCoverage } from '../evidence/case-file';
+import { citationId, type Citation } from '../evidence/citation';
+import { NO_PRECEDENT } from '../review/precedent';
 import { trialByStarter } from '../study/trials';
 import { usageOf } from '../models/usage';
 
@@ -25,6 +27,7 @@ export function openRecord(started: Started, at: string): DebateRecord {
     started_by,
     trial,
     parent,
+    precedent: started.precedent ?? NO_PRECEDENT,
     confidential,
     settings,
     fingerprint,
@@ -69,6 +72,8 @@ export function applyEvent(record: DebateRecord, event: DebateEvent | OutcomeEve
   return { ...record, ...changesOf(record, event) };
 }
 
+const withId = (citation: Citation): Citation => ({ ...citation, id: citationId(citation) });
+
 function changesOf(record: DebateRecord, event: DebateEvent | OutcomeEvent): Partial<DebateRecord> {
   switch (event.type) {
     case 'started':
@@ -99,7 +104,7 @@ function changesOf(record: DebateRecord, event: DebateEvent | OutcomeEvent): Par
     case 'case_file':
       return { reading: event.reading };
     case 'findings':
-      return { findings: event.findings };
+      return { findings: event.findings.map(withId) };
     case 'cross_checked':
       return { conflicts: event.conflicts, gaps: event.gaps };
     case 'lookup':
@@ -115,13 +120,19 @@ function changesOf(record: DebateRecord, event: DebateEvent | OutcomeEvent): Par
     case 'scored':
       return { scores: event.scores };
     case 'citations':
-      return { citations: [...record.citations.filter(({ turn }) => turn !== event.turn), ...event.citations] };
+      return { citations: [...record.citations.filter(({ turn }) => turn !== event.turn), ...event.citations.map(withId)] };
     case 'red_flag':
       return { red_flags: [...record.red_flags, event.red_flag] };
     case 'review_opened':
       return {
         reviews: [...record.reviews, event.review],
         status: event.review.state === 'open' ? 'waiting_for_review' : record.status,
+      };
+    case 'approved':
+      return {
+        reviews: record.reviews.map((review) =>
+          review.id === event.id ? { ...review, approvals: [...(review.approvals ?? []), event.approval] } : review,
+        ),
       };
     case 'review_closed': {
       const { id, resolution, at } = event;

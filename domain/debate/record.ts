@@ -4,6 +4,7 @@ import { conflictSchema, coverageSchema, gapSchema, lookupSchema, readingSchema 
 import { skippedFileSchema } from '../evidence/source';
 import { citationSchema } from '../evidence/citation';
 import { memoSchema, rankingSchema, rulingSchema } from './memo';
+import { precedentSchema } from '../review/precedent';
 import { reviewSchema } from '../review/review';
 import { scoreSchema } from '../review/score';
 import type { Settings } from '../config/settings';
@@ -88,6 +89,7 @@ export const anyRecordSchema = z.object({
   trial: trialSchema.nullable(),
   /** The debate that this one was forked from. */
   parent: z.string().nullable(),
+  precedent: precedentSchema,
   /** The debate holds a client's confidential context, so only trusted providers sit in it. */
   confidential: z.boolean(),
   settings: z.custom<Settings>(),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { shortHash } from '../text/hash';
 import { spanSchema } from './source';
 
 export const MAX_CITES = 8;
@@ -65,6 +66,8 @@ export const verdictSchema = z.enum([
 
 /** The optional lists and texts are absent only in a debate that release 0.1.0 began. */
 export const citationSchema = evidenceSchema.extend({
+  /** What a reviewer corrects it by. The same claim on the same sentences has one ID, whoever makes it. */
+  id: z.string().optional(),
   seat: z.string(),
   /** The key of the turn that made the claim. */
   turn: z.string(),
@@ -81,6 +84,8 @@ export const citationSchema = evidenceSchema.extend({
   removed: z.boolean().optional(),
   /** Its seat took the claim back. */
   withdrawn: z.boolean().optional(),
+  /** The verdict is a person's. */
+  corrected: z.object({ reviewer: z.string(), reason: z.string() }).optional(),
 });
 export type Citation = z.infer<typeof citationSchema>;
 
@@ -103,4 +108,9 @@ export function idsOf({ quotes = [] }: Checked): string[] {
 /** The sentences that it cites or, where none was found, the quote as the model gave it. */
 export function wordsCited({ quotes = [], quote }: Checked): string[] {
   return quotes.length > 0 ? quotes.map((one) => one.quote) : [quote].filter(Boolean);
+}
+
+export function citationId(citation: Checked): string {
+  const cited = citation.quotes?.length ? idsOf(citation) : [citation.source, citation.quote, citation.cites ?? []];
+  return shortHash([citation.claim, cited]).slice(0, 6);
 }

@@ -59,6 +59,8 @@ export const sourceRefSchema = z.strictObject({
   url: z.string().max(2000).optional(),
   /** Absent for a brief's own sources. `context` and `memory` are added by the worker, for the brief's client. */
   origin: z.enum(['context', 'memory', 'review']).optional(),
+  /** New in a fork or a review, so every seat is shown some of it whatever it searches for. */
+  added: z.boolean().optional(),
   /** Shown whole to every seat that sees sources, and not searched. */
   pinned: z.boolean().optional(),
   /** The n of its IDs, `Dn.1` and on, where that is not its position in the list. See `numberOf`. */
@@ -88,6 +90,13 @@ export const MAX_SKIPPED = 200;
 /** The n of a source's IDs. `index` is its position among the debate's sources, from 0. */
 export function numberOf(ref: Pick<SourceRef, 'number'>, index: number): number {
   return ref.number ?? index + 1;
+}
+
+/** A reviewer's corrected file has the name of the one that it replaces, which stays only for the trail. */
+export function inForce<Source extends { name: string } | { ref: { name: string } }>(sources: Source[]): Source[] {
+  const nameOf = (source: Source): string => ('ref' in source ? source.ref.name : source.name);
+  const latest = new Map(sources.map((source) => [nameOf(source), source]));
+  return sources.filter((source) => latest.get(nameOf(source)) === source);
 }
 
 /** A source from a client that cannot reach the archive. Temporal caps a payload at 2 MB. */

@@ -85,9 +85,11 @@ export class Tally {
   }
 
   private addReviews({ reviews }: DebateRecord): void {
-    this.needed.add(reviews.some(({ reason }) => reason !== 'sampled'));
+    // A spot check and a sign-off come of the config, not of anything that the models left open.
+    this.needed.add(reviews.some(({ reason }) => reason !== 'sampled' && reason !== 'sign_off'));
     for (const { reason, resolution } of reviews) {
       this.reasons[reason] = (this.reasons[reason] ?? 0) + 1;
+      if (reason === 'sign_off') continue;
       const share = reason === 'sampled' ? this.sampledOverruled : this.overruled;
       if (resolution) share.add(OVERRULING.includes(resolution.decision));
       else this.unanswered += 1;

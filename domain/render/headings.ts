@@ -76,6 +76,7 @@ const TABLE = {
   ranking: ['Ranking', 'Rangfolge', 'Classement', 'Clasificación'],
   members: ['What each member said', 'Was jedes Mitglied sagte', 'Ce que chaque membre a dit', 'Qué dijo cada miembro'],
   outcome: ['Outcome', 'Ausgang', 'Résultat', 'Resultado'],
+  signedOff: ['Signed off by', 'Freigegeben von', 'Approuvé par', 'Aprobado por'],
   reviews: ['Reviews', 'Prüfungen', 'Examens', 'Revisiones'],
   brief: ['The brief', 'Der Auftrag', 'La demande', 'El encargo'],
   seating: ['Who sat where', 'Besetzung', 'Composition', 'Composición'],

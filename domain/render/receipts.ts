@@ -33,8 +33,9 @@ export const WHY_UNVERIFIED = {
   unchecked: 'not checked',
 };
 
-export function verdictMark({ verdict, source, check }: Citation, unverified = 'unverified'): Inline {
-  if (verdict === 'verified') return emphasis('(verified)');
+export function verdictMark({ verdict, source, check, corrected }: Citation, unverified = 'unverified'): Inline {
+  if (verdict === 'verified') return emphasis(`(verified${corrected ? ` by ${corrected.reviewer}` : ''})`);
+  if (corrected) return emphasis(`(${unverified}: ${corrected.reviewer} ruled “${oneLine(corrected.reason, MAX_REASON)}”)`);
   // Code's own reason names the figure. The grounder's is a model's prose, and stays in the record.
   const why =
     verdict === 'unsupported' && check?.problem
@@ -93,6 +94,7 @@ export class Receipts {
       citation.quotes ? '' : citation.check?.span,
       citation.check?.working,
       citation.conflict,
+      citation.corrected,
     ]);
     if (!this.notes.has(key)) this.notes.set(key, footnoteDefinition(key, paragraph(this.receipt(citation))));
     return [citation.conflict && [' ', emphasis(`(${this.words.disputed})`)], footnoteReference(key)];
@@ -138,10 +140,12 @@ export class Receipts {
       );
 
     const standing = standingCitations(this.record);
-    const verified = standing.filter(({ verdict }) => verdict === 'verified').length;
+    const verified = standing.filter(({ verdict, corrected }) => verdict === 'verified' && !corrected).length;
+    const ruled = standing.filter(({ corrected }) => corrected).length;
     const removed = standing.filter((citation) => citation.removed).length;
     const tally =
       `${verified} of ${count(standing.length, 'citation')} in the debate passed every check${removed > 0 ? `, and ${removed} were removed` : ''}. ` +
+      (ruled > 0 ? `A reviewer set the verdict of ${ruled}. ` : '') +
       'Only a claim with a receipt number was verified; the rest of this page is judgement.';
     return section(this.words.evidence, claims, tally);
   }
@@ -152,13 +156,14 @@ export class Receipts {
   }
 
   private receipt(citation: Citation): Inline {
-    const { check, conflict } = citation;
+    const { check, conflict, corrected } = citation;
     const others = this.record.conflicts
       .find(({ about }) => about === conflict)
       ?.sides.filter((side) => !idsOf(side).some((id) => idsOf(citation).includes(id)));
     return [
       this.quotes(citation),
       check?.working && inline` Working: ${check.working}.`,
+      corrected && inline` Verified by ${corrected.reviewer}: “${corrected.reason}”`,
       conflict &&
         inline` ${strong('The documents disagree:')} ${conflict.replace(/\.$/, '')}. Against this stands ${(others ?? []).map((side) => [this.quotes(side), ' '])}`,
     ];

@@ -27,10 +27,14 @@ function shared(a: Set<string>, b: Set<string>): number {
   return [...a].filter((stem) => b.has(stem)).length;
 }
 
+export function cosine(a: Set<string>, b: Set<string>): number {
+  return shared(a, b) / Math.sqrt(a.size * b.size) || 0;
+}
+
 /** The cosine of two texts' stems: 1 for the same words, 0 for none in common. */
 export function similarity(first: string, second: string): number {
   const [a, b] = [stemsOf(first), stemsOf(second)];
-  return a.size === 0 || b.size === 0 ? Number(first === second) : shared(a, b) / Math.sqrt(a.size * b.size);
+  return a.size === 0 || b.size === 0 ? Number(first === second) : cosine(a, b);
 }
 
 /** The share of `part`'s stems that `whole` has. */

@@ -79,7 +79,8 @@ export class Trials {
     const { stores, say, seating, signal } = this;
     const { settings, provider } = seating;
     const id = `${this.prefix}-${++this.started}`;
-    const input = { brief, protocol, parent, settings, review: 'flag' as const, ...asTrial('gate') };
+    const trial_proof = await stores.archive.authenticate('trial', id);
+    const input = { brief, protocol, parent, settings, review: 'flag' as const, ...asTrial('gate'), trial_proof };
     await launch(stores, say, { id, input, provider, staged, signal, onLaunch: () => this.open.add(id) });
     const record = await followDebate(stores, say, id, { until: 'end', signal });
     this.open.delete(id);

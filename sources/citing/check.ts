@@ -14,6 +14,7 @@ import { isAllowed } from '../hosts';
 import type { Document, Documents } from '../library/document';
 import { citedUrl, sourceAt, sourceNamed } from './cited';
 import { locate } from './locate';
+import { successorOf } from './successor';
 
 const MAX_NEIGHBOUR = 300;
 const SAME_WORDS = 0.8;
@@ -75,7 +76,15 @@ function findCited({ claim, cites = [] }: Claim, { documents, lookups }: Citable
   const found = new Map<string, Found>();
   const unknown: string[] = [];
   for (const id of cites) {
-    const sentence = documents.find(id);
+    let sentence = documents.find(id);
+    if (sentence && !documents.all.includes(sentence.document)) {
+      const { name } = sentence.document.ref;
+      const document = documents.all.find(({ ref }) => ref.name === name) as Document;
+      const index = successorOf(sentence.document, sentence.index, document);
+      if (index === undefined)
+        return { found: [], result: 'quote_not_found', problem: `The corrected ${name} no longer has ${id}.` };
+      sentence = { document, index };
+    }
     const one = sentence ? sentenceAt(sentence.document, sentence.index) : rowAt(id, lookups);
     if (one) found.set(one.quote.id, one);
     else unknown.push(oneLine(id, 30));

@@ -1,4 +1,4 @@
-import { type LoadedSource, numberOf, type Snapshot, type SourceRef, type Span } from '../../domain/evidence/source';
+import { inForce, type LoadedSource, numberOf, type Snapshot, type SourceRef, type Span } from '../../domain/evidence/source';
 import { MootError } from '../../domain/errors';
 import { type Sentences, sentencesOf } from '../sentences';
 import { Captions } from './captions';
@@ -64,12 +64,14 @@ export class Document {
 
 /** A debate's documents, found by a span or by an ID. */
 export class Documents {
+  /** Without those that a corrected file has replaced, which an ID or a span still finds. */
   readonly all: Document[];
   private readonly byKey = new Map<string, Document>();
 
   constructor(sources: LoadedSource[]) {
-    this.all = sources.map((source, index) => new Document(source, index));
-    for (const document of this.all) {
+    const given = sources.map((source, index) => new Document(source, index));
+    this.all = inForce(given);
+    for (const document of given) {
       // Two files may have the same text, so a span's hash alone does not tell its document.
       this.byKey.set(`${document.snapshot.hash} ${document.ref.name}`, document).set(document.label, document);
     }

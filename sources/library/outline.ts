@@ -37,6 +37,7 @@ function nameOf({ label, ref }: Document): string {
 function entryOf(document: Document): string {
   const { ref, sentences } = document;
   const facts = [
+    ref.added && 'NEW since the last debate or round: weigh what it changes',
     ref.date,
     `${ref.pages} ${ref.pages === 1 ? 'page' : 'pages'}`,
     sentences.length > 0 && `${document.id(0)} to ${document.id(sentences.length - 1)}`,

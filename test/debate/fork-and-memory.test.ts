@@ -1,5 +1,6 @@
 import { comparisonSection } from '../../client/render/comparison';
 import { toMarkdown } from '../../client/render/markdown';
+import { subjectOf } from '../../prompts/briefing';
 import { BRIEF, kindOf, useHarness } from '../support/harness';
 import type { Script } from '../support/model-server';
 
@@ -32,6 +33,56 @@ test('a fork with a changed constraint keeps the rest, and shows that the conclu
   const shown = toMarkdown(comparisonSection(await moot.compare(record.id, id)));
   expect(shown).toContain('**The conclusion changed** from “acquire” to “walk away”');
   expect(shown).toMatch(/Constraints: was budget: \$10M, now budget: \$5M[^]*now b\/other/);
+});
+
+test.each(['auto', 'search'])(
+  'in the mode %s an added document reaches every role, and the comparison says what came of it',
+  async (mode) => {
+    const filler = Array.from({ length: 400 }, (_, n) => `Northwind's customer risk and growth plan ${n} has a cost.`);
+    const NEWS = 'Zebras flooded the basement.';
+    const config = { defaults: { context_tokens: 6000, max_tokens: 1000 }, reading: { lookups: 0, mode } };
+    const citing: Script = (request) => {
+      const lines = request.text.match(/^\[D\d+\.\d+\] .*/gm) ?? [];
+      const claimOf = (line: string) => ({ claim: line.replace(/^\S+ /, ''), cites: [/D[\d.]+/.exec(line)![0]] });
+      const [kind, news] = [kindOf(request), lines.filter((line) => line.includes(NEWS))];
+      // The reader passes over the new document.
+      if (kind === 'findings') return { json: { findings: news.length > 0 ? [] : lines.slice(0, 12).map(claimOf) } };
+      if (kind === 'grounding') return { json: { supported: true } };
+      return kind === 'position' ? { json: { evidence: news.slice(0, 1).map(claimOf) } } : undefined;
+    };
+    const sources = [{ name: 'plan.txt', text: filler.join('\n\n') }];
+    const { moot, record } = await h.run({ brief: { ...BRIEF, sources }, script: citing, config, depth: 'quick' });
+    const changes = { sources: [{ name: 'news.txt', text: NEWS }] };
+    const fork = await moot.watch((await moot.fork(record.id, { changes })).id);
+
+    const shown = toMarkdown(comparisonSection(await moot.compare(record.id, fork.id)));
+    expect(shown).toContain(`**news.txt** is new, and 3 seats cited it: “${NEWS}”`);
+    expect(shown).not.toContain('Models');
+  },
+);
+
+test("forks of forks keep the reviewers' rulings and the first question's subject", async () => {
+  const evidence = [{ claim: 'It is cheap.', cites: ['D1.1'] }];
+  const { moot, record } = await h.run({
+    brief,
+    depth: 'quick',
+    config: { grounding: { unverified: 'review' } },
+    script: (request) =>
+      kindOf(request) === 'grounding'
+        ? { json: { supported: false } }
+        : { json: kindOf(request) === 'score' ? {} : { evidence } },
+  });
+  const corrections = [{ citation: 'It is cheap.', verdict: 'verified' as const, reason: 'Rivals cost more.' }];
+  await moot.review(record.id, { reviewer: 'Ann', decision: 'override', comment: 'Mind the debt.', corrections });
+  let last = await moot.watch(record.id, { until: 'end' });
+  for (const followUp of ['Who should lead it?', 'And when?'])
+    last = await moot.watch((await moot.fork(last.id, { followUp })).id);
+
+  expect(last).toMatchObject({ status: 'completed', reviews: [] });
+  expect(last.citations[0]).toMatchObject({ verdict: 'verified', corrected: { reviewer: 'Ann' } });
+  expect(h.requests('position').at(-1)!.text).toMatch(/reviewers said.*Mind the debt.*Rivals cost more/);
+  expect(subjectOf(last.brief)).toBe(`And when? Who should lead it? ${BRIEF.question}`);
+  expect(await moot.verify()).toMatchObject({ ok: true });
 });
 
 test("the framer's options hold for a what-if and an outcome, and a follow-up gets its own", async () => {

@@ -4,11 +4,20 @@ import type { Brief } from '../../domain/debate/brief';
 import type { Memo, Ruling } from '../../domain/debate/memo';
 import type { DebateRecord } from '../../domain/debate/record';
 import type { Block } from '../../domain/render/document';
+import type { Resolution } from '../../domain/review/review';
 import type { ReplyType, Wording } from '../../prompts/task';
+import type { Question } from '../runtime/reviews';
 import type { Debate } from '../turns/debate';
 
 /** What a debate comes to: free text in Markdown, a decision memo, or a ruling between two sides. */
-export type Result = { answer: string } | { memo: Memo } | { ruling: Ruling };
+export type Result = ({ answer: string } | { memo: Memo } | { ruling: Ruling }) & { amend?: Amendment };
+
+/** Lets whoever is asked to sign a result off have it changed. Without one, they can only approve or reject it. */
+export interface Amendment {
+  /** `decisions` are those beside approve and reject. */
+  question: Pick<Question, 'decisions' | 'stakes' | 'subjects' | 'overrides'>;
+  apply(answer: Resolution): Promise<Result>;
+}
 
 /** Some calls of one seat, for the estimate. */
 export interface Step {

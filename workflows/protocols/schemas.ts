@@ -66,13 +66,15 @@ export const debateInputSchema = z.strictObject({
   started_by: z.string().max(200).optional(),
   /** Set by the release gate and by experiments. No command or route takes it. */
   trial: trialSchema.optional(),
+  /** Shows that whoever says so can open the worker's archive. Only then does a trial need no sign-off. */
+  trial_proof: z.string().max(200).optional(),
   parent: debateIdSchema.optional(),
   /** Carry on the failed or cancelled debate of this ID from its archived turns. */
   resume: z.boolean().optional(),
 });
 export type DebateInput = z.input<typeof debateInputSchema>;
 /** What another Temporal client sends. */
-export type WorkflowInput = Omit<DebateInput, 'profile' | 'resume' | 'trial'>;
+export type WorkflowInput = Omit<DebateInput, 'profile' | 'resume' | 'trial' | 'trial_proof'>;
 export type ParsedInput = z.output<typeof debateInputSchema>;
 
 export const recordSchema = anyRecordSchema.extend({ protocol: protocolSchema, settings: settingsSchema });

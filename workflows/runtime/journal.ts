@@ -23,7 +23,7 @@ export const PAYLOAD_CHARACTERS = 300_000;
 
 /** Queries serve the newest events, so the archive may lag this far and spare fast debates its activities. */
 const ARCHIVE_LAG_MS = 20_000;
-const ARCHIVED_AT_ONCE: EventBody['type'][] = ['review_opened', 'review_closed', 'sources_added', 'finished'];
+const ARCHIVED_AT_ONCE: EventBody['type'][] = ['review_opened', 'approved', 'review_closed', 'sources_added', 'finished'];
 
 /** The debate's events, the record that they fold to, and their way into the archive. */
 export class Journal {

@@ -1,5 +1,6 @@
 import { ApplicationFailure, CancellationScope, condition, setHandler } from '@temporalio/workflow';
 import { toMillis } from '../../domain/config/duration';
+import type { Settings } from '../../domain/config/settings';
 import { rootMessage } from '../../domain/failure';
 import { oneLine } from '../../domain/text/printable';
 import { checkAnswer, type Refusal, type Resolution, type Review, type ReviewAnswer } from '../../domain/review/review';
@@ -10,7 +11,8 @@ import { Rejected } from '../turns/endings';
 import type { Journal } from './journal';
 
 export type Question = Pick<Review, 'key' | 'reason' | 'question' | 'decisions'> &
-  Partial<Pick<Review, 'subjects' | 'disputes' | 'claims'>>;
+  Required<Pick<Review, 'stakes'>> &
+  Partial<Pick<Review, 'subjects' | 'disputes' | 'claims' | 'overrides' | 'approvals_needed'>>;
 
 /** A flood of bad signals must not flood the record. */
 const MAX_NOTED_REFUSALS = 20;
@@ -20,6 +22,11 @@ const NOT_ATTESTED = "the attestation is not from a `moot serve` that shares the
 function orRefuse<Result extends object>(result: Result | Refusal): Result {
   if ('kind' in result) throw ApplicationFailure.nonRetryable(result.reason, result.kind);
   return result;
+}
+
+/** A sign-off is never only flagged. A timeout can still reject the debate. */
+function unskippable(settings: Settings['review']): Settings['review'] {
+  return { ...settings, mode: 'wait', timeout: settings.on_timeout === 'reject' ? settings.timeout : undefined };
 }
 
 /** Puts questions to a person, one at a time, and takes their answers from the signal and the update. */
@@ -53,10 +60,11 @@ export class Reviews {
   }
 
   private async open(question: Question): Promise<Resolution | undefined> {
-    const { mode, timeout, on_timeout } = this.journal.record.settings.review;
+    const { review: given } = this.journal.record.settings;
+    const { mode, timeout, on_timeout } = question.reason === 'sign_off' ? unskippable(given) : given;
     const id = `review-${this.journal.record.reviews.length + 1}`;
     const state = mode === 'wait' ? 'open' : 'unreviewed';
-    const details = { subjects: [], disputes: [], claims: [], ...question };
+    const details = { subjects: [], disputes: [], claims: [], overrides: [], approvals_needed: 1, approvals: [], ...question };
     const review: Review = {
       id,
       ...details,
@@ -84,8 +92,9 @@ export class Reviews {
   }
 
   private check(body: unknown): ReturnType<typeof checkAnswer> {
-    const { reviews, settings, started_by } = this.journal.record;
-    return checkAnswer(body, { reviews, barred: (settings.review.independent && started_by) || undefined });
+    const { reviews, settings, started_by, citations, findings } = this.journal.record;
+    const barred = (settings.review.independent && started_by) || undefined;
+    return checkAnswer(body, { reviews, citations: [...citations, ...findings], barred });
   }
 
   private async take(body: unknown): Promise<Review | Refusal> {
@@ -110,7 +119,10 @@ export class Reviews {
   ): Review {
     this.newSources = sources;
     const resolution: Resolution = { ...answer, comment, at: new Date().toISOString(), identity };
-    this.journal.add({ type: 'review_closed', id: this.latest.id, resolution });
+    const { id, reason, approvals = [], approvals_needed = 1 } = this.latest;
+    const signs = reason === 'sign_off' && answer.decision === 'approve';
+    if (signs) this.journal.add({ type: 'approved', id, approval: resolution });
+    if (!signs || approvals.length + 1 >= approvals_needed) this.journal.add({ type: 'review_closed', id, resolution });
     return this.latest;
   }
 

@@ -1,6 +1,7 @@
 import { condition } from '@temporalio/workflow';
 import { addSpend, spentOn, type Spend } from '../../domain/models/budget';
 import type { Review } from '../../domain/review/review';
+import { budgetStakes } from '../../domain/review/stakes';
 import { protocolOf } from '../protocols';
 import { Concluded } from './endings';
 import type { Journal } from '../runtime/journal';
@@ -135,6 +136,7 @@ export class Budget {
         key: `budget/${this.answers.length}`,
         reason: 'over_budget',
         question: `The budget has run out: ${exceeded}. Approve one more budget, or ${mayConclude ? 'conclude with what there is' : 'reject'}.`,
+        stakes: budgetStakes(settings.budget),
         decisions: mayConclude ? ['approve', 'conclude', 'reject'] : ['approve', 'reject'],
       });
       if (!answer) throw stop;

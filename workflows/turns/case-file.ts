@@ -2,6 +2,7 @@ import type { Compiled, StoredDossier } from '../../activities/case-file';
 import type { ReadingPlan } from '../../activities/reading';
 import { evenCoverage, unreadable, type Coverage, type ReadPart } from '../../domain/evidence/case-file';
 import { hasFailed, type Citation } from '../../domain/evidence/citation';
+import { inForce } from '../../domain/evidence/source';
 import type { Situation } from '../../prompts/briefing';
 import { protocolOf } from '../protocols';
 import { MAX_GROUNDED_FINDINGS } from '../protocols/estimate';
@@ -67,7 +68,7 @@ export class CaseFile {
 
     if (plan.dossier) {
       this.file({ dossier: plan.dossier, counts: { found: 0, failed: 0, merged: 0, left_out: 0 } });
-      if (compares && plan.mode === 'whole' && this.sources > 1) await this.compare();
+      if (compares && plan.mode === 'whole' && inForce(brief.sources).length > 1) await this.compare();
       return;
     }
 
@@ -107,7 +108,7 @@ export class CaseFile {
     const { brief, skipped, calls } = this.debate.record;
     const answered = calls.filter(({ attempts }) => attempts.at(-1)?.fault === null);
     const seenWhole = this.plan?.mode === 'whole' && answered.some(({ whole }) => whole);
-    if (seenWhole || this.isComplete) return evenCoverage(brief.sources, skipped, 1);
+    if (seenWhole || this.isComplete) return evenCoverage(inForce(brief.sources), skipped, 1);
 
     const shown = new Map(answered.flatMap((call) => call.shown.map((span) => [JSON.stringify(span), span] as const)));
     const measured = await activities.measureCoverage({
@@ -120,7 +121,7 @@ export class CaseFile {
       failed: this.reading.failed,
       otherwise: WHY_UNREAD[this.reading.overBudget ? 'budget' : (this.plan?.limit ?? 'search')],
     });
-    return { ...measured, unread: [...unreadable(brief.sources, skipped), ...measured.unread] };
+    return { ...measured, unread: [...unreadable(inForce(brief.sources), skipped), ...measured.unread] };
   }
 
   private async compile(refused: string[]): Promise<Compiled> {

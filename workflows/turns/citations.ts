@@ -1,6 +1,7 @@
 import type { Turn } from '../../domain/debate/record';
 import {
   awaitsGrounder,
+  hasFailed,
   idsOf,
   type Checked,
   type Citation,
@@ -8,6 +9,7 @@ import {
   type Evidence,
   type QuoteCheck,
 } from '../../domain/evidence/citation';
+import { corrects, withCorrection, type SignedCorrection } from '../../domain/review/correction';
 import { similarity } from '../../domain/text/similarity';
 import { checkSupport } from '../../prompts/grounding';
 import { checkSupportV1 } from '../../prompts/v1';
@@ -27,6 +29,8 @@ const SAME_CLAIM = 0.75;
 
 /** Code checks each quote at once. The grounder's slower check on the claim runs beside the rest of the debate. */
 export class Citations {
+  /** In the order in which they were made. A retry meets them one by one again, so that it asks for the same turns. */
+  readonly corrections: SignedCorrection[];
   private readonly quoted = new Map<string, Promise<void>>();
   private readonly grounding: Promise<void>[] = [];
   private readonly withdrawn = new Set<string>();
@@ -35,7 +39,9 @@ export class Citations {
     private readonly journal: Journal,
     private readonly debate: Debate,
     private readonly doubts: Record<string, string> = {},
-  ) {}
+  ) {
+    this.corrections = [...journal.record.precedent.corrections];
+  }
 
   /** The turns' citations with their quotes checked. A quote that was found is `unchecked` until it is grounded. */
   async checkQuotes(turns: Cited[]): Promise<Citation[]> {
@@ -101,7 +107,8 @@ export class Citations {
   }
 
   /** The grounder's verdict. The same claim on the same sentences is one turn, whichever seat or round cites it. */
-  async ground<One extends Checked>(citation: One, optional?: Optional): Promise<One> {
+  async ground<One extends Checked>(given: One, optional?: Optional): Promise<One> {
+    const citation = this.corrected(given);
     if (!awaitsGrounder(citation)) return citation;
     const task = this.debate.numbered ? checkSupport(citation) : checkSupportV1(citation);
     const answer = await this.debate.tryAsk('grounder', OUTSIDE_ROUNDS, task, { optional });
@@ -118,6 +125,22 @@ export class Citations {
     return supported
       ? { ...citation, verdict: 'verified', ...(this.debate.numbered && { reason: '' }) }
       : this.failed({ ...citation, verdict: 'unsupported', ...because(reason) });
+  }
+
+  /** For the key of a turn or a review that a correction puts out of date. Empty while there is none. */
+  get edition(): string {
+    return this.corrections.length > 0 ? `/corrected ${this.corrections.length}` : '';
+  }
+
+  /** A person's verdict replaces the checks', wherever the same claim has been made or is made later. */
+  correct(corrections: SignedCorrection[]): void {
+    this.corrections.push(...corrections);
+    const { citations, findings } = this.journal.record;
+    const isMeant = (citation: Citation): boolean => corrections.some((one) => corrects(one, citation));
+    for (const turn of new Set(citations.filter(isMeant).map((citation) => citation.turn)))
+      this.note(turn, this.of([{ key: turn }]));
+    if (findings.some(isMeant))
+      this.journal.add({ type: 'findings', findings: findings.map((finding) => this.corrected(finding)) });
   }
 
   /** Marks the seat's claims that it has taken back. They keep their verdicts. */
@@ -186,9 +209,14 @@ export class Citations {
 
   private note(turn: string, given: Citation[]): void {
     const citations = given.map((citation) =>
-      this.withdrawn.has(`${turn} ${citation.claim}`) ? { ...citation, withdrawn: true } : citation,
+      this.corrected(this.withdrawn.has(`${turn} ${citation.claim}`) ? { ...citation, withdrawn: true } : citation),
     );
     this.journal.add({ type: 'citations', turn, citations });
+  }
+
+  private corrected<One extends Checked>(given: One): One {
+    const citation = withCorrection(given, this.corrections);
+    return citation.corrected && hasFailed(citation) ? this.failed(citation) : citation;
   }
 
   private failed<One extends Checked>(citation: One): One {

@@ -6,6 +6,7 @@ import type { EventBody } from '../../domain/debate/events';
 import { draw } from '../../domain/text/hash';
 import type { ModelFault } from '../../domain/models/notice';
 import type { DebateRecord, Turn } from '../../domain/debate/record';
+import { correctionsOf } from '../../domain/review/correction';
 import type { Resolution } from '../../domain/review/review';
 import { fixedWorkOf } from '../protocols/seats';
 import type { Settings } from '../../domain/config/settings';
@@ -56,7 +57,7 @@ export class Debate {
   }
 
   get brief(): Briefing {
-    const { brief, procedure, options, started_at, conflicts, gaps } = this.record;
+    const { brief, procedure, options, started_at, conflicts, gaps, precedent } = this.record;
     if (procedure === 1) return brief;
     const today = brief.as_of ?? started_at.slice(0, 10);
     const framed = options.length > brief.options.length;
@@ -64,7 +65,7 @@ export class Debate {
     return {
       ...brief,
       options,
-      situation: { today, terse: Boolean(this.prepared.terse), framed, dossier, conflicts, gaps },
+      situation: { today, terse: Boolean(this.prepared.terse), framed, dossier, conflicts, gaps, remarks: precedent.remarks },
     };
   }
 
@@ -167,9 +168,10 @@ export class Debate {
 
   /** Undefined when there is no question, or nobody answered it. */
   async review(question: Question | undefined): Promise<Resolution | undefined> {
-    if (!question || this.record.procedure === 1) return question && this.reviews.ask(question);
-    await this.caseFile.measure();
+    if (!question) return undefined;
+    if (this.record.procedure > 1) await this.caseFile.measure();
     const answer = await this.reviews.ask(question);
+    this.citations.correct(correctionsOf(answer ?? null));
     if (this.caseFile.isStale) await this.caseFile.update();
     return answer;
   }

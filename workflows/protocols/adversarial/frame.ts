@@ -1,6 +1,7 @@
 import { toMillis } from '../../../domain/config/duration';
 import type { Brief } from '../../../domain/debate/brief';
 import type { Resolution } from '../../../domain/review/review';
+import { rulingStakes } from '../../../domain/review/stakes';
 import type { Debate } from '../../turns/debate';
 import type { Round } from './exchange';
 import { decisionsAfter } from '../../turns/review-questions';
@@ -33,9 +34,15 @@ export class Frame {
     for (const reason of ['novel_domain', 'ethical_question'] as const) {
       if (!assessment[reason] || this.referred.has(reason)) continue;
       this.referred.add(reason);
-      const decisions = decisionsAfter(this.debate, number, 'override');
-      const answer = await this.debate.review({ key: reason, reason, question: BEYOND_MODELS[reason], decisions });
-      if (answer && answer.decision !== 'approve') return answer;
+      const answer = await this.debate.review({
+        key: reason,
+        reason,
+        question: BEYOND_MODELS[reason],
+        stakes: rulingStakes({ ruling: null }),
+        decisions: decisionsAfter(this.debate, number),
+      });
+      const onlyCorrects = answer?.decision === 'override' && !answer.winner;
+      if (answer && answer.decision !== 'approve' && !onlyCorrects) return answer;
     }
     return undefined;
   }

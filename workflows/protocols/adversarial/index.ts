@@ -5,8 +5,8 @@ import { Frame, maxRoundsOf } from './frame';
 import { ASSESSMENT, assessmentReply, JUDGE, RULING, rulingReply } from './prompts/ruling';
 import { caseReply, FRESH_CHALLENGE, NO_ATTACKS, OPPONENT, PROPOSER, type Floor } from './prompts/sides';
 import { render } from './render';
-import { reviewRuling, type Close } from './review';
-import { finalRuling, ruleInBothOrders } from './ruling';
+import { reviewedRuling, type Close } from './review';
+import { ruleInBothOrders } from './ruling';
 import { estimateRounds, SEATS } from './seats';
 
 /** How a round ends: the argument closes, or goes on with a new focus. */
@@ -47,15 +47,14 @@ async function run(debate: Debate): Promise<Result> {
     return next && !debate.concluded ? argueToClose(next.focus) : { why: 'stopped' };
   }
 
-  for (let focus: Floor['focus']; ;) {
+  async function decide(focus: Floor['focus']): Promise<Result> {
     const close = await argueToClose(focus);
-    const cases = rounds.flatMap((round) => round.cases);
-    const ruling = await ruleInBothOrders(debate, { cases, consensus: close.why === 'agreed', strict: true });
+    const hearing = { cases: rounds.flatMap((round) => round.cases), consensus: close.why === 'agreed', strict: true };
+    const first = await ruleInBothOrders(debate, hearing);
     warnOfSharedModels(debate);
-    const answer = await reviewRuling(debate, ruling, cases, close);
-    if (answer?.decision !== 'revise') return { ruling: finalRuling(debate, ruling, cases, answer) };
-    focus = answer.comment;
+    return reviewedRuling(debate, { hearing, first, close }, decide);
   }
+  return decide(undefined);
 }
 
 export default defineProtocol({

@@ -1,14 +1,15 @@
 import type { Ruling } from '../../../domain/debate/memo';
-import type { Turn } from '../../../domain/debate/record';
 import type { Resolution } from '../../../domain/review/review';
+import { rulingStakes } from '../../../domain/review/stakes';
 import type { Question } from '../../runtime/reviews';
 import type { Debate } from '../../turns/debate';
-import { claimsQuestion, decisionsAfter } from '../../turns/review-questions';
-import type { Case } from './prompts/sides';
+import { amendsAfter, claimsQuestion, decisionsAfter } from '../../turns/review-questions';
+import type { Result } from '../definition';
+import { finalRuling, ruleInBothOrders, type Hearing } from './ruling';
 
 /** How the argument between two sides ended. `answer` is that of a person who ended it. */
 export interface Close {
-  why: 'agreed' | 'circular' | 'deadlocked' | 'stopped';
+  why: 'agreed' | 'circular' | 'deadlocked' | 'stopped' | 'corrected';
   answer?: Resolution;
 }
 
@@ -20,37 +21,65 @@ function rulingQuestion(
   { why }: Close,
 ): Omit<Question, 'decisions'> | undefined {
   const ask = (reason: Question['reason'], question: string): Omit<Question, 'decisions'> => ({
-    key: `${reason}/${round}/${winner}`,
+    key: `${reason}/${round}/${winner}${debate.citations.edition}`,
     reason,
     question,
+    stakes: rulingStakes(debate.record),
   });
   const ruled = `The judge ruled "${winner}".`;
   if (decided_by === 'nobody') return ask('no_evidence', 'No case won on evidence from the sources. Name the winner.');
   if (!consistent) return ask('biased_judge', "The judge's ruling followed the order of the cases. Name the winner.");
+  if (why === 'corrected') return undefined;
   if (why === 'deadlocked')
     return ask('persistent_disagreement', `The sides still disagree after round ${round}. ${ruled}`);
   return debate.sampled ? ask('sampled', `${ruled} This debate was drawn for a spot check.`) : undefined;
 }
 
 /**
- * Puts the ruling, then unverified claims, before a person. With no `close`, as in a duel, only the claims.
- * Returns the answer that changes something, if any does.
+ * Puts the judge's ruling, then unverified claims, before a person. With no `close`, as in a duel, only the claims.
+ * After a corrected citation the judge rules again, unless a person has named the winner.
  */
-export async function reviewRuling(
+export async function reviewedRuling(
   debate: Debate,
-  ruling: Ruling,
-  cases: Turn<Case>[],
-  close?: Close,
-): Promise<Resolution | undefined> {
-  const round = Math.max(...cases.map((turn) => turn.round));
-  const decisions = decisionsAfter(debate, round, 'override');
-  const ask = async (question?: Omit<Question, 'decisions'>): Promise<Resolution | undefined> => {
-    const answer = await debate.review(question && !debate.concluded ? { ...question, decisions } : undefined);
-    return answer?.decision === 'approve' ? undefined : answer;
-  };
+  { hearing, first, close }: { hearing: Hearing; first: Ruling; close?: Close },
+  revise: (comment: string) => Promise<Result>,
+): Promise<Result> {
+  const round = Math.max(...hearing.cases.map((turn) => turn.round));
+  const decisions = decisionsAfter(debate, round);
+  const ask = (question?: Omit<Question, 'decisions'>): Promise<Resolution | undefined> =>
+    debate.review(question && !debate.concluded ? { ...question, decisions } : undefined);
+  let ruling = first;
+  let named: Resolution | undefined;
 
-  const first = close?.answer ?? (await ask(close && rulingQuestion(debate, round, ruling, close)));
-  if (first && first.decision !== 'override') return first;
-  const second = await ask(claimsQuestion(debate, round, await debate.citations.verify(cases)));
-  return second && second.decision !== 'conclude' ? second : first;
+  /** Resolves to the result if the answer ends the reviews of this ruling. */
+  async function heed(answer: Resolution | undefined): Promise<Result | undefined> {
+    if (answer?.decision === 'conclude') return finished();
+    if (answer?.decision === 'revise') {
+      if (named) debate.warn(`${named.reviewer} had ruled "${named.winner}", before round ${round + 1} was asked for.`);
+      return revise(answer.comment);
+    }
+    if (answer?.winner) named = answer;
+    else if (answer?.decision === 'override' && !named) {
+      ruling = await ruleInBothOrders(debate, hearing);
+      return heed(await ask(close && rulingQuestion(debate, round, ruling, { why: 'corrected' })));
+    }
+    return undefined;
+  }
+
+  function finished(): Result {
+    const final = finalRuling(debate, ruling, hearing.cases, named);
+    return {
+      ruling: final,
+      amend: {
+        question: { decisions: amendsAfter(debate, round), stakes: rulingStakes({ ruling: final }) },
+        apply: async (answer) => (await heed(answer)) ?? finished(),
+      },
+    };
+  }
+
+  return (
+    (await heed(close?.answer ?? (await ask(close && rulingQuestion(debate, round, ruling, close))))) ??
+    (await heed(await ask(claimsQuestion(debate, round, await debate.citations.verify(hearing.cases))))) ??
+    finished()
+  );
 }

@@ -11,7 +11,7 @@ import type { Debate } from '../../turns/debate';
 import { together } from '../../turns/endings';
 import { hear, raiseFlag } from './exchange';
 
-interface Hearing {
+export interface Hearing {
   cases: Turn<Case>[];
   consensus: boolean;
   /** Cases without evidence do not count. */
@@ -39,8 +39,9 @@ export async function ruleInBothOrders(debate: Debate, { cases, consensus, stric
 
 async function findWinner(debate: Debate, cases: Heard[]): Promise<Finding> {
   const round = Math.max(...cases.map(({ turn }) => turn.round));
+  const { edition } = debate.citations;
   for (let sitting = 0; ; sitting++) {
-    const tasks = SIDES.map((first) => rule({ brief: debate.brief, cases, first, sitting }));
+    const tasks = SIDES.map((first) => rule({ brief: debate.brief, cases, first, sitting, edition }));
     const [one, other] = await fromOneModel(debate, round, tasks);
     if (one.content.winner === other.content.winner) return agreed(one.content, other.content);
 

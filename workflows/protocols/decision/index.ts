@@ -1,12 +1,12 @@
 import type { Settings } from '../../../domain/config/settings';
 import type { Brief } from '../../../domain/debate/brief';
+import type { Resolution } from '../../../domain/review/review';
 import type { Debate } from '../../turns/debate';
 import { together } from '../../turns/endings';
 import { defineProtocol, type Result, type Step } from '../definition';
 import { Critiques } from './critiques';
 import { frame } from './frame';
 import { FRAMING, framingReply } from './prompts/frame';
-import { draftMemo } from './memo';
 import { Opening, requireCritiques, warnOfUnheard } from './opening';
 import { CHALLENGE, critique, CRITIQUE, critiqueReply, PRESS_HARDER, SETTLE, type Revision } from './prompts/critique';
 import { MEMO, MEMO_RECEIPTS, memoReply, MEND } from './prompts/memo';
@@ -14,7 +14,7 @@ import { PANEL, POSITION, positionReply, takePosition } from './prompts/position
 import { CHARGES, rolesOf } from './prompts/roles';
 import { RUBRIC, scoreReply, type Argument } from './prompts/score';
 import { render } from './render';
-import { reviewMemo } from './review';
+import { reviewedMemo } from './review';
 import { judgeArguments } from './scoring';
 import { JUDGES, judgesOf, panelOf } from './seats';
 import { decisionSettingsSchema } from './settings';
@@ -41,17 +41,17 @@ async function run(debate: Debate): Promise<Result> {
     await together(argue(2));
     revision = { earlier: await critiques.recap(3) };
   }
-  for (let round = ROUNDS[depth]; ; round++) {
+  const overrides: Resolution[] = [];
+  async function decide(round: number): Promise<Result> {
     const judged = await judgeArguments(debate, round, argue(round));
     if (depth !== 'quick') requireCritiques(debate, judged.cases);
     warnOfUnheard(debate, judged.cases);
-
-    const draft = await draftMemo(debate, judged);
-    const { memo, revise } = await reviewMemo(debate, judged, draft);
-    if (revise === undefined) return { memo: { ...memo, provisional: false } };
-
-    revision = { review: { comment: revise, scores: memo.scores }, earlier: await critiques.recap(round + 1) };
+    return reviewedMemo(debate, judged, overrides, async (comment, { scores }) => {
+      revision = { review: { comment, scores }, earlier: await critiques.recap(round + 1) };
+      return decide(round + 1);
+    });
   }
+  return decide(ROUNDS[depth]);
 }
 
 function estimate(brief: Brief, settings: Settings): Step[] {

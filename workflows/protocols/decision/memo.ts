@@ -4,6 +4,7 @@ import type { Turn } from '../../../domain/debate/record';
 import type { Citation } from '../../../domain/evidence/citation';
 import { withoutIds } from '../../../domain/evidence/inline-ids';
 import { withoutRemoved } from '../../../domain/evidence/removal';
+import { describeCorrections } from '../../../domain/review/correction';
 import type { Resolution } from '../../../domain/review/review';
 import { settleScores, type Override } from '../../../domain/review/score';
 import { similarity } from '../../../domain/text/similarity';
@@ -23,7 +24,7 @@ export interface Draft {
   citations: Citation[];
 }
 
-/** Has the synthesizer write a provisional memo. `overrides` are the reviewers' answers that replaced scores. */
+/** Has the synthesizer write a provisional memo. `overrides` are the reviewers' answers that replaced scores or verdicts. */
 export async function draftMemo(debate: Debate, judged: Judged, overrides: Resolution[] = []): Promise<Draft> {
   const argued = await debate.citations.verify(judged.cases.flatMap(turnsOf));
   const cases = withoutRemoved(judged.cases, debate.record);
@@ -34,12 +35,10 @@ export async function draftMemo(debate: Debate, judged: Judged, overrides: Resol
     judged.disputes,
     replaced,
   );
-  const comment = overrides
-    .map((override) => override.comment)
-    .join(' ')
-    .trim();
-
   const { brief, record } = debate;
+  const corrected = describeCorrections(debate.citations.corrections, [...record.citations, ...record.findings]);
+  const comment = [...overrides.map((override) => override.comment), ...corrected].join(' ').trim();
+
   const task = (brief.situation ? synthesize : synthesizeV1)({
     brief,
     cases,

@@ -80,7 +80,7 @@ async function keepApart(debate: Debate, task: Task<Scored>, turns: Turn<Scored>
 export function scoresQuestion(
   debate: Debate,
   { round, cases, scores, disputes }: Judged,
-): Omit<Question, 'decisions'> | undefined {
+): Omit<Question, 'decisions' | 'stakes'> | undefined {
   const subjects = cases.map(({ seat }) => seat);
   const names = (some: Dispute[]): string => some.map(({ subject }) => seatName(subject, debate.settings)).join(', ');
   const asked = { key: `scores/${round}/${shortHash(scores)}`, subjects, disputes };

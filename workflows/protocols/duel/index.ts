@@ -2,8 +2,8 @@ import type { Brief } from '../../../domain/debate/brief';
 import type { Debate } from '../../turns/debate';
 import adversarial from '../adversarial';
 import { exchange, recapExchanges, type Exchange } from '../adversarial/exchange';
-import { reviewRuling } from '../adversarial/review';
-import { finalRuling, ruleInBothOrders } from '../adversarial/ruling';
+import { reviewedRuling } from '../adversarial/review';
+import { ruleInBothOrders } from '../adversarial/ruling';
 import { estimateRounds } from '../adversarial/seats';
 import { defineProtocol, type Result } from '../definition';
 
@@ -20,14 +20,13 @@ async function run(debate: Debate): Promise<Result> {
     }
   }
 
-  await debate.untilConcluded(() => argue(roundsOf(debate.brief)));
-  for (;;) {
-    const cases = exchanges.flat();
-    const ruling = await ruleInBothOrders(debate, { cases, consensus: false, strict: false });
-    const answer = await reviewRuling(debate, ruling, cases);
-    if (answer?.decision !== 'revise') return { ruling: finalRuling(debate, ruling, cases, answer) };
-    await debate.untilConcluded(() => argue(1, answer.comment));
+  async function decide(rounds: number, focus?: string): Promise<Result> {
+    await debate.untilConcluded(() => argue(rounds, focus));
+    const hearing = { cases: exchanges.flat(), consensus: false, strict: false };
+    const first = await ruleInBothOrders(debate, hearing);
+    return reviewedRuling(debate, { hearing, first }, (comment) => decide(1, comment));
   }
+  return decide(roundsOf(debate.brief));
 }
 
 export default defineProtocol({
