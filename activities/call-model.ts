@@ -49,15 +49,19 @@ export interface CallLog extends Shown, Pick<Called, 'replies' | 'stored'> {
   versions?: Call['versions'];
   /** A hash of the messages that the activity was given. */
   template?: string;
+  /** The key's allowance for this model, as far as the worker now knows it. */
+  tokens_per_minute?: number;
 }
 
 /** Followers read the wait from here. */
 type Heartbeat = CallLog & { waiting?: Waiting };
 
+type Learnt = Shown & Pick<CallLog, 'tokens_per_minute'>;
+
 /** What came of one request. */
 export interface Sent {
   result: ModelResult;
-  shown: Shown;
+  shown: Learnt;
   began: number;
   ms: number;
 }
@@ -134,7 +138,7 @@ async function storeReplies({ archive }: Services, log: CallLog, content: Stored
 async function send(
   services: Services,
   request: CallRequest,
-  shown: Shown,
+  shown: Learnt,
   { signal, onWait }: Pick<ModelRequest, 'signal' | 'onWait'>,
 ): Promise<ModelResult> {
   const { providers } = (await services.profiles.get(request.debate.profile)).config;
@@ -173,6 +177,7 @@ async function send(
     signal,
     onWait,
   });
+  shown.tokens_per_minute = services.models.limits(provider, model).tokens_per_minute;
   const fault = result.ok
     ? faultOfText(result.text, messages)
     : request.mayDefer && deferral(result.fault, toMillis(max_wait));

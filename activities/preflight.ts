@@ -54,7 +54,7 @@ export async function preflight(checks: ModelChecks, plan: Plan): Promise<Prefli
   );
   if (empty) throw new InputError(`No model can fill the seat ${empty.seat}. ${empty.models.map(describe).join(' ')}`);
 
-  const estimate = estimateDebate(plan.protocol, plan.brief, settings);
+  const estimate = estimateDebate(plan.protocol, plan.brief, settings, models);
   const quotaOf = (id: string): string | undefined => overQuota(demandOn(id, estimate), models[id] ?? {});
   for (const { models: lineup } of plan.resumed ? [] : lineups) {
     const [first, ...others] = lineup.filter((id) => !unavailable[id]);

@@ -17,6 +17,8 @@ export interface PlanRequest {
   debate: CorpusKey;
   /** The models that each seat may use. */
   lineups: Record<string, string[]>;
+  /** Tokens a minute, by model, as the debate's calls have shown them. */
+  allowances: Record<string, number>;
 }
 
 export interface ReadingPlan extends Pick<Sizing, 'mode' | 'room' | 'lookupTokens'> {
@@ -40,9 +42,11 @@ export interface ReadingPlan extends Pick<Sizing, 'mode' | 'room' | 'lookupToken
 /** Decides whether the sources are shown whole, and if not, which parts are still to be read. */
 export async function planReading(
   { archive, corpora }: Services,
-  { debate, lineups }: PlanRequest,
+  { debate, lineups, allowances }: PlanRequest,
 ): Promise<ReadingPlan> {
   const record = (await archive.record(debate.id)) as DebateRecord;
+  for (const [model, tokens_per_minute] of Object.entries(allowances))
+    record.models[model] = { ...record.models[model], tokens_per_minute };
   const { library } = await corpora.get(debate);
   await library.prepare();
   const sizing = sizeReading(record, { tokens: library.tokens(), lineups });

@@ -83,7 +83,7 @@ export function checkDocuments(brief: Briefing): Task<CrossCheck> {
   // The reader does not get a client's pinned facts. They come with any passages.
   const pinned = brief.sources.some((source) => source.pinned) && passages(brief, subjectOf(brief), 0.1);
   return structuredTask(crossCheckReply, null, {
-    about: String(brief.sources.length),
+    about: `${brief.sources.length}${brief.situation?.dossier?.whole ? '/whole' : ''}`,
     maxTokens: 2500,
     compose: (say) => ({
       system: rules(brief, say),

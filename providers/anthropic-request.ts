@@ -45,7 +45,10 @@ function thinking({ plan: { think, adaptive }, request }: Attempt): Anthropic.Th
   if (think === false) return { type: 'disabled' };
   // Thinking that is not displayed would count as silence.
   if (adaptive) return { type: 'adaptive', display: 'summarized' };
-  return { type: 'enabled', budget_tokens: Math.max(MIN_THINKING_BUDGET, request.options.max_tokens >> 1) };
+  const cap = request.options.max_tokens;
+  // A budget must be under the cap. A refusal would turn thinking off for the seats that have room, too.
+  if (cap <= MIN_THINKING_BUDGET) return undefined;
+  return { type: 'enabled', budget_tokens: Math.max(MIN_THINKING_BUDGET, cap >> 1) };
 }
 
 export function anthropicRequest(attempt: Attempt): Anthropic.MessageCreateParams {

@@ -20,7 +20,7 @@ export interface ErrorBody {
 
 const DEEPEST = 8;
 const WORDS = ['error', 'errors', 'message', 'msg', 'detail', 'raw'];
-const CODES = ['code', 'type', 'status', 'reason', 'quotaId'];
+const CODES = ['code', 'error_code', 'type', 'status', 'reason', 'quotaId'];
 // Other fields are never shown: some echo the prompt (`input`, `flagged_input`) or the reply (`failed_generation`).
 const NESTED = ['details', 'innererror', 'metadata', 'violations'];
 /** llama.cpp and Ollama quote the model's output when they cannot parse it. */

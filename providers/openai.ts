@@ -11,7 +11,7 @@ import { type Connection, type Line, withLine } from './line';
 import { requireUncut } from './ollama-v1';
 import { checkOpenAi } from './openai-check';
 import { absorb } from './openai-chunk';
-import { openaiClient } from './openai-client';
+import { onAzureV1, openaiClient } from './openai-client';
 import { openaiMessages } from './openai-messages';
 import { functionTools } from './tool-calls';
 
@@ -38,9 +38,11 @@ function requestBody(provider: Provider, attempt: Attempt): ChatCompletionCreate
   };
 }
 
-async function* chunks(provider: Provider, line: Line, attempt: Attempt): AsyncGenerator<unknown> {
-  const client = openaiClient(provider, line, attempt.request.model);
-  const pending = client.chat.completions.create(requestBody(provider, attempt));
+async function* chunks(given: Provider, line: Line, attempt: Attempt): AsyncGenerator<unknown> {
+  const asked = { provider: given, model: attempt.request.model };
+  const { provider, model } = attempt.plan.azureV1 && given.type === 'azure' ? onAzureV1(given, asked.model) : asked;
+  const client = openaiClient(provider, line, model);
+  const pending = client.chat.completions.create({ ...requestBody(provider, attempt), model });
   const response = await pending.asResponse();
   // Asked to stream, some servers send one JSON body anyway, which the SDK would read as an empty stream.
   if (!attempt.plan.stream || response.headers.get('content-type')?.includes('application/json')) {

@@ -22,6 +22,7 @@ export type Feature =
   | 'thinking_with_tools'
   | 'cache_marks'
   | 'adaptive'
+  | 'api_version'
   | `think: ${string}`;
 
 /** How to put one request, given what has been turned away. */
@@ -45,11 +46,15 @@ export interface Plan {
   cacheMarks: boolean;
   /** Anthropic's newer models choose how long to think. Its older ones need a budget. */
   adaptive: boolean;
+  /** Azure's usual API version lacks its reasoning models, which its v1 API has. */
+  azureV1: boolean;
   adjustments: string[];
 }
 
 const ABOUT_FORMAT =
   /(response|output|output_config)[_ .]?format|json[_ ](object|mode)|schema|grammar|structured[_ ]output|guided[_ ]|invalid format|\b(min|max)(Items|Length)\b|additionalProperties|'(minimum|maximum)'/i;
+/** Gemini says no more than this of a schema with too many bounds or choices. */
+const NO_REASON = /request contains an invalid argument/i;
 const ABOUT_IDS = /tool[_ ]call[_ ]id.{0,120}(length (of )?9|too long)/i;
 const UNKNOWN_FIELD = /unsupported|not supported|unknown|unrecogni[sz]ed|not (permitted|allowed)|deprecated|instead/i;
 
@@ -78,7 +83,10 @@ export function planRequest(
     provider.type === 'azure' || /(^|\.)openai(\.azure)?\.com$/.test(new URL(provider.base_url).hostname);
   const usual = isOpenAi ? 'max_completion_tokens' : 'max_tokens';
   const stream = provider.stream !== false && allowed('stream', 'did not stream');
+  // Anthropic refuses these beside thinking, and takes them without.
+  const fixesSampling = wireOf(provider) === 'anthropic' && Boolean(options.think);
   const sampling = SAMPLING.filter((name) => options[name] !== undefined && allowed(name));
+  if (fixesSampling) adjustments.push(...sampling.splice(0).map((name) => `dropped ${name} for thinking`));
   const toolsStopThinking = !allowed('thinking_with_tools', 'turned thinking off for the tools');
   const think = toolsStopThinking ? false : options.think;
   return {
@@ -96,6 +104,7 @@ export function planRequest(
     cacheMarks: Boolean(sharedPrefix) && allowed('cache_marks', 'dropped the cache marks'),
     adaptive:
       wireOf(provider) === 'anthropic' && Boolean(options.think) && allowed('adaptive', 'gave thinking a budget'),
+    azureV1: !allowed('api_version', "used Azure's v1 API"),
     adjustments,
   };
 }
@@ -118,6 +127,7 @@ export function blamedFeature(
   // A cap that is merely too high must not change its name.
   const canRename = UNKNOWN_FIELD.test(message) && !refused.has(otherName(plan.capName));
   const suspects: [Feature | false | undefined, RegExp][] = [
+    [!plan.azureV1 && 'api_version', /^model .{0,100}enabled only for api versions/i],
     [!plan.signCalls && 'unsigned_calls', /missing a thought.signature/i],
     [!plan.bridgeTools && 'user_after_tool', /role 'user' after role 'tool'/],
     [canRename && plan.capName, new RegExp(`\\b${plan.capName}\\b`)],
@@ -131,6 +141,7 @@ export function blamedFeature(
     [plan.adaptive && 'adaptive', /adaptive|\beffort\b/],
     [plan.think !== undefined && `think: ${plan.think}`, /\bthink(ing)?\b|\breasoning/i],
     [plan.rung, ABOUT_FORMAT],
+    [plan.rung, NO_REASON],
   ];
   const named = (text: string): Feature | undefined =>
     suspects.find(([feature, pattern]) => feature && pattern.test(text))?.[0] || undefined;

@@ -34,7 +34,7 @@ function allowanceIn({ words, quotas, limit }: ErrorBody): Allowance | undefined
 /** Throttles are told apart by their codes and figures: their wording speaks of quota and billing either way. */
 export function readThrottle(body: ErrorBody, headers: Headers): Throttle {
   const { words, codes } = body;
-  if ((/insufficient_quota|billing_/.test(codes) && !/per.minute/i.test(words)) || SPENT.test(words)) {
+  if ((/insufficient_quota|billing_|spend_limit/.test(codes) && !/per.minute/i.test(words)) || SPENT.test(words)) {
     return { kind: 'billing' };
   }
   const allowance = allowanceIn(body);

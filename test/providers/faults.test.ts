@@ -62,6 +62,11 @@ test.each([
     { kind: 'billing' },
   ],
   [
+    "Anthropic's monthly spending cap",
+    rejection('No more.', { type: 'rate_limit_error', details: { error_code: 'enforced_spend_limit_reached' } }, 429),
+    { kind: 'billing' },
+  ],
+  [
     "a model that Mistral's tier lacks",
     http(403, { type: 'tier_not_allowed', message: 'No.' }),
     { kind: 'model_missing', mend: expect.stringContaining('tier') },

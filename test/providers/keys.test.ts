@@ -76,6 +76,16 @@ test.each([
   expect(seen()[0]!.headers.authorization).toBeUndefined();
 });
 
+test.each([
+  ['', 'm'],
+  ['/openai/deployments/d?api-version=x', 'd'],
+])('a model that the API version of Azure at "%s" lacks is asked through the v1 API', async (suffix, model) => {
+  world.server.script = ({ path }) =>
+    path.includes('/v1/') ? undefined : rejection('Model o3 is enabled only for api versions 2024-12-01-preview and later');
+  expect((await world.ask('azure', {}, { base_url: world.server.url + suffix })).ok).toBe(true);
+  expect(seen()[1]).toMatchObject({ path: '/openai/v1/chat/completions', model });
+});
+
 describe('proxies', () => {
   async function askWith(env: NodeJS.ProcessEnv, base_url: string) {
     const models = createModels(env);

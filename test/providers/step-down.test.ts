@@ -25,6 +25,7 @@ test.each([
     ['full'],
     http(400, [{ error: { message: 'Bad response_schema', status: 'INVALID_ARGUMENT' } }]),
   ],
+  ['Gemini, with no reason,', 'openai', ['full'], rejection('Request contains an invalid argument.')],
   ['LM Studio', 'openai', ['full', 'plain', 'object'], http(400, { error: "'response_format.type' is wrong" })],
   ['llama.cpp', 'openai', ['full'], rejection('Failed to parse grammar')],
   ['Ollama', 'ollama', ['full', 'plain'], http(500, { error: 'invalid JSON schema in format' })],

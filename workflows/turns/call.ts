@@ -49,6 +49,8 @@ const TOO_LARGE: CallOutcome = {
 
 /** Makes one activity of one request to one model, within the budget, and journals it however it ends. */
 export class ModelCalls {
+  /** Tokens a minute, by model. A key's allowance shows only once it has been used. */
+  readonly allowances: Record<string, number> = {};
   private readonly texts = new LongTexts();
   private made: number;
   private inFlight = 0;
@@ -150,7 +152,9 @@ export class ModelCalls {
       whole,
       versions,
       template,
+      tokens_per_minute,
     }: CallLog): void => {
+      if (tokens_per_minute) this.allowances[model] = tokens_per_minute;
       const call = {
         id,
         turn,

@@ -3,6 +3,7 @@ import type { ReadingPlan } from '../../activities/reading';
 import { evenCoverage, unreadable, type Coverage, type ReadPart } from '../../domain/evidence/case-file';
 import { hasFailed, type Citation } from '../../domain/evidence/citation';
 import { inForce } from '../../domain/evidence/source';
+import { windowOf } from '../../domain/models/facts';
 import type { Situation } from '../../prompts/briefing';
 import { protocolOf } from '../protocols';
 import { MAX_GROUNDED_FINDINGS } from '../protocols/estimate';
@@ -33,10 +34,12 @@ export class CaseFile {
   private read: ReadPart[] = [];
   private reading: Reading = { read: [], failed: [], overBudget: false };
   private sources = 0;
+  private plannedFor: Record<string, number> = {};
 
   constructor(
     private readonly debate: Debate,
     private readonly budget: Budget,
+    private readonly allowances: Record<string, number>,
   ) {}
 
   get dossier(): Situation['dossier'] {
@@ -60,15 +63,14 @@ export class CaseFile {
     const { debate } = this;
     const { protocol, settings, brief } = debate.record;
     this.sources = brief.sources.length;
-    const seats = [...requiredSeatsOf(protocol, settings), 'reader'];
-    const lineups = Object.fromEntries(seats.map((seat) => [seat, debate.seating.candidates(seat)]));
-    const plan = (this.plan = await activities.planReading({ debate: debate.corpus, lineups }));
-    this.budget.spare = plan.spare;
+    const plan = await this.makePlan();
     const compares = Boolean(protocolOf(protocol).cites) && settings.reading.mode === 'auto';
 
     if (plan.dossier) {
       this.file({ dossier: plan.dossier, counts: { found: 0, failed: 0, merged: 0, left_out: 0 } });
       if (compares && plan.mode === 'whole' && inForce(brief.sources).length > 1) await this.compare();
+      // The analyst's call may have shown that the key allows no prompt so long.
+      if (this.isOutgrown) await this.update();
       return;
     }
 
@@ -79,6 +81,10 @@ export class CaseFile {
       ...plan.read,
       ...this.reading.read.map((part) => ({ ...part, question: plan.question })),
     ];
+    if (this.isOutgrown) {
+      const { room, lookupTokens, tables } = await this.makePlan();
+      this.plan = { ...plan, room, lookupTokens, tables };
+    }
     const first = await this.compile([]);
     const [findings = []] = compares
       ? await together([this.ground(first.findings), this.compare().then(() => [])])
@@ -97,6 +103,24 @@ export class CaseFile {
     const coverage = await this.coverage();
     if (JSON.stringify(coverage) !== JSON.stringify(this.debate.record.coverage))
       this.debate.note({ type: 'coverage', coverage });
+  }
+
+  private async makePlan(): Promise<ReadingPlan> {
+    const { debate, allowances } = this;
+    const seats = [...requiredSeatsOf(debate.record.protocol, debate.settings), 'reader'];
+    const lineups = Object.fromEntries(seats.map((seat) => [seat, debate.seating.candidates(seat)]));
+    this.plannedFor = { ...allowances };
+    this.plan = await activities.planReading({ debate: debate.corpus, lineups, allowances });
+    this.budget.spare = this.plan.spare;
+    return this.plan;
+  }
+
+  /** A key has turned out to allow less in a minute than the window that the plan was made for. */
+  private get isOutgrown(): boolean {
+    const { models } = this.debate.record;
+    return Object.entries(this.allowances).some(
+      ([model, tokens]) => tokens < Math.min(windowOf(models[model]), this.plannedFor[model] ?? Infinity),
+    );
   }
 
   private get isComplete(): boolean {

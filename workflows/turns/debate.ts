@@ -47,7 +47,7 @@ export class Debate {
     this.budget = new Budget(journal, reviews, this.seating, prepared.earlier?.approvals);
     const calls = new ModelCalls(journal, this.budget, prepared);
     this.asker = new Asker(journal, this.seating, calls, () => this.caseFile.passageTokens);
-    this.caseFile = new CaseFile(this, this.budget);
+    this.caseFile = new CaseFile(this, this.budget, calls.allowances);
     this.lookups = new Lookups(this, { asker: this.asker, calls, budget: this.budget, profile: prepared.profile });
     this.citations = new Citations(journal, this, prepared.doubts);
   }
