@@ -17,6 +17,7 @@ import { toolsNamed } from './look-up';
 import { withSources, type Shown } from './passages';
 import { formatOf, idsShownIn } from './reply-format';
 import { despiteOutages, storeText, type StoredCall, withStoredTexts } from './stored';
+import type { Run } from './templates';
 
 export interface CallRequest {
   debate: CorpusKey & { profile: string; confidential: boolean };
@@ -79,6 +80,7 @@ export async function callModel(
   request: CallRequest,
 ): Promise<CallLog & { content: Record<string, unknown> }> {
   const context = Context.current();
+  services.templates.keep(context.info.workflowExecution as Run, context.info.activityId, request.messages);
   const { waiting, ...log }: Heartbeat = context.info.heartbeatDetails ?? { attempts: [], replies: [], passages: [] };
   // A copy, since a heartbeat is encoded later, and must not count an attempt whose result may yet be lost.
   const heartbeat: Heartbeat = structuredClone(log);

@@ -6,6 +6,7 @@ import type { Sent } from './call-model';
 import type { Corpora } from './corpora';
 import type { KeptCalls } from './kept-calls';
 import type { ModelChecks } from './model-checks';
+import type { Templates } from './templates';
 
 export interface Dependencies {
   archive: Archive;
@@ -26,4 +27,5 @@ export interface Dependencies {
 export interface Services extends Dependencies {
   corpora: Corpora;
   checks: ModelChecks;
+  templates: Templates;
 }

@@ -10,7 +10,7 @@ import type { Delivery } from '../domain/debate/webhook';
 import { checkQuote } from '../sources/citing/v1/check';
 import { checkClaim } from '../sources/citing/check';
 import { statementsIn, type Backing } from '../sources/citing/statements';
-import { archiveEvents, type Batch, type Run } from './archive-events';
+import { archiveEvents, type Batch } from './archive-events';
 import { compileCaseFile, measureCoverage, type CompileRequest, type CoverageRequest } from './case-file';
 import { lookUp, type LookupRequest } from './look-up';
 import { planReading, type PlanRequest } from './reading';
@@ -20,17 +20,23 @@ import { deliverWebhook } from './deliver-webhook';
 import type { Dependencies, Services } from './dependencies';
 import { whileHeartbeating } from './heartbeat';
 import { ModelChecks } from './model-checks';
-import { earlierTurns, prepare, type PrepareRequest } from './prepare';
 import { storeAdded } from './store-sources';
+import { earlierItems, prepare, type ItemsRequest, type PrepareRequest } from './prepare';
 import { storeText } from './stored';
 import { Studies, type WaveRequest } from './studies';
+import { Templates, type Run } from './templates';
 
 export type Activities = ReturnType<typeof createActivities>;
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- `Activities` is inferred from it
 export function createActivities(dependencies: Dependencies) {
   const { archive, models } = dependencies;
-  const services: Services = { ...dependencies, corpora: new Corpora(archive), checks: new ModelChecks(models) };
+  const services: Services = {
+    ...dependencies,
+    corpora: new Corpora(archive),
+    checks: new ModelChecks(models),
+    templates: new Templates(dependencies.client),
+  };
   const studies = new Studies(services);
 
   /** Bad input and a damaged archive fail at once. Any other error, such as a database that is away, is left for Temporal to retry. */
@@ -53,7 +59,7 @@ export function createActivities(dependencies: Dependencies) {
 
     storeSources: heartbeating(({ id, sources }: { id: string; sources: SourceInput[] }) => storeAdded(archive, id, sources)),
 
-    earlierTurns: heartbeating((request: { id: string; from: number }) => earlierTurns(archive, request)),
+    earlierItems: heartbeating((request: ItemsRequest) => earlierItems(archive, request)),
 
     storeText: heartbeating((text: string) => storeText(archive, text)),
 

@@ -27,6 +27,15 @@ import { storeSources } from './store-sources';
 const MAX_RECORD_BYTES = 1_500_000;
 const MAX_NOTICES = 10;
 
+/** The parts of a record that grow with its calls. */
+const LONG_LISTS = ['turns', 'calls', 'lookup_turns', 'lookups', 'citations', 'findings', 'routing'] as const;
+type LongList = (typeof LONG_LISTS)[number];
+
+const withoutLists = (record: DebateRecord): DebateRecord => ({
+  ...record,
+  ...Object.fromEntries(LONG_LISTS.map((list) => [list, []])),
+});
+
 const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
 
 export interface PrepareRequest {
@@ -42,8 +51,8 @@ export interface Prepared extends Omit<Preflight, 'models'> {
   next: number;
   /** Only for a retry. */
   earlier?: EarlierRuns;
-  /** How many turns `record` would have, when they are too large to come with it. `earlierTurns` gives them. */
-  turnsLeftOut?: number;
+  /** The lengths of the lists that are too large to come with `record`. `earlierItems` gives them. */
+  leftOut?: [list: LongList, length: number][];
   /** Replies are to be short. Release 0.1.0 did not say. */
   terse?: boolean;
   /** By model: why it makes a poor grounder. Release 0.1.0 did not say. */
@@ -88,8 +97,8 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
     ...checked,
     warnings: [...checked.warnings, ...noticesOf(brief.sources)],
     webhooks,
-    record: { ...record, ...(!again && { models }), ...(isLarge && { turns: [] }) },
-    turnsLeftOut: isLarge ? record.turns.length : undefined,
+    record: { ...(isLarge ? withoutLists(record) : record), ...(!again && { models }) },
+    leftOut: isLarge ? LONG_LISTS.map((list) => [list, record[list].length]) : undefined,
     next: opening.seq + 1,
     earlier: request.input.resume ? earlierRunsOf(await archive.events(request.id)) : undefined,
     terse: isTerse({ ...record, models }),
@@ -108,15 +117,18 @@ function noticesOf(sources: DebateRecord['brief']['sources']): string[] {
   return rest > 0 ? [...all.slice(0, MAX_NOTICES), `${rest} more sources have such a notice: see brief.sources.`] : all;
 }
 
-/** As many of a retried debate's turns, from the nth on, as one result can carry. */
-export async function earlierTurns(
-  archive: Archive,
-  { id, from }: { id: string; from: number },
-): Promise<DebateRecord['turns']> {
-  const turns = (await archive.record(id))?.turns.slice(from) ?? [];
-  if (turns.length === 0) throw new InputError(`The worker's archive lacks the turns of ${id}.`);
+export interface ItemsRequest {
+  id: string;
+  list: LongList;
+  from: number;
+}
+
+/** As many items of a retried debate's list, from the nth on, as one result can carry. */
+export async function earlierItems(archive: Archive, { id, list, from }: ItemsRequest): Promise<unknown[]> {
+  const items: unknown[] = (await archive.record(id))?.[list].slice(from) ?? [];
+  if (items.length === 0) throw new InputError(`The worker's archive lacks the ${list} of ${id}.`);
   let bytes = 0;
-  return turns.filter((turn, nth) => (bytes += bytesOf(turn)) <= MAX_RECORD_BYTES || nth === 0);
+  return items.filter((item, nth) => (bytes += bytesOf(item)) <= MAX_RECORD_BYTES || nth === 0);
 }
 
 interface Opened {
@@ -175,9 +187,9 @@ async function reopen(archive: Archive, { id, runId, at, input }: PrepareRequest
   if (!head || !earlier || !(head.status === 'failed' || head.status === 'cancelled')) {
     throw new InputError(`The worker's archive has no failed or cancelled debate called ${id} to carry on.`);
   }
-  if (bytesOf({ ...earlier, turns: [] }) > MAX_RECORD_BYTES) {
+  if (bytesOf(withoutLists(earlier)) > MAX_RECORD_BYTES) {
     throw new InputError(
-      `${id} is too large to carry on: its record is over 1.5 MB without its turns. \`moot show ${id} --transcript\` has its turns.`,
+      `${id} is too large to carry on: its record is over 1.5 MB without its turns and calls. \`moot show ${id} --transcript\` has its turns.`,
     );
   }
   // The turns that it has were made for its depth.

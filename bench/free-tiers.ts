@@ -29,7 +29,10 @@ async function measure({ connect }: Rig, [name, tier, models, known]: (typeof TI
     });
     const began = Date.now();
     const sources = process.argv.slice(2).map((path) => resolve(path));
-    const { status, absent, error, reading, coverage } = await moot.run({ brief: { ...briefFor(0), sources }, review: 'flag' });
+    const { status, absent, error, reading, coverage } = await moot.run({
+      brief: { ...briefFor(0), sources },
+      review: 'flag',
+    });
     const [sent, seconds] = [server.requests.length, Math.round((Date.now() - began) / 1000)];
     const refused = `${script.refused} of ${sent} requests refused (${Math.round((100 * script.refused) / sent)}%)`;
     const read = reading ? ` Read as ${reading.mode}, coverage ${coverage?.share}.` : '';

@@ -123,7 +123,9 @@ export class Chats {
       remember();
     };
     const { messages, options } = request;
-    const size = { least: fewestTokens(messages) + options.max_tokens, most: maxTokens(messages) + options.max_tokens };
+    // The low count is slow to make, and only the config's allowance is held against it.
+    const least = provider.tokens_per_minute ? fewestTokens(messages) : 0;
+    const size = { least: least + options.max_tokens, most: maxTokens(messages) + options.max_tokens };
 
     for (;;) {
       const noTools = this.toolRefusals.get(endpoint);

@@ -16,7 +16,7 @@ export function fewestTokens(messages: Message[]): number {
 }
 
 export function requireFit(messages: Message[], window: number | undefined): void {
-  if (window === undefined) return;
+  if (window === undefined || maxTokens(messages) <= window) return;
   const fewest = fewestTokens(messages);
   if (fewest <= window) return;
   throw new Failure('too_large', `The prompt has over ${fewest} tokens, and the context window is ${window}.`, {

@@ -20,8 +20,12 @@ function address(provider: Provider, deployment?: string): { baseURL: string; de
 
 /** The same resource under Azure's v1 API, which has no versions, and takes a deployment as the model. */
 export function onAzureV1(provider: Provider, model: string): { provider: Provider; model: string } {
-  const [, root, deployment] = /^(.*?)(?:\/openai(?:\/v1|\/deployments\/([^/]+))?)?$/.exec(shownUrl(provider.base_url)) ?? [];
-  return { provider: { ...provider, base_url: `${root}/openai/v1`, api_version: undefined }, model: deployment ?? model };
+  const [, root, deployment] =
+    /^(.*?)(?:\/openai(?:\/v1|\/deployments\/([^/]+))?)?$/.exec(shownUrl(provider.base_url)) ?? [];
+  return {
+    provider: { ...provider, base_url: `${root}/openai/v1`, api_version: undefined },
+    model: deployment ?? model,
+  };
 }
 
 /** The line owns the key, the timeout and cancellation, and Temporal owns retries. */

@@ -72,6 +72,11 @@ export class Pace {
     return this.refusedAt - this.refusingSince > STUCK_MS && since <= this.refusedAt;
   }
 
+  /** Nothing holds a request back. */
+  get isOpen(): boolean {
+    return this.pausedUntil <= Date.now() && this.gap() === 0 && !this.limitOn('requests') && !this.limitOn('tokens');
+  }
+
   /** The first moment at which `next` may go. */
   readyAt(uses: Use[], next: Use): number {
     const gap = this.gap();

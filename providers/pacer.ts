@@ -116,12 +116,12 @@ export class Pacer {
   /** Plans the whole line afresh, and starts those whose time has come. */
   private schedule(): void {
     const now = Date.now();
-    this.uses = this.uses.filter(({ at }) => at > now - KEPT_MS);
+    while ((this.uses[0]?.at ?? now) <= now - KEPT_MS) this.uses.shift();
     const planned: Use[] = [];
     for (const waiter of [...this.waiting].sort((a, b) => a.claim.since - b.claim.since)) {
       const { claim } = waiter;
       const use = { model: claim.model, reserved: claim.reserved, at: now };
-      use.at = Math.ceil(Math.max(now, this.readyAt(claim, [...this.uses, ...planned], use)));
+      use.at = Math.ceil(Math.max(now, this.readyAt(claim, planned, use)));
       if (
         claim.deadline !== undefined &&
         [this.shared, this.of(claim.model)].some((pace) => pace.isStuck(claim.since))
@@ -144,7 +144,10 @@ export class Pacer {
     if (planned[0]) this.timer = setTimeout(() => this.schedule(), Math.min(planned[0].at - now, MINUTE_MS));
   }
 
-  private readyAt({ provider, model, deadline }: Claim, uses: Use[], next: Use): number {
+  private readyAt({ provider, model, deadline }: Claim, planned: Use[], next: Use): number {
+    // With no limit in sight, a busy key's thousands of recent requests need not be gone through.
+    if (this.shared.isOpen && this.of(model).isOpen && !isFree(next) && configured(provider).length === 0) return 0;
+    const uses = [...this.uses, ...planned];
     const byConfig = Math.max(0, ...configured(provider).map((limit) => fitsAt(limit, uses, next)));
     if (deadline === undefined) return byConfig;
     const own = uses.filter((use) => use.model === model);

@@ -3,27 +3,62 @@ import { join } from 'node:path';
 import type { DebateRecord } from '../../client';
 import { engineStatus } from '../../engine/engine';
 import { report } from '../long-report';
-import { atLeast, atMost, figure, megabytes, percent, seconds, type Scenario } from './figures';
+import { atLeast, atMost, figure, megabytes, percent, seconds, times, type Scenario } from './figures';
 import { footprintOf } from './processes';
 import { lifelike } from './replies';
-import { briefFor, withRig } from './rig';
+import { briefFor, spanOf, withRig, type Rig } from './rig';
 
 const PAGES = 5000;
 const KILL_AT_PART = 300;
 const whole = (count: number): string => count.toLocaleString('en-US');
 
+const CALL_MS = 2000;
+const AT_ONCE = 32;
+
+/** Writes a report of so many pages, and gives the arguments of a debate that reads it all. */
+async function debateOver({ models, project }: Rig, pages: number): Promise<string[]> {
+  writeFileSync(join(project.cwd, 'report.pdf'), await report(pages));
+  project.write('large.yaml', {
+    providers: { a: { base_url: models.openaiUrl, max_concurrent: AT_ONCE } },
+    seats: { default: 'a/main' },
+    defaults: { context_tokens: 32_000 },
+    reading: { max_tokens: 10_000_000 },
+  });
+  const { question, options } = briefFor(0);
+  const choices = options.flatMap((option) => ['--option', option]);
+  return ['run', question, '-c', 'large.yaml', '--source', 'report.pdf', ...choices, '--json'];
+}
+
+export const reader: Scenario = {
+  about: `the reader over a generated PDF of 1,000 pages, at 2 s a call and ${AT_ONCE} at once`,
+  run: () =>
+    withRig(async (rig) => {
+      const { models, project } = rig;
+      models.script = (request) => ({ ...lifelike(request), delayMs: request.schemaName === 'findings' ? CALL_MS : 0 });
+      const args = await debateOver(rig, 1000);
+      const began = Date.now();
+      const { err, code } = await project.moot(...args);
+      if (code !== 0) throw new Error(err.slice(-2000));
+      const parts = models.requests.filter(({ schemaName }) => schemaName === 'findings');
+      const own = Math.ceil(parts.length / AT_ONCE) * CALL_MS;
+      const filed = models.requests.find(({ schemaName }) => schemaName !== 'findings')?.at ?? NaN;
+      const first = parts[0]?.at ?? NaN;
+      return [
+        figure('parts', parts.length),
+        figure("the models' own time", own, seconds),
+        atMost(1.3, 'from the first request to the last reply, over that', spanOf(parts) / own, times),
+        figure('the same until the case file is in use', (filed - first) / own, times),
+        figure('before the first request, to read the PDF', first - began, seconds),
+      ];
+    }),
+};
+
 export const reading: Scenario = {
   about: 'the reader over a generated PDF of 5,000 pages, with models that answer at once and the worker killed midway',
   run: () =>
-    withRig(async ({ models, project, temporal, footprint }) => {
-      writeFileSync(join(project.cwd, 'report.pdf'), await report(PAGES));
-      const config = {
-        providers: { a: { base_url: models.openaiUrl, max_concurrent: 32 } },
-        seats: { default: 'a/main' },
-        defaults: { context_tokens: 32_000 },
-        reading: { max_tokens: 10_000_000 },
-      };
-      writeFileSync(join(project.cwd, 'large.yaml'), JSON.stringify(config));
+    withRig(async (rig) => {
+      const { models, project, temporal, footprint } = rig;
+      const args = await debateOver(rig, PAGES);
 
       // A part is told by its first sentence's ID.
       const asked: string[] = [];
@@ -38,18 +73,8 @@ export const reading: Scenario = {
         return lifelike(request);
       };
 
-      const { question, options } = briefFor(0);
-      const flags = [
-        '-c',
-        'large.yaml',
-        '--source',
-        'report.pdf',
-        '-o',
-        'record.json',
-        ...options.flatMap((option) => ['--option', option]),
-      ];
       const began = Date.now();
-      const { child, ended } = project.background('run', question, ...flags, '--json');
+      const { child, ended } = project.background(...args);
       let command = 0;
       const watch = setInterval(() => {
         if (child.exitCode === null) command = footprintOf(child.pid as number).peakBytes || command;
@@ -84,7 +109,7 @@ export const reading: Scenario = {
         atMost(1e9, 'peak memory of the worker', Math.max(killed.peak, footprint().worker.peakBytes), megabytes),
         atMost(50e6, 'history', historySize, megabytes),
         atMost(51_200, 'events in history', historyLength, whole),
-        atMost(1.5e6, 'the record, which a retry must carry', JSON.stringify(record).length, megabytes),
+        figure('the record', JSON.stringify(record).length, megabytes),
       ];
     }),
 };

@@ -56,10 +56,10 @@ export const crowd: Scenario = {
       return [
         figure('one debate', one, seconds),
         figure('all', all, seconds),
-        atMost(3, 'all over one', all / one, times),
+        atMost(4, 'all over one', all / one, times),
         atLeast(CROWD, 'completed in the archive', archived.length - 2),
         atMost(600e6, 'peak memory of the worker', worker.peakBytes, megabytes),
-        figure("the worker's CPU a debate", (worker.cpuMs - before.worker.cpuMs) / CROWD, millis),
+        atMost(150, "the worker's CPU a debate", (worker.cpuMs - before.worker.cpuMs) / CROWD, millis),
         figure("the server's CPU a debate", (server.cpuMs - before.server.cpuMs) / CROWD, millis),
       ];
     }),

@@ -2,11 +2,13 @@
 // Usage: npm run bench [NAME...]
 import { availableParallelism, loadavg } from 'node:os';
 import { messageOf } from '../../domain/errors';
-import buildIfStale from '../../test/support/global-setup';
+import { findTemporal } from '../../engine/temporal-binary';
+import { buildIfStale } from '../../test/support/global-setup';
 import { council, decision } from './critical-path';
 import { faults } from './faults';
 import type { Scenario } from './figures';
-import { reading } from './large-reading';
+import { files } from './files';
+import { reader, reading } from './large-reading';
 import { crowd, thousand, waiting } from './load';
 import { pages } from './pages';
 import { prefix } from './prefix';
@@ -24,6 +26,8 @@ const SCENARIOS: Record<string, Scenario> = {
   thousand,
   waiting,
   pages,
+  files,
+  reader,
   reading,
   prefix,
   faults,
@@ -34,7 +38,8 @@ async function main(names: string[]): Promise<void> {
   const known = Object.keys(SCENARIOS);
   const stranger = names.find((name) => !known.includes(name));
   if (stranger) throw new Error(`No scenario is called "${stranger}". Choose from: ${known.join(', ')}.`);
-  await buildIfStale();
+  buildIfStale();
+  process.env.MOOT_TEMPORAL_BIN = await findTemporal(process.env, console.error);
   console.log(`Node ${process.versions.node}, ${availableParallelism()} cores`);
 
   const load = (): string => (loadavg()[0] ?? 0).toFixed(1);

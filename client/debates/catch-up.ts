@@ -1,5 +1,6 @@
 import type { Client } from '@temporalio/client';
 import { archiveEvents } from '../../activities/archive-events';
+import { Templates } from '../../activities/templates';
 import type { Archive } from '../../archive/archive';
 import { isOpen } from '../../domain/debate/record';
 import { eventsQuery } from '../../workflows/definitions';
@@ -12,11 +13,12 @@ export async function catchUp(client: Client, archive: Archive, id: string): Pro
   const { status, closeTime, runId } = await client.workflow.getHandle(id).describe();
   if (runId !== head.run_id || (status.name !== 'TERMINATED' && status.name !== 'TIMED_OUT')) return;
 
+  const templates = new Templates(client);
   for (let seq = head.next_seq; ;) {
     const { events, status: last } = await askWorker({ client, patient: true }, id, (handle) =>
       handle.query(eventsQuery, seq),
     );
-    await archiveEvents({ archive, client }, { workflowId: id, runId }, { id, events });
+    await archiveEvents({ archive, templates }, { workflowId: id, runId }, { id, events });
     seq += events.length;
     if (events.length > 0) continue;
     if (!isOpen(last)) return;

@@ -18,7 +18,8 @@ export type Started = { type: 'started'; run_id: string } & Pick<
   Partial<Pick<DebateRecord, 'trial' | 'models' | 'procedure' | 'skipped' | 'options' | 'precedent'>>;
 
 export interface PromptByReference {
-  template: PromptMessage[];
+  /** Left out on the way to the archive, when the call's input in history has it. */
+  template?: PromptMessage[];
   passages: Span[][];
   /**
    * The call did not confirm this template. A workflow composes its prompts anew on every replay, so after an upgrade

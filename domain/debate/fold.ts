@@ -4,7 +4,7 @@ import { evenCoverage } from '../evidence/case-file';
 import { citationId, type Citation } from '../evidence/citation';
 import { NO_PRECEDENT } from '../review/precedent';
 import { trialByStarter } from '../study/trials';
-import { usageOf } from '../models/usage';
+import { usageOf, usageWith } from '../models/usage';
 
 export function foldRecord(events: Iterable<DebateEvent | OutcomeEvent>): DebateRecord | undefined {
   let record: DebateRecord | undefined;
@@ -91,10 +91,8 @@ function changesOf(record: DebateRecord, event: DebateEvent | OutcomeEvent): Par
     }
     case 'sources_added':
       return { brief: { ...record.brief, sources: [...record.brief.sources, ...event.sources] } };
-    case 'call': {
-      const calls = [...record.calls, event.call];
-      return { calls, usage: usageOf(calls) };
-    }
+    case 'call':
+      return { calls: [...record.calls, event.call], usage: usageWith(record.usage, event.call) };
     case 'turn':
       return { turns: [...record.turns.filter((turn) => turn.key !== event.turn.key), event.turn] };
     case 'lookup_turn':

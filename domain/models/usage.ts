@@ -80,27 +80,35 @@ export function costOf(
   return (fresh + cache + output * rates.output) / 1e6;
 }
 
-function totalsOf(calls: Call[]): Totals {
-  const known = { input_tokens: 0, output_tokens: 0, cached_tokens: 0, cost_usd: 0 };
-  const totals = { calls: 0, failed_calls: 0, uncounted_calls: 0 };
-  let counted = true;
-  let priced = calls.length > 0;
-  for (const { attempts, price } of calls) {
-    for (const { fault, tokens } of attempts) {
-      if (fault?.kind === 'deferred') continue;
-      const [input, output] = [tokens.input ?? 0, tokens.output ?? 0];
-      totals.calls += 1;
-      if (fault) totals.failed_calls += 1;
-      if (tokens.input === null || tokens.output === null) {
-        totals.uncounted_calls += 1;
-        if (!fault) counted = false;
-      }
-      if (!price && input + output > 0) priced = false;
-      known.input_tokens += input;
-      known.output_tokens += output;
-      known.cached_tokens += tokens.cached ?? 0;
-      known.cost_usd += costOf(price, { ...tokens, input, output });
+const NONE: Totals = {
+  calls: 0,
+  failed_calls: 0,
+  uncounted_calls: 0,
+  input_tokens: 0,
+  output_tokens: 0,
+  cost_usd: 0,
+  known: { input_tokens: 0, output_tokens: 0, cached_tokens: 0, cost_usd: 0 },
+};
+
+function totalsWith(earlier: Totals | undefined, { attempts, price }: Call): Totals {
+  const { calls, failed_calls, uncounted_calls, input_tokens, cost_usd, known: before } = earlier ?? NONE;
+  const known = { ...NONE.known, ...before };
+  const totals = { calls, failed_calls, uncounted_calls };
+  let [counted, priced] = [input_tokens !== null, cost_usd !== null];
+  for (const { fault, tokens } of attempts) {
+    if (fault?.kind === 'deferred') continue;
+    const [input, output] = [tokens.input ?? 0, tokens.output ?? 0];
+    totals.calls += 1;
+    if (fault) totals.failed_calls += 1;
+    if (tokens.input === null || tokens.output === null) {
+      totals.uncounted_calls += 1;
+      if (!fault) counted = false;
     }
+    if (!price && input + output > 0) priced = false;
+    known.input_tokens += input;
+    known.output_tokens += output;
+    known.cached_tokens += tokens.cached ?? 0;
+    known.cost_usd += costOf(price, { ...tokens, input, output });
   }
   known.cost_usd = Math.round(known.cost_usd * 1e9) / 1e9;
   return {
@@ -112,10 +120,20 @@ function totalsOf(calls: Call[]): Totals {
   };
 }
 
+export function usageWith({ by_seat, by_round, ...totals }: Usage, call: Call): Usage {
+  const add = (groups: Record<string, Totals>, key: string): Record<string, Totals> => ({
+    ...groups,
+    [key]: totalsWith(Object.hasOwn(groups, key) ? groups[key] : undefined, call),
+  });
+  // Before the first call the cost is null, though no price is missing.
+  const isFirst = Object.keys(by_seat).length === 0;
+  return {
+    ...totalsWith(isFirst ? undefined : totals, call),
+    by_seat: add(by_seat, call.seat),
+    by_round: add(by_round, String(call.round)),
+  };
+}
+
 export function usageOf(calls: Call[]): Usage {
-  const by = (keyOf: (call: Call) => string): Record<string, Totals> =>
-    Object.fromEntries(
-      [...new Set(calls.map(keyOf))].map((key) => [key, totalsOf(calls.filter((call) => keyOf(call) === key))]),
-    );
-  return { ...totalsOf(calls), by_seat: by((call) => call.seat), by_round: by((call) => String(call.round)) };
+  return calls.reduce(usageWith, { ...NONE, known: { ...NONE.known }, cost_usd: null, by_seat: {}, by_round: {} });
 }

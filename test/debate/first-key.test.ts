@@ -130,7 +130,8 @@ function boundedByDescriptions(): Script {
 }
 
 test("sources that fit the window but not the key's minute go through the reader, and seats get the case file", async () => {
-  const text = (name: string) => Array.from({ length: 300 }, (_, n) => `The ${name} lists room ${n} in plain and ordinary words.`);
+  const text = (name: string) =>
+    Array.from({ length: 300 }, (_, n) => `The ${name} lists room ${n} in plain and ordinary words.`);
   const sources = ['deck', 'ledger'].map((name) => ({ name, text: text(name).join('\n\n') }));
   const { record } = await h.run({
     script: behind(groq(8000, 100)),
@@ -138,7 +139,12 @@ test("sources that fit the window but not the key's minute go through the reader
     depth: 'quick',
     config: onKey(['k/m'], {}, { defaults: { context_tokens: 131_000 }, reading: { lookups: 0 } }),
   });
-  expect(record).toMatchObject({ status: 'completed', absent: [], reading: { mode: 'reader' }, coverage: { share: 1 } });
+  expect(record).toMatchObject({
+    status: 'completed',
+    absent: [],
+    reading: { mode: 'reader' },
+    coverage: { share: 1 },
+  });
   expect(record.calls.filter(({ round, attempts }) => round > 0 && attempts[0]!.fault)).toEqual([]);
 });
 

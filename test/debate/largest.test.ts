@@ -42,7 +42,7 @@ test('a council of 20 ranks long answers, and is retried with a record that no p
   chairs = true;
   await moot.retry(record.id);
   expect((await moot.watch(record.id)).answer).toBe('Yes.');
-  expect(h.requests()).toHaveLength(42);
+  expect([h.requests().length, (await moot.show(record.id)).usage.calls]).toEqual([42, 42]);
   const last = h.requests().at(-1)!;
   expect(
     roles.every(({ id, system_prompt }) =>

@@ -70,7 +70,9 @@ test('parallel calls go back with their signed thinking, and their results in on
 test('an older model gets a budget for its thinking', async () => {
   world.server.script = ({ body }) =>
     body.thinking?.type === 'adaptive' ? rejection('adaptive thinking is not supported on this model') : undefined;
-  expect((await world.ask('anthropic', { options: { max_tokens: 4000, think: 'high', temperature: 0 } })).ok).toBe(true);
+  expect((await world.ask('anthropic', { options: { max_tokens: 4000, think: 'high', temperature: 0 } })).ok).toBe(
+    true,
+  );
   expect([body().thinking, body().temperature]).toEqual([{ type: 'enabled', budget_tokens: 2000 }, undefined]);
   await world.ask('anthropic', { options: { max_tokens: 1024, think: 'high' } });
   expect(body().thinking).toBeUndefined();

@@ -81,7 +81,9 @@ test.each([
   ['/openai/deployments/d?api-version=x', 'd'],
 ])('a model that the API version of Azure at "%s" lacks is asked through the v1 API', async (suffix, model) => {
   world.server.script = ({ path }) =>
-    path.includes('/v1/') ? undefined : rejection('Model o3 is enabled only for api versions 2024-12-01-preview and later');
+    path.includes('/v1/')
+      ? undefined
+      : rejection('Model o3 is enabled only for api versions 2024-12-01-preview and later');
   expect((await world.ask('azure', {}, { base_url: world.server.url + suffix })).ok).toBe(true);
   expect(seen()[1]).toMatchObject({ path: '/openai/v1/chat/completions', model });
 });

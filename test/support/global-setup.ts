@@ -22,8 +22,7 @@ function frugal(binary: string) {
   return script;
 }
 
-/** Tests run the built command and the built workflow bundle, against a real Temporal server. */
-export default async function setUp() {
+export function buildIfStale() {
   const bundle = join(root, 'dist/workflow-bundle.js');
   const sources = globSync('**/*.{ts,tsx,html,css,yaml}', {
     cwd: root,
@@ -33,6 +32,11 @@ export default async function setUp() {
   if (!existsSync(bundle) || sources.some((file) => statSync(file).mtimeMs > statSync(bundle).mtimeMs)) {
     execFileSync(process.execPath, ['scripts/build.js'], { cwd: root, stdio: 'inherit' });
   }
+}
+
+/** Tests run the built command and the built workflow bundle, against a real Temporal server. */
+export default async function setUp() {
+  buildIfStale();
   process.env.MOOT_TEMPORAL_BIN = frugal(await findTemporal(process.env, console.error));
   // For jest's workers, which collect garbage less often with more room for young objects.
   process.env.NODE_OPTIONS = `--max-semi-space-size=64 ${process.env.NODE_OPTIONS ?? ''}`;

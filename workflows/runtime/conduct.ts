@@ -60,10 +60,10 @@ async function prepare(input: ParsedInput, journal: Journal): Promise<Prepared> 
     const prepared = await CancellationScope.nonCancellable(() =>
       activities.prepare({ id: workflowId, runId, at: startTime.toISOString(), input }),
     );
-    const { turns } = prepared.record;
-    while (turns.length < (prepared.turnsLeftOut ?? 0)) {
-      const page = (): Promise<typeof turns> => activities.earlierTurns({ id: workflowId, from: turns.length });
-      turns.push(...(await CancellationScope.nonCancellable(page)));
+    for (const [list, length] of prepared.leftOut ?? []) {
+      const items: unknown[] = prepared.record[list];
+      const page = (): Promise<unknown[]> => activities.earlierItems({ id: workflowId, list, from: items.length });
+      while (items.length < length) items.push(...(await CancellationScope.nonCancellable(page)));
     }
     journal.begin(prepared);
     return prepared;

@@ -29,6 +29,8 @@ const ARCHIVED_AT_ONCE: EventBody['type'][] = ['review_opened', 'approved', 'rev
 export class Journal {
   record: DebateRecord;
   private readonly events: DebateEvent[] = [];
+  /** The calls in flight, by ID. */
+  private readonly speaking = new Map<string, { seat: string; round: number }>();
   private readonly earlyWarnings: string[] = [];
   private prepared: Prepared | undefined;
   private next = 0;
@@ -52,7 +54,7 @@ export class Journal {
 
     setHandler(recordQuery, () => this.record);
     setHandler(eventsQuery, (from) => ({
-      events: this.page(from),
+      events: pageOf(this.since(from)),
       next: this.next,
       archived: this.archived,
       status: this.record.status,
@@ -75,6 +77,8 @@ export class Journal {
   add(body: EventBody): void {
     const event = { ...body, seq: this.next++, at: new Date().toISOString() };
     this.events.push(event);
+    if (event.type === 'asking') this.speaking.set(event.call, event);
+    if (event.type === 'call') this.speaking.delete(event.call.id);
     this.record = applyEvent(this.record, event);
     this.show();
     const oldest = this.events.at(this.wanted - this.next) ?? event;
@@ -106,11 +110,12 @@ export class Journal {
     this.archiving = true;
     void CancellationScope.nonCancellable(async () => {
       while (this.archived < this.wanted) {
-        const page = this.page(this.archived);
+        // Release 0.1.0 sent each prompt again, and its pages must stay as they were.
+        const page = pageOf(this.since(this.archived), this.record.procedure > 1 ? withoutTemplate : undefined);
         const { count = page.length } =
           (await archiveEvents({ id: this.record.id, events: page, sources: this.archivedSources })) ?? {};
         // On a replay after an upgrade the page may be of another size, so the activity says how many it was given.
-        const events = this.events.filter(({ seq }) => seq >= this.archived).slice(0, count);
+        const events = this.since(this.archived).slice(0, count);
         const deliveries = announce(this.prepared as Prepared, events);
         if (deliveries.length > 0) await Promise.all(deliveries);
         this.archived += events.length;
@@ -120,23 +125,18 @@ export class Journal {
   }
 
   private get archivedSources(): number {
-    const added = this.events.flatMap((event) =>
-      event.type === 'sources_added' && event.seq >= this.archived ? event.sources : [],
-    );
+    const added = this.since(this.archived).flatMap((event) => (event.type === 'sources_added' ? event.sources : []));
     return this.record.brief.sources.length - added.length;
   }
 
-  private page(from: number): DebateEvent[] {
-    const events = this.events.filter(({ seq }) => seq >= from);
-    let size = 0;
-    const over = events.findIndex((event) => (size += JSON.stringify(event).length) > PAYLOAD_CHARACTERS);
-    return over < 0 ? events : events.slice(0, Math.max(1, over));
+  private since(seq: number): DebateEvent[] {
+    return this.events.slice(Math.max(0, seq - (this.events[0]?.seq ?? 0)));
   }
 
   /** Keeps Temporal's Web UI up to date. */
   private show(): void {
     const { status, protocol, brief } = this.record;
-    setCurrentDetails(describeProgress(this.record, this.events));
+    setCurrentDetails(describeProgress(this.record, this.speaking.values()));
     if (!this.prepared?.searchable || status === this.shownStatus) return;
     this.shownStatus = status;
     // Search attributes are never encrypted, and a client's name is part of its brief.
@@ -149,4 +149,23 @@ export class Journal {
       }),
     );
   }
+}
+
+/** As many of the first events as fit one payload. */
+function pageOf(events: DebateEvent[], lighten = (event: DebateEvent): DebateEvent => event): DebateEvent[] {
+  const page: DebateEvent[] = [];
+  let size = 0;
+  for (const event of events) {
+    const light = lighten(event);
+    size += JSON.stringify(light).length;
+    if (size > PAYLOAD_CHARACTERS && page.length > 0) break;
+    page.push(light);
+  }
+  return page;
+}
+
+/** A confirmed template is in history already, as the input of its call. */
+function withoutTemplate(event: DebateEvent): DebateEvent {
+  if (event.type !== 'call' || 'messages' in event.prompt || event.prompt.unconfirmed) return event;
+  return { ...event, prompt: { passages: event.prompt.passages } };
 }
