@@ -9,6 +9,7 @@ import { readFileSync } from 'node:fs';
 import { asCitation, askGrounder } from '../client/grounder-test';
 import { loadConfig } from '../config/load';
 import { checkFigures } from '../domain/evidence/quantities/check';
+import { percent } from '../domain/render/words';
 import { draw } from '../domain/text/hash';
 import { checkSupport } from '../prompts/grounding';
 import { checkSupportV1 } from '../prompts/v1';
@@ -51,13 +52,18 @@ async function main([path, modelId, perClass = '20', version]: string[]): Promis
     shuffled.filter(({ supported }) => supported === label).slice(0, Number(perClass)),
   );
   const models = createModels(process.env);
-  const results: (Case & { said?: boolean })[] = [];
-  for (const each of sample.sort((a, b) => draw(a.quote) - draw(b.quote))) {
-    const citation = asCitation({ claim: each.claim, sentences: [each.quote], under: '' });
-    const said = await askGrounder(config, models, modelId, citation, taskFor);
-    results.push({ ...each, said });
-    console.error(`${results.length}/${sample.length} labelled ${each.supported}, said ${said}`);
-  }
+  let done = 0;
+  // The provider's `max_concurrent` decides how many are sent at once.
+  const results = await Promise.all(
+    sample
+      .sort((a, b) => draw(a.quote) - draw(b.quote))
+      .map(async (each) => {
+        const citation = asCitation({ claim: each.claim, sentences: [each.quote], under: '' });
+        const said = await askGrounder(config, models, modelId, citation, taskFor);
+        console.error(`${++done}/${sample.length} labelled ${each.supported}, said ${said}`);
+        return { ...each, said };
+      }),
+  );
   await models.close();
 
   const answered = results.filter(({ said }) => said !== undefined);
@@ -76,10 +82,33 @@ function report<Result extends Case>(label: string, results: Result[], passes: (
     results.filter(({ supported }) => !supported),
   ];
   const [hits, falseHits] = [sound.filter(passes).length, unsound.filter(passes).length];
-  const balanced = (hits / sound.length + 1 - falseHits / unsound.length) / 2;
+  const [passed, fooled] = [wilson(hits, sound.length), wilson(falseHits, unsound.length)];
+  // Newcombe's interval for the difference of two shares, of which balanced accuracy is a linear function.
+  const difference = passed.share - fooled.share;
+  const balanced = {
+    share: (1 + difference) / 2,
+    low: (1 + difference - Math.hypot(passed.share - passed.low, fooled.high - fooled.share)) / 2,
+    high: (1 + difference + Math.hypot(passed.high - passed.share, fooled.share - fooled.low)) / 2,
+  };
   console.log(
-    `${label}: balanced accuracy ${(balanced * 100).toFixed(0)}%; "supported" for ${hits} of ${sound.length} supported claims, and falsely for ${falseHits} of ${unsound.length}`,
+    `${label}: balanced accuracy ${show(balanced)}; "supported" for ${hits} of ${sound.length} supported claims, and falsely for ${falseHits} of ${unsound.length}, ${show(fooled)}`,
   );
+}
+
+interface Share {
+  share: number;
+  low: number;
+  high: number;
+}
+
+const show = ({ share, low, high }: Share): string => `${percent(share)} (${percent(low)} to ${percent(high)})`;
+
+/** With Wilson's 95% interval. */
+function wilson(count: number, total: number): Share {
+  const z = 1.96;
+  const middle = (count + z ** 2 / 2) / (total + z ** 2);
+  const margin = (z * Math.sqrt((count * (total - count)) / total + z ** 2 / 4)) / (total + z ** 2);
+  return { share: count / total, low: middle - margin, high: middle + margin };
 }
 
 main(process.argv.slice(2)).catch((error: Error) => {

@@ -29,9 +29,10 @@ const careful: Script = (request) => {
   if (kind === 'grounding') return { json: { supported: true } };
   if (kind === 'cross_check') {
     const sides = ['Retention was 94%.', 'Retention was 86%.'].flatMap(cite);
+    const invented = { about: 'Profit', sides: [sides[0], { claim: 'Profit was $9 million.', cites: ['D2.1'] }] };
     return {
       json: {
-        conflicts: sides.length > 1 ? [{ about: 'Retention', sides }] : [],
+        conflicts: sides.length > 1 ? [{ about: 'Retention', sides }, invented] : [],
         gaps: [{ question: 'The audited accounts', why: 'None is there.' }],
       },
     };

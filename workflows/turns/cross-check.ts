@@ -1,5 +1,5 @@
 import type { Conflict, Gap } from '../../domain/evidence/case-file';
-import { idsOf, type Checked } from '../../domain/evidence/citation';
+import { hasFailed, idsOf, type Checked } from '../../domain/evidence/citation';
 import { withoutIds } from '../../domain/evidence/inline-ids';
 import { checkDocuments } from '../../prompts/reading';
 import { OUTSIDE_ROUNDS } from './citations';
@@ -21,7 +21,10 @@ export async function crossCheck(debate: Debate): Promise<{ conflicts: Conflict[
     turn.content.conflicts.map(async ({ about, sides: claims }): Promise<Conflict[]> => {
       const checked = distinct(await citations.check(claims));
       if (checked.length < 2) return [];
-      const sides = await together(checked.map((side) => citations.ground(side, 'spare')));
+      // A side that its own sentences do not bear out is the analyst's invention, and would mark true claims as disputed.
+      const grounded = await together(checked.map((side) => citations.ground(side, 'spare')));
+      const sides = grounded.filter((side) => !hasFailed(side));
+      if (sides.length < 2) return [];
       return [{ about: withoutIds(about), sides: sides.map((side) => ({ ...side, seat: turn.seat, turn: turn.key })) }];
     }),
   );
