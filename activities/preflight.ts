@@ -1,4 +1,4 @@
-import type { Brief, Protocol } from '../domain/debate/brief';
+import type { Brief } from '../domain/debate/brief';
 import { describeWithMend, isUnavailable, type Fault } from '../domain/models/call';
 import { InputError } from '../domain/errors';
 import type { ModelFacts } from '../domain/models/facts';
@@ -6,13 +6,14 @@ import { findProvider } from '../domain/models/find-provider';
 import type { Provider } from '../domain/models/provider';
 import { lineupOf } from '../domain/models/routing';
 import { demandOn, overQuota } from '../workflows/protocols/allowance';
+import type { Rules } from '../workflows/protocols/definition';
 import { estimateDebate } from '../workflows/protocols/estimate';
 import { optionalSeatsOf, seatsOf, staffOf } from '../workflows/protocols/seats';
 import { splitModelId, type Settings } from '../domain/config/settings';
 import type { ModelChecks } from './model-checks';
 
 interface Plan {
-  protocol: Protocol;
+  protocol: Rules;
   settings: Settings;
   brief: Brief;
   /** A retry needs only the calls that are left. */

@@ -10,11 +10,15 @@ import { nearest } from '../domain/text/nearest';
 import { PROCEDURE, type DebateRecord } from '../domain/debate/record';
 import { hasModels } from '../domain/models/seats';
 import { precedentFrom } from '../domain/review/precedent';
+import { findProtocol, loadProtocols, loadWordings, outlineOf, type Found } from '../loader/protocols';
+import { rulesOf } from '../workflows/protocols';
+import type { Bundle } from '../workflows/protocols/own/evaluate';
+import type { Outline } from '../domain/debate/outline';
 import { isTerse } from '../workflows/protocols/sizing';
 import { atDepth, resolveSettings } from '../workflows/protocols/seats';
 import type { Settings } from '../domain/config/settings';
 import type { Webhook } from '../domain/debate/webhook';
-import { fingerprintOf, WORDINGS } from '../workflows/protocols/catalog';
+import { fingerprintOf } from '../workflows/protocols/catalog';
 import type { Services } from './dependencies';
 import { doubtsAbout } from './doubts';
 import { markAdded, numbered, parentOf } from './lineage';
@@ -22,6 +26,7 @@ import { preflight, type Preflight } from './preflight';
 import { recall } from './recall';
 import { withSignOff } from './sign-off';
 import { storeSources } from './store-sources';
+import { storeText } from './stored';
 
 /** Temporal would retry without end an activity whose result is over 2 MB. */
 const MAX_RECORD_BYTES = 1_500_000;
@@ -57,6 +62,8 @@ export interface Prepared extends Omit<Preflight, 'models'> {
   terse?: boolean;
   /** By model: why it makes a poor grounder. Release 0.1.0 did not say. */
   doubts?: Record<string, string>;
+  /** The code of a protocol from a file. */
+  bundle?: Bundle;
   profile: string;
   /** The providers that may see confidential context. */
   trusted: string[];
@@ -72,9 +79,11 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
   const { id: profile, config } = await profiles.get(request.input.profile).catch((error: Error) => {
     throw new InputError(error.message);
   });
-  const { record, opening, again } = await (request.input.resume ? reopen : open)(archive, request, config);
+  const worker = { archive, config, home: services.home };
+  const { record, opening, again, found, warning } = await (request.input.resume ? reopen : open)(worker, request);
 
-  const { protocol, settings, confidential, brief } = record;
+  const { settings, confidential, brief } = record;
+  const protocol = rulesOf(record);
   const { providers } = config;
   const { models, ...checked } = await preflight(checks, {
     protocol,
@@ -95,13 +104,14 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
   const webhooks = record.trial ? [] : config.webhooks.map(({ name, events }) => ({ name, events }));
   return {
     ...checked,
-    warnings: [...checked.warnings, ...noticesOf(brief.sources)],
+    warnings: [...checked.warnings, ...noticesOf(brief.sources), ...(warning ? [warning] : [])],
+    bundle: (found?.built ?? (await builtAgain(worker, record)))?.bundle,
     webhooks,
     record: { ...(isLarge ? withoutLists(record) : record), ...(!again && { models }) },
     leftOut: isLarge ? LONG_LISTS.map((list) => [list, record[list].length]) : undefined,
     next: opening.seq + 1,
     earlier: request.input.resume ? earlierRunsOf(await archive.events(request.id)) : undefined,
-    terse: isTerse({ ...record, models }),
+    terse: isTerse({ ...record, protocol, models }),
     doubts: doubtsAbout(Object.keys(models), settings, services.home),
     profile,
     trusted,
@@ -136,9 +146,35 @@ interface Opened {
   opening: Extract<DebateEvent, { type: 'started' | 'resumed' }>;
   /** An earlier run of this activity put the opening in the archive, and died before it could say so. */
   again: boolean;
+  found?: Found;
+  warning?: string;
 }
 
-async function open(archive: Archive, { id, runId, at, input }: PrepareRequest, config: Config): Promise<Opened> {
+interface Worker {
+  archive: Archive;
+  config: Config;
+  home: string;
+}
+
+/** For a debate that an earlier run of this activity opened. Undefined if the file has changed since. */
+async function builtAgain(worker: Worker, { outline }: DebateRecord): Promise<Found['built']> {
+  const found = outline ? (await loadProtocols(worker)).found : [];
+  return found.find(({ built }) => built?.hash === outline?.hash)?.built;
+}
+
+/** With the file's text in the archive, so that the trail shows the rules as they were. */
+async function recordOutline(
+  archive: Archive,
+  found: Found,
+  brief: DebateRecord['brief'],
+  settings: Settings,
+): Promise<Outline | undefined> {
+  const outline = outlineOf(found, brief, settings);
+  return outline && found.built && { ...outline, source: await storeText(archive, found.built.source) };
+}
+
+async function open(worker: Worker, { id, runId, at, input }: PrepareRequest): Promise<Opened> {
+  const { archive, config } = worker;
   const head = await archive.head(id);
   if (head && head.run_id !== runId)
     throw new InputError(`The archive already has a debate called ${id}. Choose another ID.`);
@@ -149,7 +185,8 @@ async function open(archive: Archive, { id, runId, at, input }: PrepareRequest, 
   const protocol = input.protocol ?? (input.settings ? undefined : config.protocol) ?? DEFAULT_PROTOCOL;
   const parent = input.parent ? await archive.record(input.parent) : undefined;
   const demand = { id, input, worker: config.settings, earlier: parent?.settings };
-  const settings = await withSignOff(archive, settleSettings(input, protocol, config), demand);
+  const { found, settings: own } = await settle(worker, input, protocol);
+  const settings = await withSignOff(archive, own, demand);
 
   const context = input.brief.client ? await archive.contextSources(input.brief.client) : [];
   const memory = await recall(archive, input.brief, input.parent);
@@ -162,6 +199,7 @@ async function open(archive: Archive, { id, runId, at, input }: PrepareRequest, 
     id,
     run_id: runId,
     protocol,
+    outline: await recordOutline(archive, found, { ...input.brief, sources }, settings),
     brief: { ...input.brief, sources },
     started_by: input.started_by ?? null,
     trial: input.trial ?? null,
@@ -177,10 +215,11 @@ async function open(archive: Archive, { id, runId, at, input }: PrepareRequest, 
     settings,
     fingerprint: fingerprintOf(settings),
   };
-  return { record: openRecord(started, at), opening: { ...started, seq: 0, at }, again: false };
+  return { record: openRecord(started, at), opening: { ...started, seq: 0, at }, again: false, found };
 }
 
-async function reopen(archive: Archive, { id, runId, at, input }: PrepareRequest, config: Config): Promise<Opened> {
+async function reopen(worker: Worker, { id, runId, at, input }: PrepareRequest): Promise<Opened> {
+  const { archive } = worker;
   const [head, earlier] = [await archive.head(id), await archive.record(id)];
   const [stored] = head?.run_id === runId ? await archive.events(id, { from: head.next_seq - 1 }) : [];
   if (earlier && stored?.type === 'resumed') return { record: earlier, opening: stored, again: true };
@@ -193,37 +232,60 @@ async function reopen(archive: Archive, { id, runId, at, input }: PrepareRequest
     );
   }
   // The turns that it has were made for its depth.
-  const own = settleSettings({ ...input, depth: earlier.settings.depth ?? 'standard' }, earlier.protocol, config);
-  const demand = { id, input: { ...input, trial: earlier.trial ?? undefined }, worker: config.settings };
+  const { found, settings: own } = await settle(
+    worker,
+    { ...input, depth: earlier.settings.depth ?? 'standard' },
+    earlier.protocol,
+  );
+  const demand = { id, input: { ...input, trial: earlier.trial ?? undefined }, worker: worker.config.settings };
   const settings = await withSignOff(archive, own, { ...demand, earlier: earlier.settings });
+  const outline = await recordOutline(archive, found, earlier.brief, settings);
   const opening: Opened['opening'] = {
     type: 'resumed',
     run_id: runId,
+    outline,
     settings,
     fingerprint: fingerprintOf(settings),
     seq: head.next_seq,
     at,
   };
-  return { record: applyEvent(earlier, opening), opening, again: false };
+  const warning =
+    outline && outline.hash !== earlier.outline?.hash
+      ? `${outline.file} was changed before this retry. A turn was kept only where its question is the same.`
+      : undefined;
+  return { record: applyEvent(earlier, opening), opening, again: false, found, warning };
 }
 
-function settleSettings(input: ParsedInput, protocol: DebateRecord['protocol'], config: Config): Settings {
+async function settle(worker: Worker, input: ParsedInput, name: string): Promise<{ found: Found; settings: Settings }> {
+  const { config } = worker;
+  const found = await findProtocol(worker, name);
+  if (input.protocol_hash !== undefined && input.protocol_hash !== found.built?.hash)
+    throw new InputError(`The worker's protocol ${name} is not the version that was asked for: its file has changed.`);
   const own = input.settings ?? config.settings;
   const { seats, models } = hasModels(own)
     ? own
     : { models: config.settings.models, seats: { ...own.seats, ...config.settings.seats } };
-  const settings = { ...own, seats, models, review: { ...own.review, mode: input.review ?? own.review.mode } };
+  // A caller that does not know a protocol's settings gets the worker's.
+  const sections = own.protocol_settings ?? config.settings.protocol_settings;
+  const settings = {
+    ...own,
+    ...(sections && found.built && { protocol_settings: sections }),
+    seats,
+    models,
+    review: { ...own.review, mode: input.review ?? own.review.mode },
+  };
   if (!hasModels(settings)) {
     throw new InputError(
       'Neither the caller nor the worker has a model to seat. Name one under seats in moot.yaml, or with -m.',
     );
   }
-  checkPromptNames(settings);
-  return resolveSettings(protocol, atDepth(protocol, settings, input.depth));
+  await checkPromptNames(worker, settings);
+  return { found, settings: resolveSettings(found.definition, atDepth(found.definition, settings, input.depth)) };
 }
 
-function checkPromptNames({ prompts }: Settings): void {
-  const names = WORDINGS.map(({ name }) => name);
+async function checkPromptNames(worker: Worker, { prompts }: Settings): Promise<void> {
+  if (Object.keys(prompts).length === 0) return;
+  const names = (await loadWordings(worker)).map(({ name }) => name);
   const stranger = Object.keys(prompts).find((name) => !names.includes(name));
   if (stranger === undefined) return;
   const guess = nearest(stranger, names);

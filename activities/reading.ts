@@ -7,6 +7,7 @@ import { subjectOf } from '../prompts/briefing';
 import { findingsReply } from '../prompts/reading';
 import { searchDossier, wholeDossier } from '../sources/case-file/dossier';
 import type { Library } from '../sources/library';
+import { rulesOf } from '../workflows/protocols';
 import { MAX_PARTS, READER_OVERHEAD, sizeReading, type Sizing } from '../workflows/protocols/sizing';
 import { storeDossier, type StoredDossier } from './case-file';
 import type { CorpusKey } from './corpora';
@@ -49,7 +50,7 @@ export async function planReading(
     record.models[model] = { ...record.models[model], tokens_per_minute };
   const { library } = await corpora.get(debate);
   await library.prepare();
-  const sizing = sizeReading(record, { tokens: library.tokens(), lineups });
+  const sizing = sizeReading({ ...record, protocol: rulesOf(record) }, { tokens: library.tokens(), lineups });
   const { mode, room, lookupTokens, spare } = sizing;
   const question = shortHash(record.brief.question);
   const tables = (await library.describeTables()).slice(0, 6 * lookupTokens);

@@ -1,16 +1,23 @@
 import { describeProblems } from '../domain/text/problems';
+import { isObject } from '../domain/text/json';
 import { remembering } from '../domain/remember';
 import type { Message } from '../domain/models/call';
 import { schemaOf } from '../workflows/protocols/catalog';
-import { askedSchema } from '../prompts/shape';
+import { askedOf, askedSchema } from '../prompts/shape';
 import type { ReplySpec } from '../prompts/task';
 import type { ReplyFormat } from '../providers/model';
 
 /** Enough to tell that there are too many to list. */
 const MAX_IDS = 1000;
 
+/** The workflow has the schema itself, and checks the rest. */
+const anyObject: ReplyFormat['validate'] = (value) =>
+  isObject(value) ? { ok: true, value } : { ok: false, problems: 'expected an object' };
+
 /** What to send of a reply's schema, and the check of the reply against it. */
 export const formatOf = remembering((reply: ReplySpec, shortLists?: boolean, ids?: string[]): ReplyFormat => {
+  if (reply.schema)
+    return { name: reply.name, schema: askedOf(reply.schema, { shortLists, ids }), validate: anyObject };
   const schema = schemaOf(reply);
   return {
     name: reply.name,

@@ -48,8 +48,11 @@ export async function jobOf(
   }
   if (!('settings' in arm)) return undefined;
   const settings = reseeded(arm.settings, (seed) => (arm.kind === 'vote' ? undefined : seed + step.repeat));
-  if (arm.kind === 'debate')
-    return { id, type: 'debate', input: { ...shared, protocol: arm.protocol, brief: briefOf(study, step), settings } };
+  if (arm.kind === 'debate') {
+    // A protocol's file may be edited while the study runs, and the arm would then measure two things.
+    const rules = { protocol: arm.protocol, protocol_hash: arm.outline?.hash };
+    return { id, type: 'debate', input: { ...shared, ...rules, brief: briefOf(study, step), settings } };
+  }
 
   const match = matchOf(study, step);
   if (!match) return { id, type: 'baseline', input: alone(settings) };

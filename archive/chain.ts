@@ -46,7 +46,8 @@ export function writeLink<Event>(entry: Entry<Event>, vault: Vault, signer?: Sig
 export function snapshotsOf(event: TrailEvent): string[] {
   if (event.type === 'case_file') return event.snapshots;
   if (event.type === 'call') return [event.stored ?? [], event.texts ?? []].flat();
-  return sourcesOf(event).map(({ hash }) => hash);
+  const code = event.type === 'started' || event.type === 'resumed' ? event.outline?.source : undefined;
+  return [...sourcesOf(event).map(({ hash }) => hash), ...(code ? [code] : [])];
 }
 
 export function sourcesOf(event: TrailEvent): SourceRef[] {

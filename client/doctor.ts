@@ -11,6 +11,8 @@ import { AUTO } from '../domain/config/settings';
 import { factsOf } from '../providers/facts';
 import type { Models } from '../providers/model';
 import { probe } from '../providers/probe';
+import { findProtocol, loadProtocols } from '../loader/protocols';
+import type { Rules } from '../workflows/protocols/definition';
 import { demandOn, describeFit, type Demand } from '../workflows/protocols/allowance';
 import { estimateDebate, type Estimate } from '../workflows/protocols/estimate';
 import { resolveSettings, spreadModels } from '../workflows/protocols/seats';
@@ -42,7 +44,8 @@ export async function examine(
   const models = (await import('../providers/models')).createModels(env);
   try {
     const ids = options.models?.length ? options.models : await seatedModels(config);
-    const estimate = usualDebate(config, ids, Boolean(options.models?.length));
+    const { usual, checks: protocols } = await checkProtocols({ config, home });
+    const estimate = usual && usualDebate(usual, config, ids, Boolean(options.models?.length));
     const checks: Check[] = [
       { name: 'config', ok: true, detail: config.path ?? 'none; the defaults apply' },
       {
@@ -50,6 +53,7 @@ export async function examine(
         ok: true,
         detail: `${env.MOOT_DATABASE_URL ? 'PostgreSQL' : 'SQLite'}, ${archive.encrypted ? '' : 'not '}encrypted`,
       },
+      ...protocols,
       ...(await checkTemporal(temporal)),
       ...(await Promise.all(
         ids.map((id) => checkModel(config, models, id, estimate && demandOn(id, estimate), options.call ?? false)),
@@ -67,6 +71,23 @@ export async function examine(
   }
 }
 
+/** A check for each of the config's files, and the default protocol if it can be had. */
+async function checkProtocols(project: Pick<Project, 'config' | 'home'>): Promise<{ usual?: Rules; checks: Check[] }> {
+  const { found, problems } = await loadProtocols(project);
+  const usual = await findProtocol(project, project.config.protocol ?? DEFAULT_PROTOCOL).catch((error: unknown) => {
+    if (problems.length === 0) problems.push(messageOf(error));
+  });
+  const sound = found.flatMap(({ definition: { name }, built }) =>
+    built
+      ? { name: 'protocol', ok: true, detail: `${name}, from ${built.bundle.file}, ${built.hash.slice(0, 12)}` }
+      : [],
+  );
+  return {
+    usual: usual?.definition,
+    checks: [...sound, ...problems.map((detail) => ({ name: 'protocol', ok: false, detail }))],
+  };
+}
+
 async function seatedModels(config: Config): Promise<string[]> {
   const { settings } = config;
   if (!hasModels(settings)) return discoverModels(config);
@@ -76,11 +97,7 @@ async function seatedModels(config: Config): Promise<string[]> {
 }
 
 /** A plain question with no sources, which is the least that a debate asks. */
-function usualDebate(
-  { protocol = DEFAULT_PROTOCOL, settings }: Config,
-  ids: string[],
-  named: boolean,
-): Estimate | undefined {
+function usualDebate(protocol: Rules, { settings }: Config, ids: string[], named: boolean): Estimate | undefined {
   if (ids.length === 0) return undefined;
   const seated = named
     ? spreadModels(settings, protocol, ids)

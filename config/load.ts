@@ -1,17 +1,18 @@
-import { dirname } from 'node:path';
+import { basename, dirname, isAbsolute, normalize } from 'node:path';
 import type { z } from 'zod';
 import type { Config } from '../domain/config/config';
 import { InputError } from '../domain/errors';
+import { builtIn, PROTOCOLS } from '../workflows/protocols';
 import { resolveServer, resolveWebhooks } from './access';
 import { anyConfigSchema, withoutCouncilKeys } from './council-format';
 import { withDotEnv } from './dotenv';
 import { findConfig } from './find';
 import { readPrompts } from './prompts-dir';
 import { resolveProviders } from './providers';
-import { withCheckedSeats } from './seat-names';
+import { ownSeatsOf, withCheckedSeats } from './seat-names';
 import { readTextFile, resolvePath, statOf } from './text-file';
 import { parseDocument, parseValue } from './yaml';
-import type { Report } from './yaml-problems';
+import { unknownName, type Report } from './yaml-problems';
 
 /** The config at `path`, else at MOOT_CONFIG, else the one in `cwd`, else the defaults. */
 export async function loadConfig(options: { path?: string; cwd: string; env: NodeJS.ProcessEnv }): Promise<Config> {
@@ -40,13 +41,30 @@ function configSchema(baseDir: string, env: NodeJS.ProcessEnv): z.ZodType<Config
   return anyConfigSchema.transform((written, context): Config => {
     const report: Report = (path, message) => context.addIssue({ code: 'custom', path, message });
     const file = withoutCouncilKeys(withCheckedSeats(written, report), report);
-    const { protocol, providers, prompts_dir, archive, print, server, webhooks, ...settings } = file;
+    const { protocol, protocols, providers, prompts_dir, archive, print, server, webhooks, ...settings } = file;
+
+    if (protocol && protocols.length === 0 && !builtIn(protocol))
+      report(
+        ['protocol'],
+        unknownName(
+          'protocol',
+          protocol,
+          PROTOCOLS.map(({ name }) => name),
+        ),
+      );
 
     const folder = prompts_dir && resolvePath(baseDir, prompts_dir);
     const found = folder && statOf(folder)?.isDirectory();
     if (folder && !found) report(['prompts_dir'], 'there is no such folder: give its path from the config file');
     return {
       ...(protocol && { protocol }),
+      ...(protocols.length > 0 && {
+        protocols: protocols.map((path) => ({
+          path: resolvePath(baseDir, path),
+          label: isAbsolute(path) ? basename(path) : normalize(path),
+        })),
+        ownSeats: ownSeatsOf(file),
+      }),
       settings: { ...settings, prompts: found ? readPrompts(folder) : {} },
       providers: resolveProviders(providers, { env, baseDir }, report),
       print: { ...print, fonts: print.fonts.map((font) => resolvePath(baseDir, font)) },

@@ -13,7 +13,7 @@ type Written = z.infer<typeof anyConfigSchema>;
 const PANEL: string[] = [...BUILT_IN_ROLES];
 const seatsOf = (protocol: string): string[] => [
   'default',
-  ...requiredSeatsOf(protocol),
+  ...requiredSeatsOf(protocolOf(protocol)),
   ...(protocolOf(protocol).optionalSeats ?? []),
 ];
 const DECISION_SEATS = [...seatsOf('decision'), ...SHARED_SEATS].filter((seat) => !PANEL.includes(seat));
@@ -21,6 +21,16 @@ const COUNCIL_SEATS = seatsOf('council');
 const BUILT_IN = [
   ...new Set([...PROTOCOLS.flatMap(({ name }) => seatsOf(name)), ...SHARED_SEATS, ...STAFF, EMBEDDER, 'evaluator']),
 ];
+
+type Seated = Pick<Written, 'roles' | 'council' | 'decision' | 'seats'>;
+
+function knownSeats({ roles = [], council, decision }: Seated): string[] {
+  return [...[...roles, ...council.roles, ...decision.roles].map(({ id }) => id), ...BUILT_IN];
+}
+
+export function ownSeatsOf(file: Seated): string[] {
+  return Object.keys(file.seats).filter((seat) => !spelledAs(seat, knownSeats(file)));
+}
 
 /** Checks every name of a seat, and gives each its usual spelling. A misspelt seat would silently get the default. */
 export function withCheckedSeats(file: Written, report: Report): Written {
@@ -35,10 +45,13 @@ export function withCheckedSeats(file: Written, report: Report): Written {
     return { ...role, replaces };
   });
 
-  const known = [...[...(file.roles ?? []), ...file.council.roles, ...roles].map(({ id }) => id), ...BUILT_IN];
+  const known = knownSeats(file);
   const seats: Record<string, SeatSettings> = {};
   for (const [typed, seat] of Object.entries(file.seats)) {
     const id = spelledAs(typed, known);
+    // A protocol from a file may have a seat of this very spelling.
+    if (file.protocols.length > 0 && id !== typed) seats[typed] = seat;
+    if (!id && file.protocols.length > 0) continue;
     if (!id) report(['seats', typed], unknownName('seat', typed, known));
     else if (seats[id]) report(['seats', typed], 'this seat is set twice: keep one of the two');
     else seats[id] = seat;

@@ -14,7 +14,7 @@ import { enginePath } from './state';
 const ID_PATTERN = /^[0-9a-f]{24}$/;
 
 /** Of the config's path and its providers without their keys: a new key keeps the ID, and a new URL does not. */
-function profileId({ path, providers }: Config): string {
+function profileId({ path, providers, protocols }: Config): string {
   const sorted = (entries: object): [string, unknown][] =>
     Object.entries(entries)
       .filter(([, value]) => value !== undefined)
@@ -24,7 +24,7 @@ function profileId({ path, providers }: Config): string {
     sorted(value as object),
   ]);
   return createHash('sha256')
-    .update(JSON.stringify([path, definitions]))
+    .update(JSON.stringify([path, definitions, ...(path === undefined && protocols ? [protocols] : [])]))
     .digest('hex')
     .slice(0, 24);
 }

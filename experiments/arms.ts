@@ -10,7 +10,7 @@ import { WORDINGS } from '../workflows/protocols/catalog';
 import { EVALUATOR } from '../prompts/evaluation';
 import { modelsOf } from '../domain/models/seats';
 import { SOLO } from '../prompts/solo';
-import { protocolOf } from '../workflows/protocols';
+import { outlineOf, type Found } from '../loader/protocols';
 import type { Wording } from '../prompts/task';
 import { SECTIONS, type ArmEntry, type Definition, type EvaluatorEntry } from './definition';
 
@@ -19,7 +19,7 @@ const UNVERSIONED_SETTINGS = ['timeout', 'attempts', 'keep_alive', 'price', 'cav
 const DEBATE_WORDINGS = WORDINGS.filter((wording) => ![BASELINE, SOLO, EVALUATOR].includes(wording));
 
 function versionOf(method: { settings: Settings }, models: string[], wordings: Wording[]): string {
-  const { review, budget, prompts, ...settings } = method.settings;
+  const { review, budget, prompts, protocol_settings, ...settings } = method.settings;
   // A trial waits for no review, and one that its budget stopped is carried on under a higher one.
   const { max_tokens, max_cost, ...shaping } = budget;
   const rules = { gap: review.gap, budget: budget.on_exceed === 'downgrade' ? budget : shaping };
@@ -68,6 +68,7 @@ function problemWith(
   entry: ArmEntry,
   arms: Record<string, ArmEntry>,
   scenarios: Scenario[],
+  found: Found | undefined,
 ): string | false {
   const { protocol, baseline, of } = entry;
   if (name === 'evaluator') return 'this name is reserved: choose another';
@@ -78,7 +79,7 @@ function problemWith(
   if (sided && wide)
     return `${protocol} decides between two options, and the scenario ${wide.id} has more. Use decision or council`;
   if (baseline && (entry.seats || entry.decision || entry.council)) return 'a baseline has no seats: give it a model';
-  if (scenarios.some(({ key }) => key) && !(protocol ? protocolOf(protocol).cites : baseline === 'solo'))
+  if (scenarios.some(({ key }) => key) && !(found ? found.definition.cites : baseline === 'solo'))
     return `${protocol ?? baseline} cites no sources, so it can find nothing in a data room. Use ${protocol ? 'decision' : 'baseline: solo'}`;
   const own = baseline === 'solo' && SECTIONS.find((name) => entry[name] !== undefined);
   if (own) return `solo takes ${own} from the arm that it matches: set it there`;
@@ -94,14 +95,21 @@ function problemWith(
   );
 }
 
-export function armsOf({ arms = {}, defaults, file }: Definition, config: Settings, scenarios: Scenario[]): Arm[] {
+/** `protocols` has the protocol of each arm that names one. */
+export function armsOf(
+  { arms = {}, defaults, file }: Definition,
+  config: Settings,
+  scenarios: Scenario[],
+  protocols: Map<string, Found>,
+): Arm[] {
   if (Object.keys(arms).length === 0) throw new InputError(`${file}: list what is compared under arms.`);
   const hasSources = scenarios.some(({ brief }) => brief.sources.length > 0);
   const withDefaults = (entry: ArmEntry = {}): ArmEntry => ({ ...entry, defaults: { ...defaults, ...entry.defaults } });
 
   return Object.entries(arms).map(([name, entry]): Arm => {
     const where = `${file}: arms.${name}`;
-    const problem = problemWith(name, entry, arms, scenarios);
+    const found = protocols.get(name);
+    const problem = problemWith(name, entry, arms, scenarios, found);
     if (problem) throw new InputError(`${where}: ${problem}.`);
     const { protocol, baseline, of = '', max_rounds, control = baseline !== undefined } = entry;
     if (baseline === 'first_round') return { name, control, kind: baseline, of, models: [], version: '' };
@@ -114,12 +122,18 @@ export function armsOf({ arms = {}, defaults, file }: Definition, config: Settin
     }
 
     const own = settingsOf(config, withDefaults(entry));
-    if (protocol) {
-      const settings = resolveSettings(protocol, own);
+    if (protocol && found) {
+      const settings = resolveSettings(found.definition, own);
+      const outline = outlineOf(found, (scenarios[0] as Scenario).brief, settings);
       const method = { kind: 'debate', protocol, max_rounds, settings } as const;
-      const seats = seatsOf(protocol, settings, hasSources);
-      const models = modelsIn(settings, seats, where);
-      return { name, control, ...method, models, version: versionOf(method, models, DEBATE_WORDINGS) };
+      const models = modelsIn(settings, seatsOf(found.definition, settings, hasSources), where);
+      const coded = { ...method, hash: outline?.hash, own: outline && settings.protocol_settings?.[protocol] };
+      const version = versionOf(
+        coded,
+        models,
+        outline ? [...DEBATE_WORDINGS, ...(found.definition.wordings ?? [])] : DEBATE_WORDINGS,
+      );
+      return { name, control, ...method, ...(outline && { outline }), models, version };
     }
     const settings = alone(own, 'baseline');
     const method = baseline === 'vote' ? { kind: baseline, of, settings } : { kind: 'single' as const, settings };

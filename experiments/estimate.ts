@@ -7,6 +7,7 @@ import type { Brief } from '../domain/debate/brief';
 import type { Study } from '../domain/study/study';
 import { briefOf, matchOf, trialsOf, type Trial } from '../domain/study/trial';
 import { lookUpModel } from '../providers/catalogue';
+import { protocolOf, rulesOf } from '../workflows/protocols';
 import { estimateDebate, type Amounts } from '../workflows/protocols/estimate';
 
 export interface Expected {
@@ -26,13 +27,13 @@ type Listed = Record<string, ModelFacts>;
 
 /** One model on its own is a council of one. */
 function oneCall(seat: string, brief: Brief, settings: Settings, listed: Listed): Amounts | undefined {
-  return estimateDebate('council', brief, settings, listed).by_seat[seat];
+  return estimateDebate(protocolOf('council'), brief, settings, listed).by_seat[seat];
 }
 
 /** Undefined for a trial that makes no call. */
 function amountsOf(study: Study, trial: Trial, listed: Listed): Amounts | undefined {
   const { arm, scenario } = trial;
-  if (arm.kind === 'debate') return estimateDebate(arm.protocol, briefOf(study, trial), arm.settings, listed);
+  if (arm.kind === 'debate') return estimateDebate(rulesOf(arm), briefOf(study, trial), arm.settings, listed);
   if (!('settings' in arm)) return undefined;
   const match = matchOf(study, trial);
   const budget = match && amountsOf(study, match, listed);

@@ -1,9 +1,10 @@
 import type { Archive } from '../archive/archive';
 import type { Project, Say } from '../client/project';
-import { InputError } from '../domain/errors';
+import { InputError, messageOf } from '../domain/errors';
 import { optionsOf } from '../domain/models/seats';
 import { splitModelId } from '../domain/config/settings';
 import type { Arm, Scenario, Study } from '../domain/study/study';
+import { findProtocol, type Found } from '../loader/protocols';
 import { armsOf, evaluatorOf } from './arms';
 import { readDefinition } from './definition';
 import { loadRooms } from './rooms';
@@ -25,7 +26,15 @@ export async function planStudy(archive: Archive, project: Project, say: Say, fi
   const scenarios = definition.rooms
     ? await loadRooms(archive, project, say, definition)
     : await loadScenarios(archive, project, say, definition, seed);
-  const arms = armsOf(definition, settings, scenarios);
+  const protocols = new Map<string, Found>();
+  for (const [arm, { protocol }] of Object.entries(definition.arms ?? {})) {
+    if (!protocol) continue;
+    const found = await findProtocol(project, protocol).catch((error: unknown) => {
+      throw new InputError(`${definition.file}: arms.${arm}.protocol: ${messageOf(error)}`);
+    });
+    protocols.set(arm, found);
+  }
+  const arms = armsOf(definition, settings, scenarios, protocols);
   const evaluator = definition.evaluator ? evaluatorOf(definition.evaluator, settings) : null;
 
   if (!evaluator && scenarios.every(isOpen))

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Part, PromptMessage } from '../domain/models/prompt';
 import { remembering } from '../domain/remember';
-import { askedSchema, describeShape } from './shape';
+import { askedSchema, describeShape, type Schema } from './shape';
 
 /** Fixed instructions, which a config may replace by name. They hold nothing about any client. */
 export interface Wording {
@@ -21,6 +21,8 @@ export interface ReplyType<Params, Reply> {
 export interface ReplySpec {
   name: string;
   params: unknown;
+  /** For a reply that the worker does not know by name. */
+  schema?: Schema;
 }
 
 export interface Text {
@@ -45,25 +47,28 @@ export interface Task<Reply> {
   /** Absent for free text. */
   reply?: ReplySpec;
   compose(say: Say): PromptMessage[];
+  /** What is wrong with a reply that the worker could not check. */
+  check?(content: unknown): string | undefined;
   /** Never set: it only carries the reply's type. */
   answer?: Reply;
 }
 
 type Parts = (Part | false | undefined)[];
-type TaskSpec = Pick<Task<unknown>, 'about' | 'closing' | 'looksUp' | 'maxTokens' | 'stored'> & {
+export type TaskSpec = Pick<Task<unknown>, 'about' | 'closing' | 'looksUp' | 'maxTokens' | 'stored'> & {
   /** Put what stays the same first, so that a provider can reuse the prefix. */
   compose(say: Say): { system?: string; user: Parts };
 };
 
-function messagesOf({ system, user }: ReturnType<TaskSpec['compose']>, ...after: string[]): PromptMessage[] {
+export function messagesOf({ system, user }: ReturnType<TaskSpec['compose']>, ...after: string[]): PromptMessage[] {
   const parts = [...user, ...after].filter((part): part is Part => Boolean(part));
   return [...(system ? [{ role: 'system' as const, parts: [system] }] : []), { role: 'user', parts }];
 }
 
+export const formText = (keys: string): string => `Reply with one JSON object and nothing else. Its keys are:\n${keys}`;
+
 /** Remembered by the reply's name and parameters. */
-const formOf = remembering(
-  (type: ReplyType<unknown, unknown>, params: unknown): string =>
-    `Reply with one JSON object and nothing else. Its keys are:\n${describeShape(askedSchema(type.schema(params)))}`,
+const formOf = remembering((type: ReplyType<unknown, unknown>, params: unknown): string =>
+  formText(describeShape(askedSchema(type.schema(params)))),
 );
 
 export function structuredTask<Params, Reply>(

@@ -106,7 +106,7 @@ async function createApp(stores: Stores, project: Project, say: Say, loopback: b
   eventRoutes(app, stores, say);
   reviewRoutes(app, stores, project, say);
   metricsRoutes(app, stores.archive);
-  pageRoutes(app, stores, project.config);
+  pageRoutes(app, stores, project);
   codecRoutes(app, stores, config.tokens);
   return app;
 }

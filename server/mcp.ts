@@ -12,13 +12,14 @@ import type { Project, Say } from '../client/project';
 import type { Stores } from '../client/stores';
 import { startDebate } from '../client/debates/start';
 import { VERSION } from '../disk/package';
+import { listProtocols } from '../client/protocols';
 import { protocolSchema } from '../workflows/protocols/schemas';
 import { depthSchema } from '../domain/config/settings';
 import type { DebateEvent } from '../domain/debate/events';
 import { debateIdSchema, statusSchema, type DebateRecord } from '../domain/debate/record';
 import { summarySchema } from '../workflows/protocols/schemas';
 import { readProjectFile } from './project-files';
-import { briefBodySchema } from './schemas';
+import { briefBodySchema, protocolSummarySchema } from './schemas';
 
 const INSTRUCTIONS =
   'moot puts a hard decision before a panel of language models. Call start_debate, then follow_debate until it is no ' +
@@ -37,7 +38,7 @@ const briefFields = {
     sources: true,
   }).shape,
   files: z.array(z.string()).max(200).default([]).describe('Documents within the working folder, by path.'),
-  protocol: protocolSchema.optional().describe('Default: decision.'),
+  protocol: protocolSchema.optional().describe("One of list_protocols. Default: the config's, or else decision."),
   depth: depthSchema.optional().describe("How much a decision debate does. Default: the config's, or else standard."),
 };
 const id = z.string().max(200).describe("The debate's ID, a unique prefix of it, or `last`.");
@@ -125,6 +126,16 @@ export function createMcpServer(stores: Stores, project: Project, say: Say, star
       const record = await readRecord(stores, await resolveId(stores, id));
       return { content: [{ type: 'text', text: (transcript ? renderTranscript : renderResult)(record) }] };
     },
+  );
+
+  server.registerTool(
+    'list_protocols',
+    {
+      description: "The protocols that a debate can follow: moot's, and the user's own.",
+      outputSchema: { protocols: z.array(protocolSummarySchema) },
+      annotations: READS,
+    },
+    async () => structured({ protocols: await listProtocols(project) }),
   );
 
   server.registerTool(

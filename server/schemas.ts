@@ -101,12 +101,19 @@ export const excerptSchema = z.object({
   parts: z.array(partSchema).describe('All three, as page breaks, headings, paragraphs and tables.'),
 });
 
+export const protocolSummarySchema = z.object({
+  name: z.string(),
+  description: z.string().nullable(),
+  depths: z.boolean().describe('It takes `depth`.'),
+});
+
 export const sessionSchema = z.object({
   name: z.string().nullable().describe("A named token's holder."),
   rights: z.array(rightSchema),
   clients: z.array(z.string()).nullable().describe('Null is every client.'),
   protocol: summarySchema.shape.protocol.describe('The default.'),
   depth: depthSchema.describe('The default.'),
+  protocols: z.array(protocolSummarySchema),
   temporal_url: z.string().nullable().describe("Add a debate's ID for its page in Temporal's Web UI."),
   codec_path: z.string().nullable().describe("With encryption on: this token's codec endpoint for that Web UI."),
 });

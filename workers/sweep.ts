@@ -5,6 +5,7 @@ import { abortable } from '../client/temporal/abortable';
 import { catchUp } from '../client/debates/catch-up';
 import { messageOf } from '../domain/errors';
 import { WORKFLOW_TYPE } from '../workflows/definitions';
+import { endStuck } from './stuck';
 
 const EVERY_MS = 15_000;
 /** Temporal's listing lags a little behind its histories. */
@@ -22,6 +23,7 @@ export function sweepTerminated(client: Client, archive: Archive, logger: Logger
     const query = `WorkflowType = '${WORKFLOW_TYPE}' AND ${stopped} AND CloseTime > '${since.toISOString()}'`;
     // One debate that cannot be archived must not hold up those listed after it.
     const failures: unknown[] = [];
+    await endStuck(client, archive).catch((error: unknown) => failures.push(error));
     for await (const { workflowId } of client.workflow.list({ query })) {
       await catchUp(client, archive, workflowId).catch((error: unknown) => failures.push(error));
     }

@@ -1,6 +1,6 @@
 import type { DebateRecord } from '../domain/debate/record';
-import { protocolOf } from './protocols';
 import type { ProtocolDefinition } from './protocols/definition';
+import { sectionOf } from './protocols/seats';
 import { conduct } from './runtime/conduct';
 import { together } from './turns/endings';
 import { signOff } from './turns/sign-off';
@@ -11,11 +11,11 @@ export async function debate(input: unknown): Promise<DebateRecord> {
 
 /** `run` takes the place of the protocol's own argument, on the same sources and seats. */
 export async function holdDebate(input: unknown, run?: ProtocolDefinition['run']): Promise<DebateRecord> {
-  return conduct(input, async (running) => {
-    const protocol = protocolOf(running.record.protocol);
+  return conduct(input, async (running, protocol) => {
     const { caseFile, record } = running;
+    const own = sectionOf(protocol, record.settings);
     if (record.procedure > 1)
-      await together([protocol.frame?.(running), caseFile.isStale && caseFile.update()].map(async (step) => step));
-    await signOff(running, await (run ?? protocol.run)(running));
+      await together([protocol.frame?.(running, own), caseFile.isStale && caseFile.update()].map(async (step) => step));
+    await signOff(running, await (run ?? protocol.run)(running, own));
   });
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
-import { protocolSchema } from '../../workflows/protocols/schemas';
+import { PROTOCOLS } from '../../workflows/protocols';
 import type { DebateRecord } from '../../domain/debate/record';
 import type { Decision, Review } from '../../domain/review/review';
 import { questionOn, SOURCE } from '../../test/support/panel';
@@ -50,7 +50,7 @@ export class Users {
   async hold(nth: number): Promise<void> {
     const { dice } = this;
     const id = idOf(nth);
-    const protocol = protocolSchema.options[nth % protocolSchema.options.length] as string;
+    const protocol = PROTOCOLS[nth % PROTOCOLS.length]?.name as string;
     // The first of each protocol has both, so that the shortest run meets them.
     const disputed = nth < 4 || dice.chance(0.5, `disputed ${id}`);
     const sources = nth < 4 || dice.chance(0.4, `sources ${id}`) ? ['--source', SOURCE.name] : [];

@@ -5,6 +5,7 @@ import { InputError } from '../../domain/errors';
 import { engineStatus, ensureEngine } from '../../engine/engine';
 import { mootHome } from '../../engine/home';
 import { externalTemporal } from '../../engine/target';
+import { loadProtocols } from '../../loader/protocols';
 import { printResult, say } from '../output';
 import { renderStatus } from './status';
 
@@ -21,6 +22,7 @@ export async function up(options: { config?: string; json?: boolean }): Promise<
   const home = mootHome(env, cwd);
   const config = await loadConfig({ path: options.config, cwd, env });
   checkTokens(config.server.tokens);
+  for (const problem of (await loadProtocols({ config, home })).problems) say(problem);
   (await ensureEngine({ home, env, config, stay: true, say })).release();
 
   const status = engineStatus(home);

@@ -5,6 +5,7 @@ import { InputError } from '../../domain/errors';
 import { ensureHome, mootHome } from '../../engine/home';
 import { singleProfile } from '../../engine/own-profile';
 import { externalTemporal } from '../../engine/target';
+import { loadProtocols } from '../../loader/protocols';
 import { EXIT } from '../output';
 
 /** Under the two minutes that docker-compose.yml allows. */
@@ -25,6 +26,8 @@ export async function worker(options: { config?: string }): Promise<void> {
   ensureHome(home);
 
   const logger = pino(pino.destination({ fd: 2, sync: true }));
+  // A broken file must not keep the worker from the debates that are open.
+  for (const problem of (await loadProtocols({ config, home })).problems) logger.error(problem);
   const { startWorker } = await import('../../workers/worker');
   const running = await startWorker({
     temporal,

@@ -8,10 +8,12 @@ import { atDepth, resolveSettings } from '../../workflows/protocols/seats';
 import { readRequest, type DebateRequest } from './request';
 import { chooseSeating } from './seating';
 import type { Project, Say } from '../project';
+import { findProtocol } from '../../loader/protocols';
 
 /** Calls no model, and starts and downloads nothing. */
 export async function estimateRequest(project: Project, say: Say, request: DebateRequest): Promise<Estimate> {
-  const { brief, protocol = DEFAULT_PROTOCOL } = await readRequest(project, say, request);
+  const { brief, protocol: name = DEFAULT_PROTOCOL } = await readRequest(project, say, request);
+  const { definition: protocol } = await findProtocol(project, name);
   const { settings } = await chooseSeating(
     project,
     say,

@@ -1,5 +1,5 @@
 import { discoverModels, NO_MODEL_HELP, withDiscovered } from '../../config/discover';
-import type { Protocol } from '../../domain/debate/brief';
+import type { Rules } from '../../workflows/protocols/definition';
 import { InputError } from '../../domain/errors';
 import { EMBEDDER, hasModels } from '../../domain/models/seats';
 import { spreadModels } from '../../workflows/protocols/seats';
@@ -30,7 +30,7 @@ export interface Seating {
 export async function chooseSeating(
   project: Project,
   say: Say,
-  protocol: Protocol,
+  protocol: Rules,
   options: SeatingOptions,
   earlier?: Settings,
 ): Promise<Seating> {
@@ -59,7 +59,7 @@ async function seatLocalModel(
   { home, env }: Project,
   say: Say,
   settings: Settings,
-  protocol: Protocol,
+  protocol: Rules,
   others: string[],
 ): Promise<Seating> {
   if (others.length > 0) throw new InputError('--local chooses its own model. Leave out -m, or set MOOT_LOCAL_MODEL.');

@@ -8,6 +8,7 @@ import { readRecord } from './read';
 import { checkOptions, fewer, readRequest, type DebateRequest, type SeatingOptions } from './request';
 import { chooseSeating } from './seating';
 import type { Project, Say } from '../project';
+import { findRules } from '../protocols';
 import type { Stores } from '../stores';
 
 /** Resolves once the worker has checked the seats and opened the debate. */
@@ -27,7 +28,7 @@ export async function startDebate(
   const { settings, provider } = await chooseSeating(
     project,
     say,
-    protocol ?? DEFAULT_PROTOCOL,
+    await findRules(project, protocol ?? DEFAULT_PROTOCOL),
     request,
     parent?.settings,
   );
@@ -73,7 +74,13 @@ export async function retryDebate(
       `${id} is ${status.replaceAll('_', ' ')}. Only a failed or cancelled debate can be retried.`,
     );
   }
-  const { settings, provider } = await chooseSeating(project, say, protocol, options, earlier);
+  const { settings, provider } = await chooseSeating(
+    project,
+    say,
+    await findRules(project, protocol),
+    options,
+    earlier,
+  );
   const review = options.review ?? (earlier.review.mode === 'flag' ? 'flag' : undefined);
   // The record says that it has ended a moment before the workflow closes.
   await stores.temporal.request((client) =>

@@ -19,7 +19,7 @@ import { headingsOf } from '../../domain/render/headings';
 import { readingSection } from '../../domain/render/reading';
 import { capital, usageText } from '../../domain/render/words';
 import { oneLine } from '../../domain/text/printable';
-import { protocolOf } from '../../workflows/protocols';
+import { rulesOf } from '../../workflows/protocols';
 import { toMarkdown } from './markdown';
 import { notices } from './notices';
 import { reviewLines, signatures } from './reviewed';
@@ -35,12 +35,12 @@ export function renderResult(record: DebateRecord): string {
 
 /** All that stands under the title, in every format. */
 export function resultBody(record: DebateRecord, { commands = true } = {}): Block[] {
-  const { protocol, answer, outcome } = record;
+  const { answer, outcome } = record;
   const words = headingsOf(record.brief);
   return blocks(
     notices(record, { commands }),
     signatures(record),
-    protocolOf(protocol).render?.(record) ?? section(words.answer, modelMarkdown(answer ?? '')),
+    rulesOf(record).render?.(record) ?? section(words.answer, modelMarkdown(answer ?? '')),
     section(words.outcome, outcome && paragraph(inline`${strong(`${capital(outcome.result)}.`)} ${outcome.note}`)),
     readingSection(record),
     section(words.reviews, bullets(reviewLines(record))),
@@ -57,7 +57,9 @@ function briefLines({ brief }: DebateRecord): Content {
     Options: brief.options,
     Constraints: constraintsOf(brief),
     Sources: inForce(brief.sources).map(({ name, hash }) =>
-      brief.sources.some((other) => other.name === name && other.hash !== hash) ? `${name} (corrected in review)` : name,
+      brief.sources.some((other) => other.name === name && other.hash !== hash)
+        ? `${name} (corrected in review)`
+        : name,
     ),
   };
   return bullets(

@@ -1,11 +1,21 @@
+import { argumentIn, conclusionOf } from '../../domain/debate/conclusion';
 import type { DebateRecord } from '../../domain/debate/record';
 import { approvedSoFar, type Review } from '../../domain/review/review';
 import { seatName } from '../../domain/models/seats';
-import { bullets, code, inline, paragraph, quote, section, strong, type Content } from '../../domain/render/document';
+import {
+  bullets,
+  code,
+  inline,
+  modelMarkdown,
+  paragraph,
+  quote,
+  section,
+  strong,
+  type Content,
+} from '../../domain/render/document';
 import { citationId, wordsCited, type Citation } from '../../domain/evidence/citation';
 import { shownCitations, verdictMark } from '../../domain/render/receipts';
 import { DIMENSIONS } from '../../domain/review/score';
-import { conclusionOf } from '../../domain/debate/conclusion';
 import { toMarkdown } from './markdown';
 import { title } from './title';
 
@@ -13,8 +23,8 @@ import { title } from './title';
 export function renderReview(record: DebateRecord, review: Review): string {
   const name = (seat: string): string => seatName(seat, record.settings);
   const lastWord = (seat: string): Content => {
-    const position = record.turns.findLast((turn) => turn.seat === seat && turn.content.position)?.content.position;
-    return position !== undefined && quote(String(position));
+    const said = record.turns.flatMap((turn) => (turn.seat === seat && argumentIn(turn)) || []).at(-1);
+    return said !== undefined && quote(said);
   };
   const disputes = review.disputes.map(({ subject, dimensions, scores }) =>
     section(
@@ -41,7 +51,12 @@ export function renderReview(record: DebateRecord, review: Review): string {
     title(record),
     paragraph([strong(review.question), approvedSoFar(review)]),
     review.stakes && paragraph(inline`${strong('At stake:')} ${review.stakes}`),
-    signs && section('The result', conclusionOf(record)?.text, paragraph(inline`${code(`moot show ${record.id}`)} prints it whole.`)),
+    signs &&
+      section(
+        'The result',
+        conclusionOf(record)?.text,
+        paragraph(inline`${code(`moot show ${record.id}`)} prints it whole.`),
+      ),
     section(
       'Earlier overrides, which stand',
       bullets(
@@ -51,6 +66,7 @@ export function renderReview(record: DebateRecord, review: Review): string {
         }),
       ),
     ),
+    review.reason === 'question' && section('The answer so far', record.answer && modelMarkdown(record.answer)),
     ...disputes,
     ...sides.map((side) => section(name(side), lastWord(side))),
     sides.length > 0 && record.ruling && section("The judge's reasons", record.ruling.reasons),

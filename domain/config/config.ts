@@ -29,10 +29,20 @@ export const printConfigSchema = z.strictObject({
 });
 export type PrintConfig = z.infer<typeof printConfigSchema>;
 
+export interface ProtocolFile {
+  path: string;
+  /** What errors and records call it. It gives away no more of the worker's folders than the config's own words. */
+  label: string;
+}
+
 export interface Config {
   /** Absent when no file was found. */
   path?: string;
   protocol?: Protocol;
+  /** They are read only when one is needed, so that a broken or missing file stops nothing else. */
+  protocols?: ProtocolFile[];
+  /** The seats that no built-in protocol has. Only those files can tell whether they are misspelt. */
+  ownSeats?: string[];
   settings: Settings;
   /** The file's providers and the well-known ones, with keys resolved. */
   providers: Record<string, Provider>;

@@ -20,6 +20,13 @@ export const seatIdSchema = z
   .regex(/^[\p{L}\p{N}][\p{L}\p{N}_. -]{0,63}$/u, 'expected a name of up to 64 letters, digits, "_", "-" or "."')
   .refine((id) => !(id in Object.prototype), 'this name is reserved: choose another');
 
+export const protocolNameSchema = z
+  .string()
+  .regex(
+    /^[a-zA-Z][\w-]{0,47}$/,
+    'expected the name of a protocol, such as decision: up to 48 letters, digits, "_" or "-"',
+  );
+
 /** Set under `defaults`, a model or a seat; the later in that list wins. */
 const callOptions = {
   temperature: z.number().min(0).max(2).optional().describe('Higher gives more varied replies.'),
@@ -49,7 +56,7 @@ const callOptions = {
 const callOptionsSchema = z.strictObject(callOptions);
 export type CallOptions = z.infer<typeof callOptionsSchema>;
 
-const workSchema = z.enum(['structured', 'open_ended', 'fact_heavy', 'creative', 'critical', 'evaluative']);
+export const workSchema = z.enum(['structured', 'open_ended', 'fact_heavy', 'creative', 'critical', 'evaluative']);
 export type Work = z.infer<typeof workSchema>;
 
 const modelSchema = z.strictObject({
@@ -193,6 +200,10 @@ export const sharedSettingsSchema = z.strictObject({
     })
     .prefault({}),
   depth: depthSchema.default('standard').describe('How much a `decision` debate does. `--depth` overrides it.'),
+  protocol_settings: z
+    .record(protocolNameSchema, z.record(z.string(), z.unknown()))
+    .optional()
+    .describe('The settings of your own protocols. NAME is a protocol, and its file says which keys it takes.'),
   /** Replacement wording, by prompt name. A config fills this from `prompts_dir`. */
   prompts: z.record(z.string().max(100), instructionsSchema).default({}),
 });

@@ -1,5 +1,5 @@
 import { stancesOf } from './brief';
-import type { DebateRecord } from './record';
+import type { DebateRecord, Turn } from './record';
 
 export interface Conclusion {
   /** The recommended option or the winning side. A council has none. */
@@ -26,4 +26,14 @@ export function conclusionOf({ memo, ruling, answer }: DebateRecord): Conclusion
 export function choicesOf(record: DebateRecord): string[] {
   const raised = record.memo?.stances.flatMap(({ first, last }) => [first, last]) ?? [];
   return [...new Set([...stancesOf(record), ...raised])];
+}
+
+/** What a turn argues, for a person who reviews it. Undefined for a turn that argues nothing, such as a score. */
+export function argumentIn({ kind, content: { evidence, ...content } }: Turn): string | undefined {
+  if (typeof content.position === 'string') return content.position;
+  if (kind === 'answer') return String(content.text);
+  const lines = Object.entries(content).map(
+    ([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
+  );
+  return kind === 'reply' ? lines.join('\n') : undefined;
 }

@@ -4,6 +4,7 @@ import type { Citation } from '../evidence/citation';
 import type { Memo, Ranking, Ruling } from './memo';
 import type { PromptMessage } from '../models/prompt';
 import type { DebateRecord, FinalStatus, Outcome, RedFlag, Routing, Turn } from './record';
+import type { Block } from '../render/document';
 import type { Resolution, Review } from '../review/review';
 import type { Score } from '../review/score';
 import type { CallOptions, Settings } from '../config/settings';
@@ -15,7 +16,7 @@ export type Started = { type: 'started'; run_id: string } & Pick<
   DebateRecord,
   'id' | 'protocol' | 'brief' | 'started_by' | 'parent' | 'confidential' | 'settings' | 'fingerprint'
 > &
-  Partial<Pick<DebateRecord, 'trial' | 'models' | 'procedure' | 'skipped' | 'options' | 'precedent'>>;
+  Partial<Pick<DebateRecord, 'trial' | 'outline' | 'models' | 'procedure' | 'skipped' | 'options' | 'precedent'>>;
 
 export interface PromptByReference {
   /** Left out on the way to the archive, when the call's input in history has it. */
@@ -51,7 +52,7 @@ export interface Ending {
 /** Everything that can happen in a debate. The record is a fold over these, and the archive stores them. */
 export type EventBody =
   | Started
-  | { type: 'resumed'; run_id: string; settings: Settings; fingerprint: string; models?: DebateRecord['models'] }
+  | ({ type: 'resumed'; run_id: string; settings: Settings; fingerprint: string } & Pick<Started, 'models' | 'outline'>)
   | { type: 'sources_added'; sources: SourceRef[] }
   | { type: 'asking'; call: string; turn: string; seat: string; round: number; kind: string; model: string }
   | Called
@@ -81,6 +82,8 @@ export type EventBody =
   | { type: 'ranked'; rankings: Ranking[] }
   | { type: 'answer'; answer: string }
   | { type: 'ruling'; ruling: Ruling }
+  /** What a protocol's own `render` made of the result. */
+  | { type: 'rendered'; blocks: Block[] }
   | { type: 'warning'; warning: string }
   | ({ type: 'finished' } & Ending);
 

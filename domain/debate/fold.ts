@@ -20,6 +20,7 @@ export function openRecord(started: Started, at: string): DebateRecord {
   return {
     id,
     protocol,
+    outline: started.outline ?? null,
     brief,
     status: 'running',
     started_at: at,
@@ -51,6 +52,7 @@ export function openRecord(started: Started, at: string): DebateRecord {
     answer: null,
     rankings: [],
     ruling: null,
+    rendering: null,
     red_flags: [],
     diversity: null,
     routing: [],
@@ -82,12 +84,12 @@ function changesOf(record: DebateRecord, event: DebateEvent | OutcomeEvent): Par
       return {};
     case 'resumed': {
       // The protocol runs again over the turns that it has, and reports afresh whatever still holds.
-      const { settings, fingerprint, models = {} } = event;
+      const { settings, fingerprint, models = {}, outline = null } = event;
       const reported = { absent: [], warnings: [], red_flags: [], error: null, failure: null, ended_at: null };
       const reviews = record.reviews.map((review) =>
         review.resolution ? review : { ...review, state: 'superseded' as const },
       );
-      return { ...reported, reviews, status: 'running', settings, fingerprint, models };
+      return { ...reported, reviews, status: 'running', settings, fingerprint, models, outline, rendering: null };
     }
     case 'sources_added':
       return { brief: { ...record.brief, sources: [...record.brief.sources, ...event.sources] } };
@@ -118,7 +120,9 @@ function changesOf(record: DebateRecord, event: DebateEvent | OutcomeEvent): Par
     case 'scored':
       return { scores: event.scores };
     case 'citations':
-      return { citations: [...record.citations.filter(({ turn }) => turn !== event.turn), ...event.citations.map(withId)] };
+      return {
+        citations: [...record.citations.filter(({ turn }) => turn !== event.turn), ...event.citations.map(withId)],
+      };
     case 'red_flag':
       return { red_flags: [...record.red_flags, event.red_flag] };
     case 'review_opened':
@@ -148,6 +152,8 @@ function changesOf(record: DebateRecord, event: DebateEvent | OutcomeEvent): Par
       return { answer: event.answer };
     case 'ruling':
       return { ruling: event.ruling };
+    case 'rendered':
+      return { rendering: event.blocks };
     case 'warning':
       return { warnings: [...record.warnings, event.warning] };
     case 'finished':

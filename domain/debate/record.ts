@@ -5,6 +5,8 @@ import { skippedFileSchema } from '../evidence/source';
 import { citationSchema } from '../evidence/citation';
 import { memoSchema, rankingSchema, rulingSchema } from './memo';
 import { precedentSchema } from '../review/precedent';
+import { outlineSchema } from './outline';
+import type { Block } from '../render/document';
 import { reviewSchema } from '../review/review';
 import { scoreSchema } from '../review/score';
 import type { Settings } from '../config/settings';
@@ -76,10 +78,12 @@ export const outcomeSchema = z.strictObject({
 });
 export type Outcome = z.infer<typeof outcomeSchema>;
 
-/** The registry narrows `protocol` and `settings` to the protocols that there are. */
+/** The registry narrows `settings` to the protocols that there are. */
 export const anyRecordSchema = z.object({
   id: z.string(),
   protocol: z.string(),
+  /** The file, hash and seats of a protocol from the worker's config. Null for a built-in one. */
+  outline: outlineSchema.nullable(),
   brief: briefSchema,
   status: statusSchema,
   started_at: z.string(),
@@ -122,6 +126,8 @@ export const anyRecordSchema = z.object({
   answer: z.string().nullable(),
   rankings: z.array(rankingSchema),
   ruling: rulingSchema.nullable(),
+  /** The result as the `render` of a protocol from a file made it: an mdast tree. */
+  rendering: z.array(z.looseObject({ type: z.string() }) as z.ZodType as z.ZodType<Block>).nullable(),
   red_flags: z.array(redFlagSchema),
   diversity: z.number().nullable(),
   routing: z.array(routingSchema),

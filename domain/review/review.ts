@@ -60,6 +60,7 @@ export const reviewSchema = z.object({
     'novel_domain',
     'ethical_question',
     'sign_off',
+    'question',
   ]),
   question: z.string(),
   /** One line on what the answer can change. */
@@ -104,7 +105,8 @@ export function approvedSoFar({ approvals = [], approvals_needed }: Review): str
 
 /** Who decided what, for someone whose answer came too late. Empty if the review that they meant had no answer. */
 export function describeAnswered(reviews: Review[], id: string | undefined): string {
-  const review = id === undefined ? reviews.findLast(({ state }) => state !== 'open') : reviews.find((one) => one.id === id);
+  const review =
+    id === undefined ? reviews.findLast(({ state }) => state !== 'open') : reviews.find((one) => one.id === id);
   if (!review?.resolution) return '';
   const { decision, reviewer, at } = review.resolution;
   const all = decision === 'approve' && review.approvals?.map((approval) => approval.reviewer).join(' and ');
@@ -126,7 +128,10 @@ interface ReviewState {
 }
 
 /** The one rule for whether an answer counts, whether it comes as a signal, an update or over HTTP. */
-export function checkAnswer(body: unknown, { reviews, citations, barred }: ReviewState): { answer: ReviewAnswer } | Refusal {
+export function checkAnswer(
+  body: unknown,
+  { reviews, citations, barred }: ReviewState,
+): { answer: ReviewAnswer } | Refusal {
   const parsed = reviewAnswerSchema.safeParse(withoutBlanks(body));
   if (!parsed.success) return { kind: 'malformed', reason: describeProblems(parsed.error) };
   const answer = parsed.data;
@@ -146,7 +151,10 @@ export function checkAnswer(body: unknown, { reviews, citations, barred }: Revie
   }
   const earlier = open.approvals?.find(({ reviewer }) => sameName(reviewer, answer.reviewer));
   if (earlier && answer.decision === 'approve')
-    return { kind: 'conflict', reason: `${earlier.reviewer} has approved already, and the sign-off needs someone else` };
+    return {
+      kind: 'conflict',
+      reason: `${earlier.reviewer} has approved already, and the sign-off needs someone else`,
+    };
   const misfit = findMisfit(answer, open) || correctionMisfit(answer.corrections ?? [], citations);
   return misfit ? { kind: 'malformed', reason: misfit } : { answer };
 }
@@ -166,7 +174,9 @@ function findMisfit(answer: ReviewAnswer, open: Review): string {
     return 'corrections go only with override or revise';
   if (decision !== 'override') return scores.length > 0 || winner ? 'scores and winner go only with override' : '';
   if (open.subjects.length === 0)
-    return winner || corrections.length > 0 ? '' : 'override needs a winner (proposer, opponent or tie), or a corrected citation';
+    return winner || corrections.length > 0
+      ? ''
+      : 'override needs a winner (proposer, opponent or tie), or a corrected citation';
 
   if (scores.length === 0 && corrections.length === 0)
     return 'override needs scores, such as [{"subject":"optimist","grounding":3}], or a corrected citation';

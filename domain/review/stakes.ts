@@ -38,6 +38,7 @@ export function scoresStakes({ scores, settings }: DebateRecord, memo: Memo, ove
 }
 
 export function claimsStakes({ memo, ruling }: DebateRecord, failed: Citation[]): string {
+  if (!memo && !ruling) return 'The answer may rest on these claims.';
   const backers = memo?.stances.filter(({ last }) => last === memo.recommendation).map(({ seat }) => seat) ?? [];
   const bears = ({ seat, turn }: Citation): boolean =>
     memo

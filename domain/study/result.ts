@@ -14,7 +14,18 @@ interface Result {
 }
 
 /** Turns of other kinds check or rank the argument, and are no part of it. */
-const SPOKEN = ['position', 'critique', 'memo', 'answer', 'final_answer', 'case', 'assessment', 'ruling', 'sample'];
+const SPOKEN = [
+  'position',
+  'critique',
+  'memo',
+  'answer',
+  'final_answer',
+  'case',
+  'assessment',
+  'ruling',
+  'sample',
+  'reply',
+];
 
 const isOpening = ({ round }: Turn | Call): boolean => round === 1;
 

@@ -1,4 +1,5 @@
 import type { Brief, Protocol } from '../debate/brief';
+import type { Outline } from '../debate/outline';
 import type { Settings } from '../config/settings';
 import type { Planted } from './planted';
 
@@ -29,7 +30,7 @@ export interface ImportedDebate {
 export type TurnState = 'whole' | 'likely_cut_off' | 'cut_off_in_reasoning' | 'only_reasoning' | 'empty';
 
 export type Method =
-  | { kind: 'debate'; protocol: Protocol; max_rounds?: number; settings: Settings }
+  | { kind: 'debate'; protocol: Protocol; outline?: Outline; max_rounds?: number; settings: Settings }
   | { kind: 'single'; settings: Settings }
   /** Samples until it has spent what the arm `of` spent on the same scenario. */
   | { kind: 'vote'; of: string; settings: Settings }

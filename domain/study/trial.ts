@@ -64,7 +64,8 @@ export function briefOf(study: Study, trial: Trial): Brief {
   const brief = { ...scenario.brief, max_rounds: arm.max_rounds };
   const asking = (more: string): Brief => ({ ...brief, question: `${brief.question}\n${more}` });
   if (brief.options.length === 0 || arm.protocol === 'decision') return brief;
-  if (arm.protocol === 'council') return asking('End with a line "Answer:" followed by one option, word for word.');
+  if (arm.protocol === 'council' || arm.outline)
+    return asking('End with a line "Answer:" followed by one option, word for word.');
   const [proposed, opposed] = sidesOf(study, trial);
   if (proposed === undefined) return brief;
   return asking(`The Proposer holds that the answer is "${proposed}". The Opponent holds that it is "${opposed}".`);

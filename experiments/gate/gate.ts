@@ -7,6 +7,7 @@ import { InputError } from '../../domain/errors';
 import { stableHash } from '../../domain/text/hash';
 import { parseInput } from '../../domain/text/problems';
 import type { Settings } from '../../domain/config/settings';
+import { protocolOf } from '../../workflows/protocols';
 import { fingerprintOf, fingerprintParts } from '../../workflows/protocols/catalog';
 import { affectsJudging, changedParts, ledgerPath, readLedger, writeLedger, type Ledger, type Pass } from './ledger';
 import { averageOf, compare, type Change } from './regression';
@@ -101,7 +102,7 @@ async function runTrials(
   const { only, repeats, signOff, signal } = options;
   const sets = only === 'goldens' ? [] : await loadNearMisses(stores.archive, project, say, options);
   const goldens = only === 'near-misses' ? [] : await loadGoldens(stores.archive, project, say, options);
-  const trials = new Trials(stores, say, await chooseSeating(project, say, 'decision', options), signal);
+  const trials = new Trials(stores, say, await chooseSeating(project, say, protocolOf('decision'), options), signal);
 
   const near_misses = await trials.nearMisses(sets);
   const wording = trials.settings && fingerprintOf(trials.settings);

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import type { Stores } from '../../client/stores';
-import type { Config } from '../../domain/config/config';
+import type { Project } from '../../client/project';
+import { listProtocols } from '../../client/protocols';
 import { workflowUrl } from '../../client/temporal/web-ui';
 import { packagePath } from '../../disk/package';
 import { DEFAULT_PROTOCOL } from '../../domain/debate/brief';
@@ -20,7 +21,7 @@ const ASSETS = {
 const HEALTH_MS = 3000;
 
 /** The page itself, and what it and a monitor ask of the server rather than of a debate. */
-export function pageRoutes(app: App, { archive, temporal }: Stores, config: Config): void {
+export function pageRoutes(app: App, { archive, temporal }: Stores, project: Project): void {
   for (const [url, [file, type]] of Object.entries(ASSETS)) {
     const body = readFileSync(packagePath('dist/server/page', file));
     app.get(url, { config: { needs: 'nothing' }, schema: { hide: true } }, (_, reply) =>
@@ -44,8 +45,9 @@ export function pageRoutes(app: App, { archive, temporal }: Stores, config: Conf
         name: caller.name ?? null,
         rights: caller.rights,
         clients: caller.clients ?? null,
-        protocol: config.protocol ?? DEFAULT_PROTOCOL,
-        depth: config.settings.depth,
+        protocol: project.config.protocol ?? DEFAULT_PROTOCOL,
+        protocols: await listProtocols(project),
+        depth: project.config.settings.depth,
         temporal_url: workflowUrl(target, '') ?? null,
         codec_path: await codecPathOf(archive, caller),
       };

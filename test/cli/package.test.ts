@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { dependencies } from '../../package.json';
 import { startModelServer } from '../support/model-server';
-import { panelConfig, panelReply } from '../support/panel';
+import { panelConfig, panelReply, questionOn, SOURCE } from '../support/panel';
 import { newProject } from '../support/project';
 
 const root = join(__dirname, '../..');
@@ -18,7 +18,7 @@ test('npx in a clone does not build again', () => {
   expect(builtAt()).toBe(before);
 });
 
-test('the tarball, with only its declared dependencies, debates a PDF and serves the page', async () => {
+test('the tarball, with only its declared dependencies, debates a PDF, serves the page and runs the example protocols', async () => {
   const models = await startModelServer(panelReply);
   const project = await newProject(panelConfig(models));
   const { cwd, env } = project;
@@ -46,6 +46,32 @@ test('the tarball, with only its declared dependencies, debates a PDF and serves
       expect(readFileSync(join(cwd, name), 'latin1').slice(0, start.length)).toBe(start);
     }
     expect(await (await fetch(http_url)).text()).toContain('<script');
+
+    const { providers } = panelConfig(models);
+    const examples = ['delphi', 'premortem'].map((name) => `package/examples/protocols/${name}.ts`);
+    project.write('own.yaml', { providers, protocols: examples, seats: { default: 'a/any', insider: 'a/insider' } });
+    models.script = (request) =>
+      request.schema?.properties?.probability
+        ? { json: { probability: request.model === 'insider' && !request.text.includes('<panel>') ? 90 : 40 } }
+        : panelReply(request);
+    const forecast = await moot('run', '-c', 'own.yaml', '-p', 'delphi', 'Will it rain?');
+    expect(forecast).toContain('| 1 | 40% | 40% | 90% |\n| 2 | 40% | 40% | 40% |\n\n');
+    project.write(SOURCE.name, SOURCE.text);
+    await moot(
+      'run',
+      '-c',
+      'own.yaml',
+      '-p',
+      'premortem',
+      '--source',
+      SOURCE.name,
+      questionOn('west'),
+      '-o',
+      'own.html',
+    );
+    expect(readFileSync(join(cwd, 'own.html'), 'utf8')).toMatch(/Why it failed[^]*3 of 3 citations/);
+    const exported = "console.log(typeof require('moot/protocol').defineProtocol)";
+    expect(String(execFileSync(process.execPath, ['-e', exported], { cwd: join(cwd, 'package') }))).toBe('function\n');
   } finally {
     await Promise.all([project.close(), models.close()]);
   }

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { withCouncil } from '../../workflows/protocols/council/settings';
+import { protocolOf } from '../../workflows/protocols';
 import { spreadModels } from '../../workflows/protocols/seats';
 import { settingsSchema } from '../../workflows/protocols/schemas';
 import { affectsJudging, changedParts } from '../../experiments/gate/ledger';
@@ -16,8 +17,8 @@ describe('the fingerprint', () => {
     const plain = settings();
     const alike = [
       withCouncil(plain),
-      spreadModels(plain, 'decision', ['a/one']),
-      withCouncil(spreadModels(plain, 'council', ['a/one'])),
+      spreadModels(plain, protocolOf('decision'), ['a/one']),
+      withCouncil(spreadModels(plain, protocolOf('council'), ['a/one'])),
       settings({ seats: { judge_a: ['a/one'] }, defaults: { timeout: '9m', attempts: 1 }, review: { mode: 'flag' } }),
     ];
     expect(alike.map(fingerprintOf)).toEqual(alike.map(() => fingerprintOf(plain)));

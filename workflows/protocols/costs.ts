@@ -1,14 +1,13 @@
-import { protocolOf } from '.';
 import type { DebateRecord } from '../../domain/debate/record';
 import { estimateTokens } from '../../domain/models/call';
 import { classifyBrief, lineupOf, seatApart } from '../../domain/models/routing';
 import { optionsOf } from '../../domain/models/seats';
 import { costOf } from '../../domain/models/usage';
-import type { Step } from './definition';
-import { fixedWorkOf, groupOf, requiredSeatsOf } from './seats';
+import type { Rules, Step } from './definition';
+import { fixedWorkOf, groupOf, requiredSeatsOf, sectionOf } from './seats';
 
 /** As much of a debate as is known before it starts. */
-export type Setup = Pick<DebateRecord, 'protocol' | 'brief' | 'settings' | 'models'>;
+export type Setup = Pick<DebateRecord, 'brief' | 'settings' | 'models'> & { protocol: Rules };
 
 export interface Amounts {
   calls: number;
@@ -26,13 +25,14 @@ const CITATIONS_A_SPEECH = 2;
 /** The protocol's own calls, with those of the router and the grounder. */
 export function ownSteps({ protocol, brief, settings }: Setup): Step[] {
   const own =
-    protocolOf(protocol).estimate?.(brief, settings) ??
+    protocol.estimate?.(brief, settings, sectionOf(protocol, settings)) ??
     requiredSeatsOf(protocol, settings).map((seat, reads): Step => ({
       seat,
       calls: 1,
       reads,
       writes: 'speech',
       seesSources: true,
+      cites: protocol.cites,
     }));
   const citing = brief.sources.length > 0 ? own.reduce((sum, { calls, cites }) => sum + (cites ? calls : 0), 0) : 0;
   const steps: Step[] = [
@@ -43,8 +43,8 @@ export function ownSteps({ protocol, brief, settings }: Setup): Step[] {
   return steps.filter(({ calls }) => calls > 0);
 }
 
-export function lineupFor(seat: string, { brief, settings }: Setup): string[] {
-  return lineupOf(seat, (fixedWorkOf(seat) ?? classifyBrief(brief)).work, settings);
+export function lineupFor(seat: string, { protocol, brief, settings }: Setup): string[] {
+  return lineupOf(seat, (fixedWorkOf(seat, protocol) ?? classifyBrief(brief)).work, settings);
 }
 
 export function firstChoice(seat: string, setup: Setup): string {

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Settings, Work } from '../../domain/config/settings';
 import type { Brief } from '../../domain/debate/brief';
 import type { Memo, Ruling } from '../../domain/debate/memo';
+import type { Step } from '../../domain/debate/outline';
 import type { DebateRecord } from '../../domain/debate/record';
 import type { Block } from '../../domain/render/document';
 import type { Resolution } from '../../domain/review/review';
@@ -19,27 +20,16 @@ export interface Amendment {
   apply(answer: Resolution): Promise<Result>;
 }
 
-/** Some calls of one seat, for the estimate. */
-export interface Step {
-  seat: string;
-  calls: number;
-  /** How many earlier speeches each call is shown. */
-  reads: number;
-  /** The usual length of its reply. */
-  writes: 'remark' | 'verdict' | 'speech' | 'report';
-  seesSources?: boolean;
-  /** Its replies cite the sources, which takes calls of the grounder. */
-  cites?: boolean;
-}
+export type { Step };
 
 /** All that moot knows of a protocol. Only `name`, `seats` and `run` are needed. */
-export interface ProtocolDefinition {
+export interface ProtocolDefinition<Own = unknown> {
   /** What `-p` takes, and the config key of its settings. */
   name: string;
   /** One line, for people who choose a protocol. */
   description?: string;
   /** The seats that a debate cannot start without. */
-  seats: readonly string[] | ((settings: Settings) => string[]);
+  seats: readonly string[] | ((settings: Settings, own: Own) => string[]);
   /** Seats that sit only when the config gives them a model. */
   optionalSeats?: readonly string[];
   /** Seats that should not share a model, or a provider, where their fallbacks allow it. */
@@ -50,30 +40,35 @@ export interface ProtocolDefinition {
   cites?: boolean;
   /** It heeds `settings.depth`. Any other protocol refuses `--depth`. */
   depths?: boolean;
+  /** The most turns that a protocol from a file may ask for. Default 200, and at most 1,000. */
+  maxTurns?: number;
 
-  /** Its section of the config. A list `roles` of `{ id, name }` in it gives seats their display names. */
-  settings?: z.ZodType;
+  /** Its section of the config, which its functions get as `own`. A protocol from a file has it under `protocol_settings`. */
+  settings?: z.ZodType<Own>;
   /** Completes the settings before a debate starts. It may throw an InputError. */
   resolveSettings?(settings: Settings): Settings;
-  /** The part of its section that the release gate guards. Default: all of it. */
+  /** The part of a built-in's section that the release gate guards. Default: all of it. */
   guardedSettings?(settings: Settings): Record<string, unknown>;
   /** The instructions that `prompts_dir` can replace. */
   wordings?: Wording[];
-  /** The schemas of its structured turns, which the worker checks replies against. */
+  /** The schemas that a built-in's turns name in place of sending them, which keeps history small. */
   replies?: ReplyType<unknown, unknown>[];
 
   /** The calls that it usually makes. Default: one speech from each seat. */
-  estimate?(brief: Brief, settings: Settings): Step[];
+  estimate?(brief: Brief, settings: Settings, own: Own): Step[];
   /** Whether there is enough to write a result from, if the budget runs out now. Default: any turn of round 1. */
   canConclude?(record: DebateRecord): boolean;
   /** Work on the brief that needs no sources. It is done while they are read, and before `run`. */
-  frame?(debate: Debate): Promise<void>;
+  frame?(debate: Debate, own: Own): Promise<void>;
   /** Runs in Temporal's sandbox, and again on every replay: it may use nothing but `debate` and pure code. */
-  run(debate: Debate): Promise<Result>;
+  run(debate: Debate, own: Own): Promise<Result>;
   /** The body of the result, from which every format is made. Default: the answer. */
   render?(record: DebateRecord): Block[];
 }
 
-export function defineProtocol(definition: ProtocolDefinition): ProtocolDefinition {
-  return definition;
+/** What seats a debate and sizes it. */
+export type Rules = Omit<ProtocolDefinition, 'run'>;
+
+export function defineProtocol<Own>(definition: ProtocolDefinition<Own>): ProtocolDefinition {
+  return definition as ProtocolDefinition;
 }

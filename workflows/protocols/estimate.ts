@@ -1,9 +1,8 @@
-import { protocolOf } from '.';
 import type { Settings } from '../../domain/config/settings';
 import type { Brief, Protocol } from '../../domain/debate/brief';
 import type { ModelFacts } from '../../domain/models/facts';
 import { amountsOf, firstChoice, ownSteps, type Amounts, type Setup } from './costs';
-import type { Step } from './definition';
+import type { Rules, Step } from './definition';
 import { READER_OVERHEAD, sizeReading, type Sizing } from './sizing';
 
 export type { Amounts };
@@ -45,7 +44,7 @@ function sizedSteps(setup: Setup): { steps: Sized[]; reading?: Sizing['mode'] } 
   const shown = (Math.min(room, most) * SIZED) / BILLED;
 
   const hasSpare = !spare || (spare.tokens > 0 && spare.usd > 0);
-  const cites = Boolean(protocolOf(protocol).cites) && hasSpare;
+  const cites = Boolean(protocol.cites) && hasSpare;
   const looksUp =
     hasSpare && settings.reading.lookups > 0 && (mode !== 'whole' || brief.sources.some(({ tables }) => tables));
   const compares =
@@ -88,7 +87,7 @@ function sum(amounts: Amounts[]): Amounts {
 
 /** `models` has windows and prices for the models to which the settings give none. */
 export function estimateDebate(
-  protocol: Protocol,
+  protocol: Rules,
   brief: Brief,
   settings: Settings,
   models: Record<string, ModelFacts> = {},
@@ -102,7 +101,7 @@ export function estimateDebate(
     { model: firstChoice(seat, setup), ...total(steps.filter(([step]) => step.seat === seat)) },
   ]);
   return {
-    protocol,
+    protocol: protocol.name,
     ...total(steps),
     at_caps: total(steps, true),
     by_seat: Object.fromEntries(bySeat),

@@ -1,16 +1,22 @@
 // The schemas that depend on which protocols there are.
 import { z } from 'zod';
-import { PROTOCOLS } from '.';
+import { builtIn, PROTOCOLS } from '.';
 import { serverConfigSchema } from '../../domain/config/access';
 import { archiveConfigSchema, printConfigSchema } from '../../domain/config/config';
-import { depthSchema, sharedSettingsSchema, type ProtocolSettings } from '../../domain/config/settings';
+import {
+  depthSchema,
+  protocolNameSchema,
+  sharedSettingsSchema,
+  type ProtocolSettings,
+} from '../../domain/config/settings';
 import { briefFields, briefInputSchema } from '../../domain/debate/brief';
 import { anyRecordSchema, debateIdSchema, trialSchema } from '../../domain/debate/record';
 import { webhookEntrySchema } from '../../domain/debate/webhook';
 import { MAX_SKIPPED, MAX_SOURCES, skippedFileSchema } from '../../domain/evidence/source';
 import { providerEntrySchema } from '../../domain/models/provider';
 
-export const protocolSchema = z.enum(PROTOCOLS.map(({ name }) => name));
+/** Any name, since a worker's config may add protocols. Whoever starts a debate finds out whether there is one. */
+export const protocolSchema = protocolNameSchema.overwrite((name) => builtIn(name.toLowerCase())?.name ?? name);
 
 type Sections = {
   [Name in keyof ProtocolSettings]: z.ZodPrefault<z.ZodType<ProtocolSettings[Name], Partial<ProtocolSettings[Name]>>>;
@@ -24,6 +30,11 @@ export const configFileSchema = settingsSchema.omit({ prompts: true }).extend({
   protocol: protocolSchema
     .optional()
     .describe('The protocol when neither -p nor the brief names one. Default decision.'),
+  protocols: z
+    .array(z.string().regex(/\.[cm]?[jt]s$/, 'expected the path of a TypeScript or JavaScript file'))
+    .max(50)
+    .default([])
+    .describe('Files whose default export is a protocol of your own. Paths are relative to the config.'),
   providers: z
     .record(z.string().regex(/^[\w.-]{1,64}$/), providerEntrySchema)
     .default({})
@@ -53,6 +64,8 @@ export type BriefFile = z.infer<typeof briefFileSchema>;
 export const debateInputSchema = z.strictObject({
   brief: briefInputSchema,
   protocol: protocolSchema.optional(),
+  /** Refuses the debate unless the worker's file for the protocol has this hash. */
+  protocol_hash: z.string().max(64).optional(),
   /** Absent: the worker's. Without any models: the worker's seats and models under the caller's other settings. */
   settings: settingsSchema.optional(),
   /** Overrides `review.mode`, whoever's settings apply. */
@@ -77,7 +90,7 @@ export type DebateInput = z.input<typeof debateInputSchema>;
 export type WorkflowInput = Omit<DebateInput, 'profile' | 'resume' | 'trial' | 'trial_proof'>;
 export type ParsedInput = z.output<typeof debateInputSchema>;
 
-export const recordSchema = anyRecordSchema.extend({ protocol: protocolSchema, settings: settingsSchema });
+export const recordSchema = anyRecordSchema.extend({ settings: settingsSchema });
 
 export const summarySchema = recordSchema
   .pick({ id: true, protocol: true, status: true, started_at: true, ended_at: true })

@@ -13,11 +13,12 @@ function seatingOf(seat: string, settings: Settings): unknown {
   });
 }
 
-function partsOf({ name, guardedSettings }: ProtocolDefinition, settings: Settings): [string, unknown][] {
+function partsOf(protocol: ProtocolDefinition, settings: Settings): [string, unknown][] {
+  const { name, guardedSettings } = protocol;
   const section = guardedSettings?.(settings) ?? settings[name as keyof Settings] ?? {};
   const seats = [
-    ...requiredSeatsOf(name),
-    ...optionalSeatsOf(name).filter((seat) => settings.seats[seat]?.model),
+    ...requiredSeatsOf(protocol),
+    ...optionalSeatsOf(protocol).filter((seat) => settings.seats[seat]?.model),
     ...rolesIn(section).map(({ id }) => id),
   ];
   return [

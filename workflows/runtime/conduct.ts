@@ -11,6 +11,8 @@ import {
 import type { Prepared } from '../../activities/prepare';
 import { describeDowngrade, describeHedging } from '../../domain/models/budget';
 import { BAD_INPUT, failureText, rootMessage } from '../../domain/failure';
+import { protocolOf } from '../protocols';
+import type { ProtocolDefinition } from '../protocols/definition';
 import { debateInputSchema, type ParsedInput } from '../protocols/schemas';
 import { describeProblems } from '../../domain/text/problems';
 import type { Ending } from '../../domain/debate/events';
@@ -20,9 +22,13 @@ import { Debate } from '../turns/debate';
 import { ModelsFailed, Rejected } from '../turns/endings';
 import { Journal, PAYLOAD_CHARACTERS } from './journal';
 import { Reviews } from './reviews';
+import { supervised } from './supervisor';
 
 /** Opens a debate, lets `argue` run it, and closes it in the archive however that ends. */
-export async function conduct(rawInput: unknown, argue: (running: Debate) => Promise<void>): Promise<DebateRecord> {
+export async function conduct(
+  rawInput: unknown,
+  argue: (running: Debate, protocol: ProtocolDefinition) => Promise<void>,
+): Promise<DebateRecord> {
   const input = debateInputSchema.safeParse(rawInput);
   if (!input.success) {
     throw ApplicationFailure.nonRetryable(`The debate's input is wrong: ${describeProblems(input.error)}`, BAD_INPUT);
@@ -30,11 +36,15 @@ export async function conduct(rawInput: unknown, argue: (running: Debate) => Pro
   const journal = new Journal(input.data);
   const reviews = new Reviews(journal);
   const prepared = await prepare(input.data, journal);
-  const running = new Debate(prepared, journal, reviews);
+  let protocol: ProtocolDefinition | undefined;
+  const canConclude = ({ record } = journal): boolean =>
+    protocol?.canConclude?.(record) ?? record.turns.some(({ round }) => round === 1);
+  const running = new Debate(prepared, journal, reviews, canConclude);
 
   let ending: Ending = { status: 'completed', error: null };
   try {
-    await argue(running);
+    protocol = definitionOf(prepared);
+    await argue(running, protocol);
   } catch (error) {
     ending = endingOf(error);
   }
@@ -51,6 +61,13 @@ export async function conduct(rawInput: unknown, argue: (running: Debate) => Pro
   if (ending.error)
     throw ApplicationFailure.create({ type: 'DebateFailed', ...failureText(ending.error, prepared.encrypted) });
   return resultOf(journal.record);
+}
+
+/** The code of a protocol from a file is in history, so a debate ends on the code that it began with, on any worker. */
+function definitionOf({ record: { id, protocol, outline }, bundle }: Prepared): ProtocolDefinition {
+  if (!outline) return protocolOf(protocol);
+  if (bundle) return supervised(bundle);
+  throw new Error(`${outline.file} changed while the debate was being opened. Run \`moot retry ${id}\`.`);
 }
 
 async function prepare(input: ParsedInput, journal: Journal): Promise<Prepared> {

@@ -2,8 +2,7 @@ import { condition } from '@temporalio/workflow';
 import { addSpend, spentOn, type Spend } from '../../domain/models/budget';
 import type { Review } from '../../domain/review/review';
 import { budgetStakes } from '../../domain/review/stakes';
-import { protocolOf } from '../protocols';
-import { Concluded } from './endings';
+import { Concluded, OverBudget } from './endings';
 import type { Journal } from '../runtime/journal';
 import type { Reviews } from '../runtime/reviews';
 import type { Seating } from './seating';
@@ -27,6 +26,7 @@ export class Budget {
     private readonly journal: Journal,
     private readonly reviews: Reviews,
     private readonly seating: Seating,
+    private readonly canConclude: () => boolean,
     /** How many of the approvals on record were for a budget that a retry has since replaced. */
     private readonly lapsedApprovals = 0,
   ) {}
@@ -122,14 +122,12 @@ export class Budget {
   private async onExceeded(exceeded: string): Promise<void> {
     if (this.mayDowngrade) return this.seating.downgrade(exceeded);
     const { id, settings } = this.journal.record;
-    const stop = new Error(
+    const stop = new OverBudget(
       `Over budget: ${exceeded}. Raise the budget and run \`moot retry ${id}\`; finished turns are kept.`,
     );
     if (settings.budget.on_exceed !== 'review') throw stop;
 
-    const { record } = this.journal;
-    const mayConclude =
-      protocolOf(record.protocol).canConclude?.(record) ?? record.turns.some(({ round }) => round === 1);
+    const mayConclude = this.canConclude();
     // After a refusal this stays set, so that every other waiting call meets the same end and no second review opens.
     this.asking = (async () => {
       const answer = await this.reviews.ask({

@@ -9,6 +9,7 @@ import { isChosen, isDossier, isExcerpt, partsOf } from '../../domain/models/pro
 import { seatName } from '../../domain/models/seats';
 import { shortHash } from '../../domain/text/hash';
 import type { Attempt, Call } from '../../domain/models/usage';
+import type { Task } from '../../prompts/task';
 import { modelActivity } from '../runtime/activities';
 import type { Budget, Optional } from './budget';
 import { hedged } from './hedge';
@@ -23,6 +24,7 @@ export interface Slot {
   kind: string;
   closing: boolean;
   optional?: Optional;
+  check?: Task<unknown>['check'];
 }
 
 export type Request = Omit<CallRequest, 'debate' | 'budgeted'>;
@@ -184,20 +186,15 @@ export class ModelCalls {
       const cuts = cutsOf(messages);
       if (cuts.length > 0) messages = await this.texts.byReference(messages, cuts);
       const { content, ...log } = await modelActivity(id, summary)({ debate, ...request, messages, budgeted });
-      file(log);
-      return { outcome: 'answered', model, call: id, content };
+      const problems = slot.check?.(content);
+      const filed = problems ? asUnreadable(log, problems) : log;
+      file(filed);
+      return problems ? failureOf(filed, problems) : { outcome: 'answered', model, call: id, content };
     } catch (error) {
       const log = logOf(error);
       file(log);
       if (isCancellation(error)) throw error;
-      const lost: Fault = { kind: 'bad_request', message: rootMessage(error), mend: "See the worker's log." };
-      const fault = log.attempts.at(-1)?.fault ?? lost;
-      return {
-        outcome: 'failed',
-        fault,
-        reasoned: Boolean(log.replies.at(-1)?.reasoning),
-        attempts: log.attempts.length,
-      };
+      return failureOf(log, rootMessage(error));
     } finally {
       this.budget.release(held);
       this.inFlight -= 1;
@@ -213,6 +210,17 @@ export class ModelCalls {
     const given = parts.filter(isExcerpt).reduce((sum, { tokens }) => sum + tokens, 0);
     return estimateTokens(text.join('\n\n')) + chosen + given + OVERHEAD_TOKENS;
   }
+}
+
+/** `otherwise` is for a call whose log is lost. */
+function failureOf({ attempts, replies }: CallLog, otherwise: string): CallOutcome {
+  const fault = attempts.at(-1)?.fault ?? { kind: 'bad_request', message: otherwise, mend: "See the worker's log." };
+  return { outcome: 'failed', fault, reasoned: Boolean(replies.at(-1)?.reasoning), attempts: attempts.length };
+}
+
+function asUnreadable(log: CallLog, message: string): CallLog {
+  const fault: Fault = { kind: 'unreadable', message, mend: 'Seat a stronger model, or ask for a simpler reply.' };
+  return { ...log, attempts: log.attempts.with(-1, { ...(log.attempts.at(-1) as Attempt), fault }) };
 }
 
 function logOf(error: unknown): CallLog {

@@ -5,7 +5,7 @@ import { hasFailed, type Citation } from '../../domain/evidence/citation';
 import { inForce } from '../../domain/evidence/source';
 import { windowOf } from '../../domain/models/facts';
 import type { Situation } from '../../prompts/briefing';
-import { protocolOf } from '../protocols';
+import { rulesOf } from '../protocols';
 import { MAX_GROUNDED_FINDINGS } from '../protocols/estimate';
 import { requiredSeatsOf } from '../protocols/seats';
 import { activities } from '../runtime/activities';
@@ -61,10 +61,10 @@ export class CaseFile {
   /** Reads what is new, and then has the documents checked against each other. */
   async update(): Promise<void> {
     const { debate } = this;
-    const { protocol, settings, brief } = debate.record;
+    const { settings, brief } = debate.record;
     this.sources = brief.sources.length;
     const plan = await this.makePlan();
-    const compares = Boolean(protocolOf(protocol).cites) && settings.reading.mode === 'auto';
+    const compares = Boolean(rulesOf(debate.record).cites) && settings.reading.mode === 'auto';
 
     if (plan.dossier) {
       this.file({ dossier: plan.dossier, counts: { found: 0, failed: 0, merged: 0, left_out: 0 } });
@@ -107,7 +107,7 @@ export class CaseFile {
 
   private async makePlan(): Promise<ReadingPlan> {
     const { debate, allowances } = this;
-    const seats = [...requiredSeatsOf(debate.record.protocol, debate.settings), 'reader'];
+    const seats = [...requiredSeatsOf(rulesOf(debate.record), debate.settings), 'reader'];
     const lineups = Object.fromEntries(seats.map((seat) => [seat, debate.seating.candidates(seat)]));
     this.plannedFor = { ...allowances };
     this.plan = await activities.planReading({ debate: debate.corpus, lineups, allowances });

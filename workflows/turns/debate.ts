@@ -1,4 +1,5 @@
 import { condition } from '@temporalio/workflow';
+import type { z } from 'zod';
 import type { Prepared } from '../../activities/prepare';
 import type { CorpusKey } from '../../activities/corpora';
 import { estimateTokens } from '../../domain/models/call';
@@ -8,13 +9,13 @@ import type { ModelFault } from '../../domain/models/notice';
 import type { DebateRecord, Turn } from '../../domain/debate/record';
 import { correctionsOf } from '../../domain/review/correction';
 import type { Resolution } from '../../domain/review/review';
+import { rulesOf } from '../protocols';
 import { fixedWorkOf } from '../protocols/seats';
 import type { Settings } from '../../domain/config/settings';
 import type { Briefing } from '../../prompts/briefing';
 import { withLookups } from '../../prompts/lookups';
 import { summarizeRounds } from '../../prompts/recap';
 import { classifyWork } from '../../prompts/routing';
-import { sayTask } from '../../prompts/say';
 import type { Task } from '../../prompts/task';
 import { CaseFile } from './case-file';
 import { Lookups } from './lookups';
@@ -26,6 +27,7 @@ import { Concluded, ModelsFailed, SeatUnfilled, together, Unaffordable } from '.
 import type { Journal } from '../runtime/journal';
 import type { Question, Reviews } from '../runtime/reviews';
 import { Seating } from './seating';
+import { Speakers, type Cited, type PersonOptions, type ReplyOptions, type Scored, type TurnOptions } from './speakers';
 
 /** All that a protocol may do. Retries, fallback, budgets and the audit trail happen behind it. */
 export class Debate {
@@ -35,6 +37,7 @@ export class Debate {
   private readonly lookups: Lookups;
   private readonly budget: Budget;
   private readonly asker: Asker;
+  private readonly speakers = new Speakers(this);
   private readonly absences: ModelFault[] = [];
   private routed: Promise<void> | undefined;
 
@@ -42,9 +45,10 @@ export class Debate {
     private readonly prepared: Prepared,
     private readonly journal: Journal,
     private readonly reviews: Reviews,
+    canConclude: () => boolean,
   ) {
     this.seating = new Seating(journal, prepared);
-    this.budget = new Budget(journal, reviews, this.seating, prepared.earlier?.approvals);
+    this.budget = new Budget(journal, reviews, this.seating, canConclude, prepared.earlier?.approvals);
     const calls = new ModelCalls(journal, this.budget, prepared);
     this.asker = new Asker(journal, this.seating, calls, () => this.caseFile.passageTokens);
     this.caseFile = new CaseFile(this, this.budget, calls.allowances);
@@ -65,7 +69,15 @@ export class Debate {
     return {
       ...brief,
       options,
-      situation: { today, terse: Boolean(this.prepared.terse), framed, dossier, conflicts, gaps, remarks: precedent.remarks },
+      situation: {
+        today,
+        terse: Boolean(this.prepared.terse),
+        framed,
+        dossier,
+        conflicts,
+        gaps,
+        remarks: precedent.remarks,
+      },
     };
   }
 
@@ -93,14 +105,54 @@ export class Debate {
     return draw(this.record.id, 'sample') < this.settings.review.sample;
   }
 
-  /** A seat's answer in free text. The same words to the same seat in the same round are one turn. */
-  async say(seat: string, prompt: string, round = 1): Promise<string> {
-    return (await this.ask(seat, round, sayTask(this.brief, prompt))).content.text;
+  /** A seat's answer in free text. A number in place of the options is the round. */
+  say(seat: string, prompt: string, options: TurnOptions | number = {}): Promise<string> {
+    return this.speakers.say(seat, prompt, typeof options === 'number' ? { round: options } : options);
   }
 
-  /** For a seat that the debate cannot do without. */
-  async ask<Reply>(seat: string, round: number, task: Task<Reply>, options?: AskOptions): Promise<Turn<Reply>> {
-    if (this.settings.seats.router?.model && this.seating.isRouted(seat) && !fixedWorkOf(seat)) {
+  /** A seat's answer in the form of a zod schema. A model whose reply does not fit is told why, and asked again. */
+  ask<Reply, const Options extends ReplyOptions>(
+    seat: string,
+    prompt: string,
+    schema: z.ZodType<Reply>,
+    options?: Options,
+  ): Promise<Cited<Reply, Options>>;
+  /** The turn for a task, from a seat that the debate cannot do without. */
+  ask<Reply>(seat: string, round: number, task: Task<Reply>, options?: AskOptions): Promise<Turn<Reply>>;
+  ask(seat: string, second: string | number, third: unknown, options?: ReplyOptions & AskOptions): Promise<unknown> {
+    return typeof second === 'string'
+      ? this.speakers.ask(seat, second, third as z.ZodType, options ?? {})
+      : this.takeTurn(seat, second, third as Task<unknown>, options);
+  }
+
+  /** Asks the seats at once. One that no model can fill is absent, and with fewer than `quorum` replies the debate fails. */
+  askAll<Reply, const Options extends ReplyOptions & { quorum?: number }>(
+    seats: readonly string[],
+    prompt: string | ((seat: string) => string),
+    schema: z.ZodType<Reply>,
+    options?: Options,
+  ): Promise<{ seat: string; reply: Cited<Reply, Options> }[]> {
+    const promptFor = typeof prompt === 'string' ? () => prompt : prompt;
+    return this.speakers.askAll(seats, promptFor, schema as z.ZodType<Cited<Reply, Options>>, options ?? {});
+  }
+
+  /** `judge_a` and `judge_b` score what each of these seats said last. A person settles where they disagree. */
+  judge(seats: readonly string[]): Promise<Scored[]> {
+    return this.speakers.judge(seats);
+  }
+
+  /** Waits for a person, whose words are the `comment`. Undefined if nobody answers. A rejection ends the debate. */
+  askPerson(question: string, options: PersonOptions = {}): Promise<Resolution | undefined> {
+    return this.speakers.askPerson(question, options);
+  }
+
+  private async takeTurn<Reply>(
+    seat: string,
+    round: number,
+    task: Task<Reply>,
+    options?: AskOptions,
+  ): Promise<Turn<Reply>> {
+    if (this.settings.seats.router?.model && this.seating.isRouted(seat) && !fixedWorkOf(seat, rulesOf(this.record))) {
       await (this.routed ??= this.route());
     }
     const looksUp = task.looksUp && this.lookups.areOffered && !this.asker.finished(keyOf(seat, round, task));

@@ -6,6 +6,9 @@ export class Rejected extends Error {}
 /** A reviewer ended the argument, so only closing turns are still asked for. */
 export class Concluded extends Error {}
 
+/** The budget has run out, and nobody gave more. */
+export class OverBudget extends Error {}
+
 /** The debate cannot go on because of these faults. */
 export class ModelsFailed extends Error {
   readonly notice: Notice;

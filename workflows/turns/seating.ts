@@ -12,9 +12,9 @@ import {
   tierOf,
   type Classification,
 } from '../../domain/models/routing';
-import { fixedWorkOf } from '../protocols/seats';
+import { rulesOf } from '../protocols';
 import { modelsOf, providerOf } from '../../domain/models/seats';
-import { groupOf, seatsOf } from '../protocols/seats';
+import { fixedWorkOf, groupOf, seatsOf } from '../protocols/seats';
 import { AUTO, type Settings } from '../../domain/config/settings';
 import type { Journal } from '../runtime/journal';
 
@@ -98,8 +98,8 @@ export class Seating {
   }
 
   canDowngrade(): boolean {
-    const { protocol, brief } = this.journal.record;
-    const seats = seatsOf(protocol, this.settings, brief.sources.length > 0);
+    const { record } = this.journal;
+    const seats = seatsOf(rulesOf(record), this.settings, record.brief.sources.length > 0);
     return !this.downgraded && seats.some((seat) => this.cheaper(this.configured(seat)).length > 0);
   }
 
@@ -138,12 +138,12 @@ export class Seating {
   }
 
   private workOf(seat: string): Classification {
-    return fixedWorkOf(seat) ?? this.classification;
+    return fixedWorkOf(seat, rulesOf(this.journal.record)) ?? this.classification;
   }
 
   /** The seat's model when its group sits as far apart as it can, and which models the others then rule out. */
   private apart(seat: string): { own: string[]; isTaken(model: string): boolean } {
-    const group = groupOf(seat, this.journal.record.protocol);
+    const group = groupOf(seat, rulesOf(this.journal.record));
     if (!group) return { own: [], isTaken: () => false };
     const seats = group.seats.filter((member) => this.usable(member).length > 0);
     const seated = seatApart(

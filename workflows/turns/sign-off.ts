@@ -12,7 +12,7 @@ export async function signOff(debate: Debate, first: Result): Promise<void> {
   for (let draft = 1; needed > 0; draft++) {
     const { amend, ...content } = result;
     await debate.citations.settled();
-    note(debate, result, { provisional: true });
+    noteResult(debate, result, { provisional: true });
     const answer = await debate.review({
       // Approvals belong to one review, and so to these very words.
       key: `sign_off/${draft}/${needed}/${shortHash(content)}`,
@@ -26,10 +26,10 @@ export async function signOff(debate: Debate, first: Result): Promise<void> {
     if (answer?.decision === 'approve') break;
     if (answer && amend) result = await amend.apply(answer);
   }
-  note(debate, result);
+  noteResult(debate, result);
 }
 
-function note(debate: Debate, result: Result, standing?: { provisional: true }): void {
+export function noteResult(debate: Debate, result: Result, standing?: { provisional: true }): void {
   if ('memo' in result) debate.note({ type: 'memo', memo: { ...result.memo, ...standing } });
   else if ('ruling' in result) debate.note({ type: 'ruling', ruling: { ...result.ruling, ...standing } });
   else debate.note({ type: 'answer', answer: result.answer });

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { argumentIn } from '../../../domain/debate/conclusion';
 import type { DebateRecord } from '../../../domain/debate/record';
 import { DIMENSIONS, type Dimension, type Override, type Score } from '../../../domain/review/score';
 import { seatName } from '../../../domain/models/seats';
@@ -18,18 +19,21 @@ function plain(value: unknown): string {
 
 /** Everything that the judges were shown of a seat's case. */
 export function Argument({ record, seat }: { record: DebateRecord; seat: string }): VNode {
-  const turns = record.turns.filter((turn) => turn.seat === seat && typeof turn.content.position === 'string');
+  const turns = record.turns.filter((turn) => turn.seat === seat && argumentIn(turn) !== undefined);
   const judged = turns.filter((_, index) => index === 0 || index === turns.length - 1);
   return (
     <div class="argument">
-      {judged.map(({ key, round, content }) => {
-        const rest = Object.entries(content).filter(([name]) => !SHOWN_ELSEWHERE.includes(name));
+      {judged.map((turn) => {
+        const { key, round, content } = turn;
+        const rest = Object.entries('position' in content ? content : {}).filter(
+          ([name]) => !SHOWN_ELSEWHERE.includes(name),
+        );
         return (
           <div key={key}>
             <h3>
               Round {round} {typeof content.stance === 'string' && <Badge>{content.stance}</Badge>}
             </h3>
-            <p class="prose">{String(content.position)}</p>
+            <p class="prose">{argumentIn(turn)}</p>
             <ul>{record.citations.map((citation) => citation.turn === key && <Claim citation={citation} />)}</ul>
             <details>
               <summary>{rest.map(([name]) => label(name)).join(', ') || 'Nothing more'}</summary>

@@ -2,7 +2,6 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Depth } from '../../../domain/config/settings';
 import { capital, dollars } from '../../../domain/render/words';
-import { PROTOCOLS } from '../../../workflows/protocols';
 import type { EstimateBody, StartedBody } from '../../schemas';
 import { debateLink, post } from '../api';
 import { copiesOf, discard, overLimit, toSend, type Chosen } from '../chosen-files';
@@ -56,7 +55,7 @@ function Estimate({ estimate }: { estimate: EstimateBody }): VNode {
 
 export function NewDebate(): VNode {
   useTitle('New debate');
-  const { clients, protocol, depth, rights } = useCaller();
+  const { clients, protocol, protocols, depth, rights } = useCaller();
   const texts = { question: '', options: '', constraints: '', language: '', as_of: '' };
   const blank = { ...texts, client: clients?.[0] ?? '', protocol, depth, files: [] as Chosen[] };
   const { value: form, change, bind } = useDraft('new', blank);
@@ -67,7 +66,7 @@ export function NewDebate(): VNode {
 
   const { files } = form;
   const setFiles = (now: Chosen[]): void => change({ files: now });
-  const hasDepths = PROTOCOLS.find(({ name }) => name === form.protocol)?.depths;
+  const hasDepths = protocols.find(({ name }) => name === form.protocol)?.depths;
   const [question, options] = [form.question.trim(), lines(form.options)];
   const given = (text: string): string | undefined => text.trim() || undefined;
   const brief = {
@@ -137,7 +136,7 @@ export function NewDebate(): VNode {
           <div class="pair">
             <Field name="Protocol">
               <select {...bind('protocol')}>
-                {PROTOCOLS.map(({ name, description }) => (
+                {protocols.map(({ name, description }) => (
                   <option value={name}>{[capital(name), description].filter(Boolean).join(': ')}</option>
                 ))}
               </select>

@@ -7,8 +7,10 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { count, percent, usageText } from '../../../domain/render/words';
 import { oneLine } from '../../../domain/text/printable';
+import { argumentIn } from '../../../domain/debate/conclusion';
 import { isOpen, type DebateRecord } from '../../../domain/debate/record';
 import { seatName } from '../../../domain/models/seats';
+import { rulesOf } from '../../../workflows/protocols';
 import { seatsOf } from '../../../workflows/protocols/seats';
 import type { Live, Speaking } from '../live';
 import { Notices } from '../memo/memo';
@@ -64,7 +66,9 @@ function Seat({ record, seat, speaking: all }: Props & { seat: string }): VNode 
     parseMarkdown(withoutIds(text).slice(0, MAX_SAID * 4))
       .map(unformatted)
       .join(' ');
-  const said = [position, free, summary, decision, reasons, reason].find((words) => typeof words === 'string');
+  const said = [position, free, summary, decision, reasons, reason, last && argumentIn(last)].find(
+    (words) => typeof words === 'string',
+  );
   const absent = record.absent.some((entry) => entry.seat === seat);
   return (
     <li class={now ? 'card seat speaking' : 'card seat'}>
@@ -110,7 +114,7 @@ export function Panel({ record, speaking, reading }: Props & Pick<Live, 'reading
     return () => clearInterval(timer);
   }, [speaking.length > 0]);
   const seats = new Set([
-    ...seatsOf(record.protocol, record.settings, record.brief.sources.length > 0),
+    ...seatsOf(rulesOf(record), record.settings, record.brief.sources.length > 0),
     ...[...record.calls, ...speaking].map(({ seat }) => seat),
   ]);
   return (

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { DebateRecord } from '../../../domain/debate/record';
+import { modelMarkdown } from '../../../domain/render/document';
 import { winnerSchema, type Decision, type Review, type Winner } from '../../../domain/review/review';
 import { DIMENSIONS, type Override } from '../../../domain/review/score';
 import { seatName } from '../../../domain/models/seats';
@@ -10,6 +11,7 @@ import { toSend, type Chosen } from '../chosen-files';
 import { useAction, useCaller } from '../hooks';
 import { Claim } from '../memo/evidence';
 import { Field, Problem } from '../parts/basics';
+import { Blocks } from '../parts/blocks';
 import { Dialog } from '../parts/dialog';
 import { FileDrop } from '../parts/file-drop';
 import { label } from '../words';
@@ -103,6 +105,12 @@ export function ReviewForm({ record, review }: { record: DebateRecord; review: R
       <p class="notice">
         <strong>{label(review.reason)}.</strong> {review.question}
       </p>
+      {review.reason === 'question' && record.answer && (
+        <section class="card memo">
+          <h2>The answer so far</h2>
+          <Blocks content={modelMarkdown(record.answer)} />
+        </section>
+      )}
       {disputed.map(dispute)}
       {namesWinner && <Sides record={record} />}
       {review.claims.length > 0 && (
