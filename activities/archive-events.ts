@@ -13,13 +13,15 @@ export interface Batch {
   events: DebateEvent[];
   /** How many sources the debate had before these events. Release 0.1.0 did not say. */
   sources?: number;
+  /** The ID of the ask whose events these are. */
+  ask?: string;
 }
 
 /** Appends the events, each call with its prompt word for word as it was sent. */
 export async function archiveEvents(
   { archive, templates, corpora }: { archive: Archive; templates: Templates; corpora?: Corpora },
   run: Run,
-  { id, events, sources: count }: Batch,
+  { id, events, sources: count, ask }: Batch,
 ): Promise<void> {
   const sourcesOf = async (): Promise<LoadedSource[]> =>
     (await (corpora && count !== undefined ? corpora.get({ id, sources: count }) : loadCorpus(archive, { id })))
@@ -56,7 +58,7 @@ export async function archiveEvents(
       prompt: { messages: fillPrompt(template, event.prompt.passages, filling) },
     });
   }
-  await archive.append(id, asSent);
+  await (ask ? archive.addAskEvents(id, { ask, run_id: run.runId, events: asSent }) : archive.append(id, asSent));
   templates.forget(
     run,
     calls.map(({ call }) => call.id),

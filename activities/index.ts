@@ -22,6 +22,7 @@ import { whileHeartbeating } from './heartbeat';
 import { ModelChecks } from './model-checks';
 import { storeAdded } from './store-sources';
 import { earlierItems, prepare, type ItemsRequest, type PrepareRequest } from './prepare';
+import { prepareAsk, type PrepareAskRequest } from './prepare-ask';
 import { storeText } from './stored';
 import { Studies, type WaveRequest } from './studies';
 import { Templates, type Run } from './templates';
@@ -57,7 +58,11 @@ export function createActivities(dependencies: Dependencies) {
 
     prepare: heartbeating((request: PrepareRequest) => prepare(services, request)),
 
-    storeSources: heartbeating(({ id, sources }: { id: string; sources: SourceInput[] }) => storeAdded(archive, id, sources)),
+    prepareAsk: heartbeating((request: PrepareAskRequest) => prepareAsk(services, request)),
+
+    storeSources: heartbeating(({ id, sources }: { id: string; sources: SourceInput[] }) =>
+      storeAdded(archive, id, sources),
+    ),
 
     earlierItems: heartbeating((request: ItemsRequest) => earlierItems(archive, request)),
 

@@ -64,6 +64,8 @@ export interface Prepared extends Omit<Preflight, 'models'> {
   doubts?: Record<string, string>;
   /** The code of a protocol from a file. */
   bundle?: Bundle;
+  /** Set for an ask, whose events join the debate's trail under this ID. */
+  ask?: string;
   profile: string;
   /** The providers that may see confidential context. */
   trusted: string[];

@@ -1,3 +1,4 @@
+import type { Archive } from '../archive/archive';
 import type { DebateRecord } from '../domain/debate/record';
 import type { ReadPart } from '../domain/evidence/case-file';
 import type { Spend } from '../domain/models/budget';
@@ -51,18 +52,28 @@ export async function planReading(
   const { library } = await corpora.get(debate);
   await library.prepare();
   const sizing = sizeReading({ ...record, protocol: rulesOf(record) }, { tokens: library.tokens(), lineups });
-  const { mode, room, lookupTokens, spare } = sizing;
   const question = shortHash(record.brief.question);
-  const tables = (await library.describeTables()).slice(0, 6 * lookupTokens);
-  const plan = { mode, room, lookupTokens, spare, tables, question, parts: [], read: [], inherited: [] };
-  if (mode !== 'reader') {
-    const text = mode === 'whole' ? wholeDossier(library, room) : searchDossier(library, room);
-    return { ...plan, limit: sizing.limit, dossier: await storeDossier(archive, text) };
-  }
+  const plan = await planOf(archive, library, sizing, question);
+  if (plan.mode !== 'reader') return plan;
 
   const [read, inherited] = [readBy(record), await inheritedBy(archive, record)];
   const done = [...read, ...inherited.filter((part) => part.question === question)];
   return { ...plan, read, inherited, ...(await partsToRead(library, record, sizing, done)) };
+}
+
+/** The plan that a sizing comes to, but for the parts that a reader is to read. */
+export async function planOf(
+  archive: Archive,
+  library: Library,
+  sizing: Sizing,
+  question: string,
+): Promise<ReadingPlan> {
+  const { mode, room, lookupTokens, spare, limit } = sizing;
+  const tables = (await library.describeTables()).slice(0, 6 * lookupTokens);
+  const plan = { mode, room, lookupTokens, spare, tables, question, parts: [], read: [], inherited: [] };
+  if (mode === 'reader') return plan;
+  const text = mode === 'whole' ? wholeDossier(library, room) : searchDossier(library, room);
+  return { ...plan, limit, dossier: await storeDossier(archive, text) };
 }
 
 async function partsToRead(

@@ -1,11 +1,11 @@
 import { ConflictError, InputError } from '../domain/errors';
-import type { DebateEvent } from '../domain/debate/events';
+import type { AskEvent, DebateEvent } from '../domain/debate/events';
 import { parseInput } from '../domain/text/problems';
 import { isOpen, outcomeSchema, type Outcome } from '../domain/debate/record';
 import { entryLabel, snapshotsOf, writeLink, type TrailEvent } from './chain';
 import { advance, findDebate, isStorable, newRow, requireDebate, type RowState } from './debate-row';
 import { writeLedger, type LedgerBody } from './ledger';
-import { readEntry } from './reading';
+import { readAskEvents, readEntry } from './reading';
 import { inBatches, type Writer } from './scope';
 import { claimSnapshots } from './snapshots';
 import type { DebateRow, Tables } from './store/tables';
@@ -46,10 +46,26 @@ export async function appendOutcome(writer: Writer, id: string, given: Outcome):
   if (isStorable(id)) await writer.lock(`debate ${id}`);
   const row = await requireDebate(writer, id);
   if (isOpen(row.status)) throw new ConflictError(`debate ${id} has not ended, so it has no outcome yet`);
-  if (!writer.signer && (await readEntry(writer, id, row.length - 1))?.signature) {
-    throw new ConflictError(`debate ${id} is signed, so its outcome must be too: set archive.signing_key in moot.yaml`);
-  }
+  await requireSigner(writer, row, 'its outcome');
   await extend(writer, row, [{ type: 'outcome', at: new Date().toISOString(), outcome }]);
+}
+
+export type AskBatch = Pick<AskEvent, 'ask' | 'run_id' | 'events'>;
+
+export async function appendAskEvents(writer: Writer, id: string, batch: AskBatch): Promise<void> {
+  if (isStorable(id)) await writer.lock(`debate ${id}`);
+  const row = await requireDebate(writer, id);
+  const last = (await readAskEvents(writer, id)).findLast(({ run_id }) => run_id === batch.run_id)?.events.at(-1);
+  const events = batch.events.filter(({ seq }) => seq > (last?.seq ?? -1));
+  if (events.length === 0) return;
+  // Only a new ask is refused: one that is under way has calls to account for.
+  if (!last) await requireSigner(writer, row, 'an ask');
+  await extend(writer, row, [{ type: 'ask', at: new Date().toISOString(), ...batch, events }]);
+}
+
+async function requireSigner(writer: Writer, { id, length }: DebateRow, what: string): Promise<void> {
+  if (!writer.signer && (await readEntry(writer, id, length - 1))?.signature)
+    throw new ConflictError(`debate ${id} is signed, so ${what} must be too: set archive.signing_key in moot.yaml`);
 }
 
 async function extend(writer: Writer, row: DebateRow, events: TrailEvent[]): Promise<void> {

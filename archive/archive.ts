@@ -3,7 +3,7 @@ import { archiveConfigSchema, type ArchiveConfig } from '../domain/config/config
 import type { DebateEvent } from '../domain/debate/events';
 import type { DebateRecord, DebateSummary, Outcome, Status } from '../domain/debate/record';
 import type { Snapshot, SourceRef } from '../domain/evidence/source';
-import { appendEvents, appendOutcome } from './append';
+import { appendAskEvents, appendEvents, appendOutcome, type AskBatch } from './append';
 import { encryptingCodec, keylessCodec } from './codec';
 import { readContext, sourcesOfContext } from './context';
 import { createCustody, type Custody } from './custody';
@@ -59,6 +59,8 @@ export interface Archive {
   findIds(prefix: string, limit: number): Promise<string[]>;
   /** The record shows the latest outcome; the trail keeps them all. */
   addOutcome(id: string, outcome: Outcome): Promise<void>;
+  /** Adds to the trail what an ask has done. Events that are stored are skipped. */
+  addAskEvents(id: string, batch: AskBatch): Promise<void>;
   /** That client's completed debates, best match first. Confidential ones are among them. */
   related(client: string, text: string, limit: number): Promise<DebateRecord[]>;
   contextSources(client: string): Promise<SourceRef[]>;
@@ -130,6 +132,7 @@ export async function openArchive({
     list: (filter = {}) => read((reader) => listDebates(reader, filter)),
     findIds: (prefix, limit) => read((reader) => findIds(reader, prefix, limit)),
     addOutcome: (id, outcome) => write((writer) => appendOutcome(writer, id, outcome)),
+    addAskEvents: (id, batch) => write((writer) => appendAskEvents(writer, id, batch)),
     related: (client, text, limit) => read((reader) => findRelated(reader, client, text, limit)),
     contextSources: async (client) => sourcesOfContext(await read((reader) => readContext(reader, client))),
     authenticate: (purpose, message) => authenticate(access, purpose, message),

@@ -1,18 +1,18 @@
 import { createHash, randomBytes } from 'node:crypto';
-import type { DebateEvent, OutcomeEvent } from '../domain/debate/events';
+import type { RecordEvent } from '../domain/debate/events';
 import type { SourceRef } from '../domain/evidence/source';
 import type { Signature, Signer } from './signing';
 import type { Vault } from './vault';
 
 export const GENESIS = '0'.repeat(64);
 
-/** Closes the trail so far. A retry or an outcome carries on after it, and is sealed in turn. */
+/** Closes the trail so far. A retry, an ask or an outcome carries on after it, and is sealed in turn. */
 export interface Seal {
   type: 'seal';
   at: string;
 }
 
-export type TrailEvent = DebateEvent | OutcomeEvent | Seal;
+export type TrailEvent = RecordEvent | Seal;
 
 /** A link of a debate's trail, or of the ledger. Its hash is the SHA-256 of its JSON, byte for byte as stored. */
 export interface Entry<Event = TrailEvent> {
@@ -44,6 +44,7 @@ export function writeLink<Event>(entry: Entry<Event>, vault: Vault, signer?: Sig
 
 /** The hashes of every snapshot that the archive keeps for as long as it keeps the event. */
 export function snapshotsOf(event: TrailEvent): string[] {
+  if (event.type === 'ask') return event.events.flatMap(snapshotsOf);
   if (event.type === 'case_file') return event.snapshots;
   if (event.type === 'call') return [event.stored ?? [], event.texts ?? []].flat();
   const code = event.type === 'started' || event.type === 'resumed' ? event.outline?.source : undefined;

@@ -33,7 +33,7 @@ export interface Custody {
   purgeUnusedSnapshots(): Promise<number>;
   /** Clears the bytes of what was purged. */
   erase(): Promise<void>;
-  leftHistories(): Promise<{ id: string; run_ids: string[] }[]>;
+  leftHistories(): Promise<retention.Histories[]>;
   markHistoryDeleted(id: string): Promise<void>;
   rotateKey(newKey: string, by: string): Promise<void>;
   contexts(): Promise<ClientContext[]>;

@@ -11,7 +11,7 @@ export interface Attribution {
 export type LedgerBody =
   /** Each names the entry of the debate's trail that was its last at the time. */
   | { type: 'opened' | 'sealed'; length: number; head: string }
-  | ({ type: 'purged'; length: number; head: string; run_ids: string[] } & Attribution)
+  | ({ type: 'purged'; length: number; head: string; run_ids: string[]; asks?: string[] } & Attribution)
   /** With `client`, on all of a client's debates; otherwise on the entry's debate. */
   | ({ type: 'held' | 'released'; client?: string } & Attribution)
   | { type: 'key_rotated'; by: string };

@@ -1,4 +1,4 @@
-import type { DebateEvent } from '../domain/debate/events';
+import type { AskEvent, DebateEvent } from '../domain/debate/events';
 import { foldRecord } from '../domain/debate/fold';
 import type { DebateRecord } from '../domain/debate/record';
 import { entryLabel, sha256, type Entry } from './chain';
@@ -41,6 +41,12 @@ export async function readEvents(reader: Reader, id: string, from: number): Prom
   if (!isStorable(id)) return [];
   const query = reader.db.selectFrom('entries').selectAll().where('debate_id', '=', id).where('seq', '>=', from);
   return (await query.orderBy('n').execute()).map((row) => parseEntry(reader, row).event as DebateEvent);
+}
+
+export async function readAskEvents(reader: Reader, id: string): Promise<AskEvent[]> {
+  const query = reader.db.selectFrom('entries').selectAll().where('debate_id', '=', id).where('seq', 'is', null);
+  const events = (await query.orderBy('n').execute()).map((row) => parseEntry(reader, row).event);
+  return events.filter((event) => event.type === 'ask');
 }
 
 export async function readRecord(reader: Reader, id: string): Promise<DebateRecord | undefined> {

@@ -5,7 +5,7 @@ import { ConflictError } from '../domain/errors';
 import { isOpen } from '../domain/debate/record';
 import { isStorable, requireDebate, summaryLabel } from './debate-row';
 import { ledgerOf, parseLedgerRow, writeLedger, type Attribution } from './ledger';
-import { readEvents } from './reading';
+import { readAskEvents, readEvents } from './reading';
 import type { Reader, Writer } from './scope';
 import { dropUnused } from './snapshots';
 import type { DebateRow } from './store/tables';
@@ -114,7 +114,8 @@ export async function purgeDebate(
   await writer.lock('archive');
   const { length, head } = await requirePurgeable(writer, id, config, early);
   const run_ids = (await readEvents(writer, id, 0)).flatMap((event) => ('run_id' in event ? [event.run_id] : []));
-  await writeLedger(writer, id, { type: 'purged', length, head, run_ids, by, reason });
+  const asks = [...new Set((await readAskEvents(writer, id)).map(({ ask }) => ask))];
+  await writeLedger(writer, id, { type: 'purged', length, head, run_ids, asks, by, reason });
 
   const uses = await db.selectFrom('snapshot_uses').select('snapshot_id').where('debate_id', '=', id).execute();
   for (const table of ['entries', 'terms', 'snapshot_uses'] as const) {
@@ -137,12 +138,19 @@ export async function readPurges(reader: Reader): Promise<Purge[]> {
   });
 }
 
+/** The runs of a debate's workflow, and the IDs of its asks, which have workflows of their own. */
+export interface Histories {
+  id: string;
+  run_ids: string[];
+  asks: string[];
+}
+
 /** Purged debates whose histories may still be in Temporal. */
-export async function findUndeletedHistories(reader: Reader): Promise<{ id: string; run_ids: string[] }[]> {
+export async function findUndeletedHistories(reader: Reader): Promise<Histories[]> {
   const left = [];
   for (const { id } of await reader.db.selectFrom('debates').select('id').where('purged', '=', 1).execute()) {
-    const ledger = await ledgerOf(reader, id);
-    left.push({ id, run_ids: ledger.flatMap(({ event }) => (event.type === 'purged' ? event.run_ids : [])) });
+    const purge = (await ledgerOf(reader, id)).map(({ event }) => event).find((event) => event.type === 'purged');
+    left.push({ id, run_ids: purge?.run_ids ?? [], asks: purge?.asks ?? [] });
   }
   return left;
 }

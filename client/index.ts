@@ -1,4 +1,5 @@
 export { Moot } from './moot';
+export { renderAsk } from './render/ask';
 export { renderResult } from './render/result';
 export { renderTranscript } from './render/transcript';
 export { ForbiddenError } from './debates/review';
@@ -15,6 +16,7 @@ export {
 export type { ListFilter } from '../archive/archive';
 export type { Exported } from '../archive/export';
 export type { Problem, Verification } from '../archive/verify/report';
+export type { Ask } from '../domain/debate/ask';
 export type { Brief, Protocol } from '../domain/debate/brief';
 export type { Citation } from '../domain/evidence/citation';
 export type { Comparison } from '../domain/debate/comparison';
@@ -33,6 +35,7 @@ export type { SourceRef } from '../domain/evidence/source';
 export type { Call, Usage } from '../domain/models/usage';
 export type { EventPage } from '../workflows/definitions';
 export type { Expectations } from './audit/verify';
+export type { AskOptions } from './debates/ask';
 export type { CancelOptions } from './debates/cancel';
 export type { Check, DoctorOptions } from './doctor';
 export type { FollowOptions, Retrying, WaitingCall } from './debates/follow';

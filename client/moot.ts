@@ -2,12 +2,14 @@ import { resolve } from 'node:path';
 import type { ListFilter } from '../archive/archive';
 import type { Exported } from '../archive/export';
 import type { Verification } from '../archive/verify/report';
+import type { Ask } from '../domain/debate/ask';
 import { compareDebates, type Comparison } from '../domain/debate/comparison';
 import type { Estimate } from '../workflows/protocols/estimate';
 import type { DebateRecord, DebateSummary, Outcome } from '../domain/debate/record';
 import type { Review } from '../domain/review/review';
 import { exportTrail } from './audit/custody';
 import { verifyArchive, verifyTrail, type Expectations } from './audit/verify';
+import { askDebate, type AskOptions } from './debates/ask';
 import { cancelDebate, type CancelOptions } from './debates/cancel';
 import { examine, type Check, type DoctorOptions } from './doctor';
 import { estimateRequest } from './debates/estimate';
@@ -105,6 +107,15 @@ export class Moot {
   async fork(id: string, request: ForkRequest = {}): Promise<Started> {
     const startedBy = request.startedBy ?? currentUser();
     return forkDebate(this.stores, this.project, this.say, await resolveId(this.stores, id), { ...request, startedBy });
+  }
+
+  /** Answers a question from a debate that has ended and its sources. The answer joins the record's `asks`. */
+  async ask(id: string, question: string, options: AskOptions = {}): Promise<Ask> {
+    const by = options.by ?? currentUser();
+    return askDebate(this.stores, this.project, this.say, await resolveId(this.stores, id), question, {
+      ...options,
+      by,
+    });
   }
 
   async compare(earlier: string, later: string): Promise<Comparison> {

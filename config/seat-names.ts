@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { BUILT_IN_ROLES } from '../workflows/protocols/decision/seats';
 import type { SeatSettings } from '../domain/config/settings';
-import { EMBEDDER, STAFF } from '../domain/models/seats';
+import { ANSWERER, EMBEDDER, STAFF } from '../domain/models/seats';
 import { PROTOCOLS, protocolOf } from '../workflows/protocols';
 import { requiredSeatsOf, SHARED_SEATS } from '../workflows/protocols/seats';
 import type { anyConfigSchema } from './council-format';
@@ -19,7 +19,14 @@ const seatsOf = (protocol: string): string[] => [
 const DECISION_SEATS = [...seatsOf('decision'), ...SHARED_SEATS].filter((seat) => !PANEL.includes(seat));
 const COUNCIL_SEATS = seatsOf('council');
 const BUILT_IN = [
-  ...new Set([...PROTOCOLS.flatMap(({ name }) => seatsOf(name)), ...SHARED_SEATS, ...STAFF, EMBEDDER, 'evaluator']),
+  ...new Set([
+    ...PROTOCOLS.flatMap(({ name }) => seatsOf(name)),
+    ...SHARED_SEATS,
+    ...STAFF,
+    EMBEDDER,
+    ANSWERER,
+    'evaluator',
+  ]),
 ];
 
 type Seated = Pick<Written, 'roles' | 'council' | 'decision' | 'seats'>;

@@ -5,6 +5,7 @@ import { resolveSettings } from '../workflows/protocols/seats';
 import { seatsOf } from '../workflows/protocols/seats';
 import type { Settings } from '../domain/config/settings';
 import type { Arm, Evaluator, Scenario } from '../domain/study/study';
+import { ANSWERING } from '../prompts/answering';
 import { BASELINE } from '../prompts/baseline';
 import { WORDINGS } from '../workflows/protocols/catalog';
 import { EVALUATOR } from '../prompts/evaluation';
@@ -16,7 +17,7 @@ import { SECTIONS, type ArmEntry, type Definition, type EvaluatorEntry } from '.
 
 /** These settings change no answer, so editing one does not invalidate finished trials. */
 const UNVERSIONED_SETTINGS = ['timeout', 'attempts', 'keep_alive', 'price', 'caveat'];
-const DEBATE_WORDINGS = WORDINGS.filter((wording) => ![BASELINE, SOLO, EVALUATOR].includes(wording));
+const DEBATE_WORDINGS = WORDINGS.filter((wording) => ![ANSWERING, BASELINE, SOLO, EVALUATOR].includes(wording));
 
 function versionOf(method: { settings: Settings }, models: string[], wordings: Wording[]): string {
   const { review, budget, prompts, protocol_settings, ...settings } = method.settings;

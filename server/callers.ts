@@ -2,7 +2,7 @@ import { createHash, timingSafeEqual } from 'node:crypto';
 import { readRecord } from '../client/debates/read';
 import { ForbiddenError } from '../client/debates/review';
 import type { Stores } from '../client/stores';
-import { rightSchema, type Token } from '../domain/config/access';
+import { rightSchema, type Right, type Token } from '../domain/config/access';
 import { NotFoundError } from '../domain/errors';
 import type { DebateRecord } from '../domain/debate/record';
 
@@ -22,6 +22,16 @@ export function findCaller(tokens: Token[], authorization: string | undefined): 
   const given = /^Bearer +(.+)$/i.exec(authorization ?? '')?.[1];
   const sha256 = given && createHash('sha256').update(given.trim()).digest('hex');
   return sha256 ? tokens.find((token) => sameSecret(sha256, token.sha256 ?? '')) : undefined;
+}
+
+/** Each name has keys of its own, so that nobody can reach, or block, another's debate by guessing one. */
+export function idOfKey({ name }: Caller, key: string): string {
+  const hash = createHash('sha256').update(JSON.stringify([name ?? null, key]));
+  return `key-${hash.digest('hex').slice(0, 20)}`;
+}
+
+export function requireRight({ rights }: Caller, right: Right): void {
+  if (!rights.includes(right)) throw new ForbiddenError(`This token does not have the right "${right}".`);
 }
 
 function inScope({ clients }: Caller, client: string | undefined): boolean {

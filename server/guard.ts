@@ -2,7 +2,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { ForbiddenError } from '../client/debates/review';
 import type { Right, ServerConfig } from '../domain/config/access';
 import { isLoopback } from '../domain/models/network';
-import { findCaller, type Caller } from './callers';
+import { findCaller, requireRight, type Caller } from './callers';
 import { HttpError } from './errors';
 
 declare module 'fastify' {
@@ -11,7 +11,7 @@ declare module 'fastify' {
   }
   interface FastifyContextConfig {
     /** `nothing`: the route holds no data, or checks its caller itself. `token`: any, whatever its rights. */
-    needs?: Right | 'token' | 'nothing';
+    needs?: Right | Right[] | 'token' | 'nothing';
     /** Other sites that may call the route. */
     origins?: () => Promise<string[]>;
   }
@@ -78,7 +78,6 @@ export function guard(app: FastifyInstance, config: ServerConfig, loopback: bool
     const { needs = 'nothing' } = request.routeOptions.config;
     if (needs === 'nothing') return;
     if (!caller) throw new HttpError(401, 'Send a valid token, as "Authorization: Bearer TOKEN".');
-    if (needs !== 'token' && !caller.rights.includes(needs))
-      throw new ForbiddenError(`This token does not have the right "${needs}".`);
+    if (needs !== 'token') for (const right of [needs].flat()) requireRight(caller, right);
   });
 }

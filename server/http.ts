@@ -15,6 +15,7 @@ import { answerErrors, HttpError } from './errors';
 import { FORM_LIMITS } from './form-limits';
 import { guard } from './guard';
 import { describeApi } from './openapi';
+import { askRoutes } from './routes/asks';
 import { codecRoutes } from './routes/codec';
 import { debateRoutes } from './routes/debates';
 import { eventRoutes } from './routes/events';
@@ -105,6 +106,7 @@ async function createApp(stores: Stores, project: Project, say: Say, loopback: b
   debateRoutes(app, stores, project, say);
   eventRoutes(app, stores, say);
   reviewRoutes(app, stores, project, say);
+  askRoutes(app, stores, project, say);
   metricsRoutes(app, stores.archive);
   pageRoutes(app, stores, project);
   codecRoutes(app, stores, config.tokens);

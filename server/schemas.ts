@@ -37,6 +37,11 @@ export const idParamsSchema = z.object({
   id: z.string().regex(/^[^\x00-\x1f]{1,1000}$/, 'this is not the ID of a debate'),
 });
 
+export const idempotencyKeySchema = z
+  .string()
+  .regex(/^[!-~]([ -~]{0,253}[!-~])?$/, 'expected up to 255 ASCII characters')
+  .optional();
+
 export const instantSchema = z.union([z.iso.date(), z.iso.datetime({ offset: true })], {
   error: 'expected a date such as 2026-03-31, or an ISO time',
 });

@@ -5,6 +5,7 @@ import type { Review, ReviewMessage } from '../domain/review/review';
 import type { Progress } from '../domain/study/study';
 
 export const WORKFLOW_TYPE = 'debate';
+export const ASK_WORKFLOW_TYPE = 'ask';
 export const NEAR_MISSES_WORKFLOW_TYPE = 'nearMisses';
 export const TASK_QUEUE = 'moot';
 

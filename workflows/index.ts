@@ -1,3 +1,4 @@
+export { ask } from './ask';
 export { debate } from './debate';
 export { nearMisses } from './experiment/near-misses';
 export { solo } from './experiment/solo';

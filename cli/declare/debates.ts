@@ -108,7 +108,11 @@ export function declareDebates(program: Command): void {
     .option('--comment <text>', 'the reason, for the record')
     .option('--score <role.dimension=n>', 'with --override, such as optimist.grounding=3; repeat it', repeated)
     .addOption(new Option('--winner <side>', 'with --override').choices(['proposer', 'opponent', 'tie']))
-    .option('--correct <id=verdict:reason>', 'set a citation to verified or unsupported; repeat it. Alone it means --override', repeated)
+    .option(
+      '--correct <id=verdict:reason>',
+      'set a citation to verified or unsupported; repeat it. Alone it means --override',
+      repeated,
+    )
     .option('--source <path>', 'with --revise, a new source; repeat it', repeated)
     .option('--review-id <id>', 'refuse the answer unless this review is the open one')
     .option('--detach', 'do not wait for the debate to go on')
@@ -130,6 +134,23 @@ export function declareDebates(program: Command): void {
   )
     .option('-f, --file <file>', 'a changed brief')
     .action(async (id, question, options) => (await import('../commands/fork')).fork(id, question, options));
+
+  common(
+    program
+      .command('ask')
+      .description('answer a question from a finished debate and its sources, with receipts')
+      .argument('<id>')
+      .argument('<question>'),
+  )
+    .option(
+      '-m, --model <provider/model>',
+      "a model to answer in place of the debate's; repeat it for fallbacks",
+      repeated,
+    )
+    .option('--local', 'set up and use a model on this machine, with no key')
+    .option('--by <name>', 'who asks, for the record (default: your user name)')
+    .option('-v, --verbose', "show each call's model, time and tokens")
+    .action(async (id, question, options) => (await import('../commands/ask')).ask(id, question, options));
 
   common(program.command('doctor').description('check Temporal, the keys and every seated model'))
     .option('-m, --model <provider/model>', "check this model in place of the config's; repeat it", repeated)

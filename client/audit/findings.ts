@@ -1,5 +1,6 @@
 import { sha256 } from '../../archive/chain';
 import type { Inspector, Verification } from '../../archive/verify/report';
+import type { AskEvent } from '../../domain/debate/events';
 import type { Citation, QuoteCheck } from '../../domain/evidence/citation';
 import { oneLine } from '../../domain/text/printable';
 import { correctionsOf, corrects, type SignedCorrection } from '../../domain/review/correction';
@@ -31,7 +32,11 @@ function keyOfDispute({ subject, scores }: Dispute): string {
 /** What a checker gives. The first gave no quotes. */
 type Rechecked = Pick<Citation, 'check' | 'quotes'>;
 
-function citationProblem(citation: Citation, { check, quotes }: Rechecked, made: SignedCorrection[]): string | undefined {
+function citationProblem(
+  citation: Citation,
+  { check, quotes }: Rechecked,
+  made: SignedCorrection[],
+): string | undefined {
   const cited = `${citation.seat}'s citation "${oneLine(citation.quote || citation.claim, 60)}"`;
   const [recorded, computed] = [describeCheck(citation.check), describeCheck(check)];
   if (recorded !== computed || citation.check?.span?.hash !== check?.span?.hash) {
@@ -42,7 +47,11 @@ function citationProblem(citation: Citation, { check, quotes }: Rechecked, made:
   if (citation.corrected) {
     const { reviewer, reason } = citation.corrected;
     const isMade = made.some(
-      (one) => corrects(one, citation) && one.verdict === citation.verdict && one.reviewer === reviewer && one.reason === reason,
+      (one) =>
+        corrects(one, citation) &&
+        one.verdict === citation.verdict &&
+        one.reviewer === reviewer &&
+        one.reason === reason,
     );
     return isMade ? undefined : `${cited} is marked as corrected, but no review corrected it so`;
   }
@@ -56,6 +65,8 @@ export function createInspector(tally: Pick<Verification, 'citations' | 'scoring
   let concluded = false;
   const checks = new Map<string, Rechecked>();
   const lookups: Lookup[] = [];
+  /** By the run of each ask's workflow. */
+  const asks = new Map<string, { allowed: string[]; lookups: Lookup[] }>();
   let [documents, counted] = [new Documents([]), 0];
   const corrections: SignedCorrection[] = [];
   const signOff = new SignOffCheck();
@@ -63,16 +74,18 @@ export function createInspector(tally: Pick<Verification, 'citations' | 'scoring
   const unreviewed = new Map<string, string>();
 
   /** The grounder's verdict repeats a check, and a reviewer may have added sources in between. */
-  const recheck = (citation: Citation, sources: LoadedSource[], allowed: string[]): Rechecked => {
+  const recheck = (citation: Citation, sources: LoadedSource[], allowed: string[], own: Lookup[] = []): Rechecked => {
     if (sources.length === 0) return { check: null };
     const { turn, claim, source, quote, cites = [], calculation, given, check } = citation;
-    const key = sha256(JSON.stringify([turn, claim, source, quote, cites, calculation, given, check]));
+    const key = sha256(JSON.stringify([turn, claim, source, quote, cites, calculation, given, check, own]));
     const known = checks.get(key);
     if (known) return known;
     tally.citations += 1;
     if (counted !== sources.length) [documents, counted] = [new Documents(sources), sources.length];
     // A lookup that ended while the citation was being checked did not exist for that check.
-    const cited = lookups.filter(({ result }) => citation.quotes?.some(({ id }) => id.startsWith(`${result}.`)));
+    const cited = [...own, ...lookups].filter(({ result }) =>
+      citation.quotes?.some(({ id }) => id.startsWith(`${result}.`)),
+    );
     const stated = { claim, cites, calculation, given, ...(source && { source, quote }) };
     const made =
       check?.version === 2
@@ -82,18 +95,35 @@ export function createInspector(tally: Pick<Verification, 'citations' | 'scoring
     return made;
   };
 
+  const inspectAsk = ({ run_id, events }: AskEvent, sources: LoadedSource[]): string[] => {
+    const ask = asks.get(run_id) ?? { allowed: [], lookups: [] };
+    asks.set(run_id, ask);
+    return events.flatMap((event) => {
+      if (event.type === 'questioned') ask.allowed = event.settings.grounding.allowed;
+      if (event.type === 'lookup') ask.lookups.push(event.lookup);
+      return (event.type === 'replied' ? event.ask.citations : []).flatMap(
+        (citation) =>
+          citationProblem(citation, recheck(citation, sources, ask.allowed, ask.lookups), corrections) ?? [],
+      );
+    });
+  };
+
   return (event, sources) => {
     if (event.type === 'started' || event.type === 'resumed') settings = event.settings;
     if (event.type === 'started') corrections.push(...(event.precedent?.corrections ?? []));
     if (!settings) return [];
     const { allowed } = settings.grounding;
     const problemsOf = (citations: Citation[]): string[] =>
-      citations.flatMap((citation) => citationProblem(citation, recheck(citation, sources, allowed), corrections) ?? []);
+      citations.flatMap(
+        (citation) => citationProblem(citation, recheck(citation, sources, allowed), corrections) ?? [],
+      );
     const unsigned = signOff.add(event, settings);
     switch (event.type) {
       case 'lookup':
         lookups.push(event.lookup);
         return [];
+      case 'ask':
+        return inspectAsk(event, sources);
       case 'citations':
         return problemsOf(event.citations);
       case 'findings':

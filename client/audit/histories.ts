@@ -1,5 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { isGrpcServiceError, type Client } from '@temporalio/client';
+import type { Histories } from '../../archive/retention';
+import { askWorkflowId } from '../../domain/debate/ask';
 
 const GRPC_NOT_FOUND = 5;
 const REQUEST_MS = 15_000;
@@ -38,10 +40,23 @@ async function runsOf(client: Client, workflowId: string, known: string[]): Prom
   return [...runIds].map((runId) => ({ workflowId, runId }));
 }
 
+/** The IDs of the workflows of a debate's asks. One that was refused is not in the trail, and has its question too. */
+async function asksOf(client: Client, id: string, known: string[]): Promise<Set<string>> {
+  const workflowIds = new Set(known.map((ask) => askWorkflowId(id, ask)));
+  const prefix = askWorkflowId(id, '');
+  await client.withDeadline(Date.now() + REQUEST_MS, async () => {
+    const query = `WorkflowId STARTS_WITH ${JSON.stringify(prefix)}`;
+    // The query may ignore case.
+    for await (const { workflowId } of client.workflow.list({ query }))
+      if (workflowId.startsWith(prefix)) workflowIds.add(workflowId);
+  });
+  return workflowIds;
+}
+
 /** Deletes every run of the debates, and waits for it. Returns the debates of which Temporal still has a run. */
 export async function deleteHistories(
   client: Client,
-  debates: { id: string; run_ids: string[] }[],
+  debates: Histories[],
   say: (text: string) => void,
 ): Promise<string[]> {
   const {
@@ -51,8 +66,12 @@ export async function deleteHistories(
   // To Temporal a namespace that is not there is "not found" too, and that must not pass for a deleted run.
   await client.withDeadline(Date.now() + REQUEST_MS, () => service.describeNamespace({ namespace }));
   let runs: Run[] = [];
-  for (const { id, run_ids } of debates) {
-    for (const workflowExecution of await runsOf(client, id, run_ids)) {
+  const debateOf = new Map<string, string>();
+  for (const { id, run_ids, asks } of debates) {
+    const all = await runsOf(client, id, run_ids);
+    for (const ask of await asksOf(client, id, asks)) all.push(...(await runsOf(client, ask, [])));
+    for (const workflowExecution of all) {
+      debateOf.set(workflowExecution.workflowId, id);
       const found = await ifFound(client, () => service.deleteWorkflowExecution({ namespace, workflowExecution }));
       if (found) runs.push(workflowExecution);
     }
@@ -72,5 +91,5 @@ export async function deleteHistories(
       say('Waiting for Temporal to delete the histories (up to two minutes)…');
     }
   }
-  return [...new Set(runs.map(({ workflowId }) => workflowId))];
+  return [...new Set(runs.map(({ workflowId }) => debateOf.get(workflowId) as string))];
 }

@@ -100,7 +100,7 @@ export async function untilOpened(
   });
 }
 
-function refusalOf(error: Error): Error {
+export function refusalOf(error: Error): Error {
   const { type } = (error.cause ?? {}) as { type?: string };
   return new (type === BAD_INPUT ? InputError : NotOpenedError)(rootMessage(error));
 }

@@ -55,6 +55,13 @@ export async function chooseSeating(
   return { settings: seated };
 }
 
+/** The model that `--local` seated, if these settings are its work. */
+export function localModelOf({ models, grounding }: Settings): string | undefined {
+  const [id = '', ...others] = Object.keys(models);
+  const isLocal = others.length === 0 && models[id]?.timeout === LOCAL_TIMEOUT && !grounding.fit_window;
+  return isLocal ? /^ollama\/(.+)/.exec(id)?.[1] : undefined;
+}
+
 async function seatLocalModel(
   { home, env }: Project,
   say: Say,

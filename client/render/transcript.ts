@@ -16,6 +16,7 @@ import {
 } from '../../domain/render/document';
 import { usageText } from '../../domain/render/words';
 import { oneLine } from '../../domain/text/printable';
+import { asksSection } from './ask';
 import { toMarkdown } from './markdown';
 import { notices } from './notices';
 import { claimList, speech } from './speech';
@@ -73,6 +74,7 @@ export function transcriptBody(record: DebateRecord, { commands = true } = {}): 
         ],
       ),
     ),
+    asksSection(record),
   );
 }
 

@@ -1,6 +1,7 @@
 import type { Message } from '../models/call';
 import type { Conflict, Coverage, Gap, Lookup, Reading } from '../evidence/case-file';
 import type { Citation } from '../evidence/citation';
+import type { Ask } from './ask';
 import type { Memo, Ranking, Ruling } from './memo';
 import type { PromptMessage } from '../models/prompt';
 import type { DebateRecord, FinalStatus, Outcome, RedFlag, Routing, Turn } from './record';
@@ -85,6 +86,9 @@ export type EventBody =
   /** What a protocol's own `render` made of the result. */
   | { type: 'rendered'; blocks: Block[] }
   | { type: 'warning'; warning: string }
+  /** These two are only among an ask's events. */
+  | ({ type: 'questioned'; settings: Settings } & Pick<Ask, 'question' | 'by'>)
+  | { type: 'replied'; ask: Ask }
   | ({ type: 'finished' } & Ending);
 
 /** `seq` counts from 0 and carries on across a retry. */
@@ -96,3 +100,16 @@ export interface OutcomeEvent {
   at: string;
   outcome: Outcome;
 }
+
+/** Some of the events of one ask. They have a sequence of their own, so asks can run side by side. */
+export interface AskEvent {
+  type: 'ask';
+  at: string;
+  /** The ask's ID, and the run of its workflow. */
+  ask: string;
+  run_id: string;
+  events: DebateEvent[];
+}
+
+/** What the record is folded from. */
+export type RecordEvent = DebateEvent | OutcomeEvent | AskEvent;

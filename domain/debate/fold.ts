@@ -1,4 +1,4 @@
-import type { DebateEvent, OutcomeEvent, Started } from './events';
+import type { RecordEvent, Started } from './events';
 import type { DebateRecord } from './record';
 import { evenCoverage } from '../evidence/case-file';
 import { citationId, type Citation } from '../evidence/citation';
@@ -6,7 +6,7 @@ import { NO_PRECEDENT } from '../review/precedent';
 import { trialByStarter } from '../study/trials';
 import { usageOf, usageWith } from '../models/usage';
 
-export function foldRecord(events: Iterable<DebateEvent | OutcomeEvent>): DebateRecord | undefined {
+export function foldRecord(events: Iterable<RecordEvent>): DebateRecord | undefined {
   let record: DebateRecord | undefined;
   for (const event of events) {
     record = event.type === 'started' ? openRecord(event, event.at) : record && applyEvent(record, event);
@@ -59,6 +59,7 @@ export function openRecord(started: Started, at: string): DebateRecord {
     calls: [],
     usage: usageOf([]),
     outcome: null,
+    asks: [],
     warnings: [],
     error: null,
     failure: null,
@@ -70,17 +71,18 @@ export function upgradeRecord(record: DebateRecord): DebateRecord {
   return { ...openRecord({ type: 'started', run_id: '', ...record }, record.started_at), ...record };
 }
 
-export function applyEvent(record: DebateRecord, event: DebateEvent | OutcomeEvent): DebateRecord {
+export function applyEvent(record: DebateRecord, event: RecordEvent): DebateRecord {
   return { ...record, ...changesOf(record, event) };
 }
 
 const withId = (citation: Citation): Citation => ({ ...citation, id: citationId(citation) });
 
-function changesOf(record: DebateRecord, event: DebateEvent | OutcomeEvent): Partial<DebateRecord> {
+function changesOf(record: DebateRecord, event: RecordEvent): Partial<DebateRecord> {
   switch (event.type) {
     case 'started':
     case 'asking':
     case 'reading':
+    case 'questioned':
       return {};
     case 'resumed': {
       // The protocol runs again over the turns that it has, and reports afresh whatever still holds.
@@ -168,5 +170,9 @@ function changesOf(record: DebateRecord, event: DebateEvent | OutcomeEvent): Par
       };
     case 'outcome':
       return { outcome: event.outcome };
+    case 'replied':
+      return { asks: [...record.asks, event.ask] };
+    case 'ask':
+      return { asks: event.events.filter(({ type }) => type === 'replied').reduce(applyEvent, record).asks };
   }
 }

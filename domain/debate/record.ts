@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { askSchema } from './ask';
 import { briefSchema } from './brief';
 import { conflictSchema, coverageSchema, gapSchema, lookupSchema, readingSchema } from '../evidence/case-file';
 import { skippedFileSchema } from '../evidence/source';
@@ -134,6 +135,8 @@ export const anyRecordSchema = z.object({
   calls: z.array(callSchema),
   usage: usageSchema,
   outcome: outcomeSchema.nullable(),
+  /** In the order in which they were answered. */
+  asks: z.array(askSchema),
   warnings: z.array(z.string()),
   error: z.string().nullable(),
   /** The error in its three parts, when models' faults caused it. */

@@ -20,12 +20,16 @@ export function seatName(seat: string, settings: Settings): string {
 /** These serve a debate only when it has work for them, and no config has to seat them. */
 export const STAFF = ['reader', 'analyst', 'framer'];
 export const EMBEDDER = 'embedder';
+/** Answers questions about a debate that has ended. */
+export const ANSWERER = 'answerer';
+/** Whoever writes a debate's result. */
+export const WRITERS = ['synthesizer', 'judge', 'chairman'];
 
 /** The seat's own list, else the default one. With neither, the router chooses among the described models. */
 export function modelsOf(seat: string, { seats, models }: Settings): string[] {
   const own = seats[seat]?.model ?? seats.default?.model ?? (Object.keys(models).length > 0 ? [AUTO] : undefined);
   // A config that names every seat of its protocol lends the staff the models of whoever writes the result.
-  const lenders = STAFF.includes(seat) ? ['synthesizer', 'judge', 'chairman'] : [];
+  const lenders = STAFF.includes(seat) ? WRITERS : [];
   return own ?? lenders.map((lender) => seats[lender]?.model).find(Boolean) ?? [];
 }
 

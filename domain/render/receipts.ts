@@ -35,7 +35,8 @@ export const WHY_UNVERIFIED = {
 
 export function verdictMark({ verdict, source, check, corrected }: Citation, unverified = 'unverified'): Inline {
   if (verdict === 'verified') return emphasis(`(verified${corrected ? ` by ${corrected.reviewer}` : ''})`);
-  if (corrected) return emphasis(`(${unverified}: ${corrected.reviewer} ruled “${oneLine(corrected.reason, MAX_REASON)}”)`);
+  if (corrected)
+    return emphasis(`(${unverified}: ${corrected.reviewer} ruled “${oneLine(corrected.reason, MAX_REASON)}”)`);
   // Code's own reason names the figure. The grounder's is a model's prose, and stays in the record.
   const why =
     verdict === 'unsupported' && check?.problem
@@ -169,7 +170,8 @@ export class Receipts {
     ];
   }
 
-  private withMarks(text: string, [figure, ...rest]: string[]): Inline {
+  /** The text with a mark after each of these figures, which have no receipt. */
+  withMarks(text: string, [figure, ...rest]: string[]): Inline {
     const end = figure === undefined ? -1 : text.indexOf(figure) + figure.length;
     if (end < (figure?.length ?? 0)) return text;
     return [text.slice(0, end), ' ', emphasis(`(${this.words.noReceipt})`), this.withMarks(text.slice(end), rest)];

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { estimateRequest } from '../../client/debates/estimate';
 import type { DebateRequest } from '../../client/debates/request';
@@ -6,24 +5,16 @@ import type { Project } from '../../client/project';
 import type { Stores } from '../../client/stores';
 import { startDebate } from '../../client/debates/start';
 import type { App } from '../app';
-import { findDebate, requireClient, type Caller } from '../callers';
+import { findDebate, idOfKey, requireClient, type Caller } from '../callers';
 import { refusals } from '../errors';
-import { estimateSchema, startBodySchema, startedSchema, type StartBody } from '../schemas';
+import { estimateSchema, idempotencyKeySchema, startBodySchema, startedSchema, type StartBody } from '../schemas';
 import { readForm, type Upload } from '../uploads';
 
 const headersSchema = z.object({
-  'idempotency-key': z
-    .string()
-    .regex(/^[!-~]([ -~]{0,253}[!-~])?$/, 'expected up to 255 ASCII characters')
-    .optional()
-    .describe('The same key and brief again attach to the first debate. The same key with another brief is a 409.'),
+  'idempotency-key': idempotencyKeySchema.describe(
+    'The same key and brief again attach to the first debate. The same key with another brief is a 409.',
+  ),
 });
-
-/** Each name has keys of its own, so that nobody can reach, or block, another's debate by guessing one. */
-function idOfKey({ name }: Caller, key: string): string {
-  const hash = createHash('sha256').update(JSON.stringify([name ?? null, key]));
-  return `key-${hash.digest('hex').slice(0, 20)}`;
-}
 
 function requestOf(caller: Caller, body: StartBody, uploads: Upload[] = []): DebateRequest {
   const { brief, protocol, depth, review, started_by } = body;

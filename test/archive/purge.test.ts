@@ -37,9 +37,10 @@ test("a purge deletes every run's history, and finishes later when Temporal is a
   const place = new Place();
   const archive = await place.open();
   const runs = [await closedRun('gone'), await closedRun('gone'), await closedRun('gone')];
-  await closedRun('stays');
+  for (const workflowId of ['stays', 'gone/ask/answered', 'gone/ask/refused']) await closedRun(workflowId);
   // The archive never heard of the third run.
   await archive.append('gone', numbered([started('gone', {}, runs[0]), failed, resumed(runs[1]), completed]));
+  await archive.addAskEvents('gone', { ask: 'answered', run_id: 'one', events: numbered([completed]) });
   await archive.append('stays', debate('stays'));
   const { env, moot, json } = await commandsIn(place, {});
   const purge = ['audit', 'purge', 'gone', '--force', '--reason', 'erasure request'];
@@ -56,7 +57,8 @@ test("a purge deletes every run's history, and finishes later when Temporal is a
 
   for (const runId of runs)
     await expect(client.workflow.getHandle('gone', runId).fetchHistory()).rejects.toThrow(/not found/i);
-  await expect(client.workflow.getHandle('gone').describe()).rejects.toBeInstanceOf(WorkflowNotFoundError);
+  for (const workflowId of ['gone', 'gone/ask/answered', 'gone/ask/refused'])
+    await expect(client.workflow.getHandle(workflowId).describe()).rejects.toBeInstanceOf(WorkflowNotFoundError);
   expect((await client.workflow.getHandle('stays').fetchHistory()).events).not.toHaveLength(0);
   expect(await archive.custody.leftHistories()).toEqual([]);
   expect(await json('audit', 'purges')).toMatchObject([{ id: 'gone', reason: 'erasure request' }]);

@@ -44,7 +44,12 @@ test("a scoped token sees nothing of another client's, on any route", async () =
   const asAcme = (path: string, options = {}) => call(path, { token: 'acme', ...options });
 
   for (const id of [other.id, keyed.id, 'absent', 'last']) {
-    const posts = { '/reviews': { body: APPROVE }, '/cancel': { method: 'POST' }, '/retry': { method: 'POST' } };
+    const posts = {
+      '/reviews': { body: APPROVE },
+      '/asks': { body: { question: 'Why?' } },
+      '/cancel': { method: 'POST' },
+      '/retry': { method: 'POST' },
+    };
     const routes = Object.entries({
       '': {},
       '/events': {},

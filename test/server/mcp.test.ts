@@ -44,6 +44,11 @@ test('the official client starts a debate, follows it and reads the memo', async
   expect(h.requests('position')[0]!.text).toContain('fourteen engineers');
   expect((await use('read_memo', { id: 'last' })).text).toContain('## Recommendation: acquire');
   expect(await use('list_debates', { search: 'northwind' })).toMatchObject({ debates: [{ id: 'by-agent' }] });
+  await agent.listTools();
+  expect(await use('ask_debate', { id: 'last', question: 'Why?' })).toMatchObject({
+    question: 'Why?',
+    citations: [{ source: 'notes.md' }],
+  });
 });
 
 test('an agent chooses the depth, the date and the language', async () => {
@@ -69,6 +74,7 @@ test('an agent waits only as long as it asks, and cannot give or skip the review
   const { tools } = await agent.listTools();
   expect(tools.filter(({ annotations }) => !annotations?.readOnlyHint).map(({ name }) => name)).toEqual([
     'start_debate',
+    'ask_debate',
   ]);
 });
 

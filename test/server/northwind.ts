@@ -84,6 +84,7 @@ const MEMO = {
 export const northwind: Script = (request) => {
   const kind = kindOf(request);
   if (kind === 'memo') return { json: MEMO };
+  if (kind === 'response') return { json: { evidence: [VALUE], answer: 'Its value falls by nearly half.' } };
   if (kind === 'grounding') return { json: { supported: true, reason: 'The quote states the claim.' } };
   if (kind === 'score') {
     const doubts = request.model === 'judge_b' && request.text.includes('Haggling');

@@ -104,6 +104,15 @@ test('a reviewer signs in, starts a debate with uploads, watches it, overrides a
   expect(await prose(file)).toEqual(await prose(page));
   await inspect(file, 'file');
 
+  await page.getByRole('link', { name: 'Ask', exact: true }).click();
+  await page.getByLabel('Ask about this debate').fill('What if Harbourline leaves?');
+  await page.keyboard.press('Enter');
+  await see(page, /^Head of Risk · /);
+  await inspect(page, 'ask');
+  await click(page, 'Receipt 1: financial-review.pdf, p. 2');
+  expect(await page.locator('dialog mark').innerText()).toMatch(/^We value Northwind/);
+  await page.keyboard.press('Escape');
+
   await page.getByRole('link', { name: 'Transcript' }).click();
   await see(page, 'Judge B: score of Optimist');
   await inspect(page, 'transcript');

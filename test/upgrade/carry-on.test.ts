@@ -94,6 +94,12 @@ describe.each(releases())("on the engine's state that %s left", (release) => {
         expect(made.filter(({ turn }) => before.turns.some(({ key }) => key === turn))).toEqual([]);
       }
     }
+    const cited = await Promise.all((await moot.list()).map(({ id }) => moot.show(id)));
+    const { id } = cited.find(({ citations }) => citations.some(({ verdict }) => verdict === 'verified'))!;
+    expect(await project.json('ask', id, 'Is it growing?', '--by', 'Dana')).toMatchObject({
+      by: 'Dana',
+      citations: [{ verdict: 'verified', quotes: [{ id: 'D1.1' }] }],
+    });
     expect(await project.json('audit', 'verify')).toMatchObject({ ok: true, open: 0 });
   });
 });

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { PROTOCOLS } from '.';
 import type { Settings } from '../../domain/config/settings';
 import { shortHash, stableHash } from '../../domain/text/hash';
+import { ANSWERING, answerReply } from '../../prompts/answering';
 import { BASELINE, sampleReply } from '../../prompts/baseline';
 import { EVALUATOR, evaluationReply } from '../../prompts/evaluation';
 import { GROUNDING, groundingReply } from '../../prompts/grounding';
@@ -18,13 +19,13 @@ import { setupOf } from './setup';
 export const WORDINGS: Wording[] = [
   ...new Set(PROTOCOLS.flatMap(({ wordings = [] }) => wordings)),
   ...[EVIDENCE_RULES, CITING, READING, CROSS_CHECK, LOOKING_UP, GROUNDING, ROUTING, RECAP],
-  ...[BASELINE, SOLO, EVALUATOR],
+  ...[ANSWERING, BASELINE, SOLO, EVALUATOR],
 ];
 
 const REPLY_TYPES: ReplyType<unknown, unknown>[] = [
   ...PROTOCOLS.flatMap(({ replies = [] }) => replies),
   ...[findingsReply, crossCheckReply, groundingReply, routingReply],
-  ...[sampleReply, evaluationReply],
+  ...[answerReply, sampleReply, evaluationReply],
 ];
 
 export function schemaOf({ name, params }: ReplySpec): z.ZodType {

@@ -9,6 +9,7 @@ import {
   sharedSettingsSchema,
   type ProtocolSettings,
 } from '../../domain/config/settings';
+import { askedSchema, askIdSchema } from '../../domain/debate/ask';
 import { briefFields, briefInputSchema } from '../../domain/debate/brief';
 import { anyRecordSchema, debateIdSchema, trialSchema } from '../../domain/debate/record';
 import { webhookEntrySchema } from '../../domain/debate/webhook';
@@ -89,6 +90,18 @@ export type DebateInput = z.input<typeof debateInputSchema>;
 /** What another Temporal client sends. */
 export type WorkflowInput = Omit<DebateInput, 'profile' | 'resume' | 'trial' | 'trial_proof'>;
 export type ParsedInput = z.output<typeof debateInputSchema>;
+
+/** The input of the `ask` workflow. */
+export const askInputSchema = askedSchema.extend({
+  debate: z.string().max(1000),
+  id: askIdSchema,
+  /** Absent: the debate's own. */
+  settings: settingsSchema.optional(),
+  /** They answer and check in place of the debate's models. */
+  models: z.array(z.string().max(300)).max(10).optional(),
+  profile: debateInputSchema.shape.profile,
+});
+export type AskInput = z.infer<typeof askInputSchema>;
 
 export const recordSchema = anyRecordSchema.extend({ settings: settingsSchema });
 

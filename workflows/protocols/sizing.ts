@@ -7,7 +7,7 @@ import { amountsOf, firstChoice, lineupFor, ownSteps, type Setup } from './costs
 import type { Step } from './definition';
 
 /** For a model whose window neither the config, its server nor the catalogue gives. */
-const ASSUMED_WINDOW = 32_000;
+export const ASSUMED_WINDOW = 32_000;
 /** The most that one prompt is given, whatever the window: a dossier is sent, and archived, for every turn. */
 const MAX_ROOM = 800_000;
 const INSTRUCTIONS = 1200;

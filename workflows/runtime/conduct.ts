@@ -91,7 +91,7 @@ async function prepare(input: ParsedInput, journal: Journal): Promise<Prepared> 
 }
 
 /** Even a bug ends the debate as failed: left to Temporal it would hang, and `retry` loses none of its turns. */
-function endingOf(error: unknown): Ending {
+export function endingOf(error: unknown): Ending {
   if (error instanceof Rejected) return { status: 'rejected', error: null };
   if (isCancellation(error)) return { status: 'cancelled', error: null };
   return {

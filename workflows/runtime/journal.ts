@@ -23,7 +23,13 @@ export const PAYLOAD_CHARACTERS = 300_000;
 
 /** Queries serve the newest events, so the archive may lag this far and spare fast debates its activities. */
 const ARCHIVE_LAG_MS = 20_000;
-const ARCHIVED_AT_ONCE: EventBody['type'][] = ['review_opened', 'approved', 'review_closed', 'sources_added', 'finished'];
+const ARCHIVED_AT_ONCE: EventBody['type'][] = [
+  'review_opened',
+  'approved',
+  'review_closed',
+  'sources_added',
+  'finished',
+];
 
 /** The debate's events, the record that they fold to, and their way into the archive. */
 export class Journal {
@@ -113,7 +119,12 @@ export class Journal {
         // Release 0.1.0 sent each prompt again, and its pages must stay as they were.
         const page = pageOf(this.since(this.archived), this.record.procedure > 1 ? withoutTemplate : undefined);
         const { count = page.length } =
-          (await archiveEvents({ id: this.record.id, events: page, sources: this.archivedSources })) ?? {};
+          (await archiveEvents({
+            id: this.record.id,
+            events: page,
+            sources: this.archivedSources,
+            ask: this.prepared?.ask,
+          })) ?? {};
         // On a replay after an upgrade the page may be of another size, so the activity says how many it was given.
         const events = this.since(this.archived).slice(0, count);
         const deliveries = announce(this.prepared as Prepared, events);

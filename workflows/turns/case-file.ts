@@ -67,7 +67,7 @@ export class CaseFile {
     const compares = Boolean(rulesOf(debate.record).cites) && settings.reading.mode === 'auto';
 
     if (plan.dossier) {
-      this.file({ dossier: plan.dossier, counts: { found: 0, failed: 0, merged: 0, left_out: 0 } });
+      this.adopt({ ...plan, dossier: plan.dossier });
       if (compares && plan.mode === 'whole' && inForce(brief.sources).length > 1) await this.compare();
       // The analyst's call may have shown that the key allows no prompt so long.
       if (this.isOutgrown) await this.update();
@@ -95,6 +95,12 @@ export class CaseFile {
     if (refused.length > 0) await this.compile(refused);
     debate.note({ type: 'findings', findings: findings.map((finding) => debate.citations.withConflict(finding)) });
     await this.measure();
+  }
+
+  /** Shows the sources by a plan that has its dossier, with no reading. */
+  adopt(plan: ReadingPlan & { dossier: StoredDossier }): void {
+    [this.plan, this.budget.spare] = [plan, plan.spare];
+    this.file({ dossier: plan.dossier, counts: { found: 0, failed: 0, merged: 0, left_out: 0 } });
   }
 
   /** Records how much of the sources has been put before some model so far. */

@@ -242,10 +242,10 @@ export class Debate {
   }
 
   /** Lets the calls in flight end, whatever ended the debate. */
-  async windDown(): Promise<void> {
+  async windDown({ measure = true } = {}): Promise<void> {
     await this.asker.stop();
     await this.citations.settled().catch(() => undefined);
-    if (this.numbered) await this.caseFile.measure();
+    if (measure && this.numbered) await this.caseFile.measure();
   }
 
   private async route(): Promise<void> {

@@ -13,6 +13,7 @@ import { Problem } from '../parts/basics';
 import { Dialog } from '../parts/dialog';
 import { SourceDialog } from '../parts/source-dialog';
 import { label } from '../words';
+import { Asks } from './asks';
 import { Documents } from './documents';
 import { Panel } from './panel';
 import { ReviewForm } from './review';
@@ -92,14 +93,21 @@ export function Debate({ id, tab: asked }: { id: string; tab: string | undefined
 
   const review = record.reviews.find(({ state }) => state === 'open');
   const hasDocuments = record.brief.sources.length + record.skipped.length + record.lookups.length > 0;
-  const tabs = ['memo', ...(review ? ['review'] : []), ...(hasDocuments ? ['documents'] : []), 'panel', 'transcript'];
+  const tabs = [
+    'memo',
+    ...(review ? ['review'] : []),
+    ...(isOpen(record.status) ? [] : ['ask']),
+    ...(hasDocuments ? ['documents'] : []),
+    'panel',
+    'transcript',
+  ];
   // With no tab chosen, the view follows the debate: the panel, then a review, then the memo.
   const fitting = review ? 'review' : !isOpen(record.status) && conclusionOf(record) ? 'memo' : 'panel';
   const tab = asked && tabs.includes(asked) ? asked : fitting;
 
   return (
     <Sources.Provider value={{ open: setSpan }}>
-      <div class={tab === 'memo' || tab === 'transcript' ? 'debate reading' : 'debate'}>
+      <div class={['memo', 'ask', 'transcript'].includes(tab) ? 'debate reading' : 'debate'}>
         <Heading record={record} />
         <div class="toolbar">
           <nav class="tabs" aria-label="This debate">
@@ -118,6 +126,7 @@ export function Debate({ id, tab: asked }: { id: string; tab: string | undefined
         {asked === 'review' && !review && <p class="notice">No review is open: it has been answered or closed.</p>}
         {tab === 'memo' && <Memo record={record} />}
         {tab === 'review' && review && <ReviewForm key={review.id} record={record} review={review} />}
+        {tab === 'ask' && <Asks record={record} />}
         {tab === 'panel' && <Panel record={record} speaking={speaking} reading={reading} />}
         {tab === 'documents' && <Documents record={record} reading={reading} />}
         {tab === 'transcript' && <Transcript record={record} />}

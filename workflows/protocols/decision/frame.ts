@@ -19,5 +19,8 @@ export async function frame(debate: Debate): Promise<void> {
 
   const { open, options, no_decision } = turn.content;
   if (open && options.length > 1) debate.note({ type: 'framed', options });
-  if (no_decision) debate.warn('This question does not ask for a decision. `-p council` suits it better.');
+  if (no_decision)
+    debate.warn(
+      'This question does not ask for a decision. `-p council` suits it better, or `moot ask` if it is about an earlier debate or its documents.',
+    );
 }
