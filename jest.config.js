@@ -2,6 +2,7 @@
 const ES_MODULES = [
   '(mdast-util|micromark|unist-util)[^/]*',
   ...['character-entities', 'decode-named-character-reference', 'devlop', 'longest-streak', 'markdown-table', 'zwitch'],
+  ...['openid-client', 'oauth4webapi', 'jose'],
   ...['get-port', 'p-queue', 'p-timeout'],
   ...['franc-min', 'trigram-utils', 'n-gram', 'collapse-white-space'],
 ];

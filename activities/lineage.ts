@@ -29,7 +29,10 @@ export function markAdded(sources: SourceRef[], parent: DebateRecord | undefined
 /** Undefined for another client's debate, whose findings a fork may not use. */
 export async function parentOf(archive: Archive, { parent, brief }: { parent?: string | null; brief: { client?: string } }): Promise<DebateRecord | undefined> {
   const record = parent ? await archive.record(parent) : undefined;
-  return record?.brief.client === undefined || record.brief.client === brief.client ? record : undefined;
+  const theirs = record?.brief.client;
+  if (theirs === undefined) return record;
+  const identify = await archive.identifier();
+  return brief.client !== undefined && identify(theirs) === identify(brief.client) ? record : undefined;
 }
 
 export function readBy({ turns, brief }: DebateRecord): ReadPart[] {

@@ -4,6 +4,8 @@ import type { DebateEvent } from '../domain/debate/events';
 import type { DebateRecord, DebateSummary, Outcome, Status } from '../domain/debate/record';
 import type { Snapshot, SourceRef } from '../domain/evidence/source';
 import { appendAskEvents, appendEvents, appendOutcome, type AskBatch } from './append';
+import type { Identify } from './client-identity';
+import { identifier, listClients, type KnownClient } from './clients';
 import { encryptingCodec, keylessCodec } from './codec';
 import { readContext, sourcesOfContext } from './context';
 import { createCustody, type Custody } from './custody';
@@ -63,25 +65,28 @@ export interface Archive {
   addAskEvents(id: string, batch: AskBatch): Promise<void>;
   /** That client's completed debates, best match first. Confidential ones are among them. */
   related(client: string, text: string, limit: number): Promise<DebateRecord[]>;
+  clients(): Promise<KnownClient[]>;
+  /** Tells which spellings are one client, as things stand now. */
+  identifier(): Promise<Identify>;
   contextSources(client: string): Promise<SourceRef[]>;
   /** A code for the message that only those who can open this archive can make. */
   authenticate(purpose: Purpose, message: string): Promise<string>;
   close(): Promise<void>;
 }
 
-function createAccess(store: Store, keyring: Keyring, signer: Signer | undefined): Access {
+function createAccess(store: Store, keyring: Keyring, signer: Signer | undefined, apart: string[]): Access {
   return {
     async read(action) {
       const vault = await keyring.forReading();
-      return store.read((db) => action({ db, vault }));
+      return store.read((db) => action({ db, vault, apart }));
     },
     async readSteady(action) {
       const vault = await keyring.forReading();
-      return store.readSteady((db) => action({ db, vault }));
+      return store.readSteady((db) => action({ db, vault, apart }));
     },
     async write(action) {
       const vault = await keyring.forWriting();
-      return store.write((db) => action({ db, vault, signer, lock: (name) => store.lock(db, name) }));
+      return store.write((db) => action({ db, vault, apart, signer, lock: (name) => store.lock(db, name) }));
     },
   };
 }
@@ -100,7 +105,7 @@ export async function openArchive({
     await store.close();
     throw error;
   });
-  const access = createAccess(store, keyring, signer);
+  const access = createAccess(store, keyring, signer, config.apart ?? []);
   const { read, write } = access;
 
   return {
@@ -134,6 +139,8 @@ export async function openArchive({
     addOutcome: (id, outcome) => write((writer) => appendOutcome(writer, id, outcome)),
     addAskEvents: (id, batch) => write((writer) => appendAskEvents(writer, id, batch)),
     related: (client, text, limit) => read((reader) => findRelated(reader, client, text, limit)),
+    clients: () => read(listClients),
+    identifier: () => read(identifier),
     contextSources: async (client) => sourcesOfContext(await read((reader) => readContext(reader, client))),
     authenticate: (purpose, message) => authenticate(access, purpose, message),
     close: () => store.close(),

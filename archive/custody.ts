@@ -1,7 +1,7 @@
 import type { ArchiveConfig } from '../domain/config/config';
 import { toMillis } from '../domain/config/duration';
 import { messageOf, MootError } from '../domain/errors';
-import { changeContext, readContext, readContexts, type ClientContext, type ContextChange } from './context';
+import { changeContext, mergeContexts, readContext, readContexts, type ClientContext, type ContextChange } from './context';
 import { exportDebate, type Exported } from './export';
 import { parseMasterKey, type Keyring } from './keyring';
 import { writeLedger, type Attribution } from './ledger';
@@ -39,6 +39,7 @@ export interface Custody {
   contexts(): Promise<ClientContext[]>;
   context(client: string): Promise<ClientContext>;
   changeContext(client: string, change: ContextChange): Promise<ClientContext>;
+  mergeContexts(client: string): Promise<ClientContext>;
 }
 
 interface Parts {
@@ -87,6 +88,7 @@ export function createCustody({ access, store, keyring, signer, config }: Parts)
     },
     contexts: () => read(readContexts),
     context: (client) => read((reader) => readContext(reader, client)),
+    mergeContexts: (client) => writeDurably((writer) => mergeContexts(writer, client)),
     changeContext: (client, change) => writeDurably((writer) => changeContext(writer, client, change)),
   };
 }

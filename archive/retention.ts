@@ -3,6 +3,9 @@ import type { ArchiveConfig } from '../domain/config/config';
 import { toMillis } from '../domain/config/duration';
 import { ConflictError } from '../domain/errors';
 import { isOpen } from '../domain/debate/record';
+import { sameName } from '../domain/text/names';
+import type { Identify } from './client-identity';
+import { identifier } from './clients';
 import { isStorable, requireDebate, summaryLabel } from './debate-row';
 import { ledgerOf, parseLedgerRow, writeLedger, type Attribution } from './ledger';
 import { readAskEvents, readEvents } from './reading';
@@ -49,20 +52,33 @@ export async function changeHold(
 ): Promise<void> {
   await writer.lock('archive');
   if ('debate' in target) await requireDebate(writer, target.debate);
-  const held = (await readHolds(writer)).some((hold) => keyOf(hold) === keyOf(target));
-  if (type === 'released' && !held) throw new ConflictError(`there is no hold on ${keyOf(target)}`);
-  if ('debate' in target) await writeLedger(writer, target.debate, { type, by, reason });
-  else await writeLedger(writer, null, { type, client: target.client, by, reason });
+  const identify = await identifier(writer);
+  const isMeant = (hold: HoldTarget): boolean =>
+    'client' in hold && 'client' in target ? identify(hold.client) === identify(target.client) : keyOf(hold) === keyOf(target);
+  // The ledger lifts a hold under the spelling that placed it.
+  const targets = type === 'held' ? [target] : (await readHolds(writer)).filter(isMeant);
+  if (targets.length === 0) throw new ConflictError(`there is no hold on ${keyOf(target)}`);
+  for (const one of targets) {
+    if ('debate' in one) await writeLedger(writer, one.debate, { type, by, reason });
+    else await writeLedger(writer, null, { type, client: one.client, by, reason });
+  }
 }
 
-function purgeStatusOf({ vault }: Reader, row: DebateRow, holds: Hold[], config: ArchiveConfig): PurgeStatus {
+/** The exception for its own spelling, or else the longest for any spelling of its client. */
+function retentionOf(client: string | null, config: ArchiveConfig, identify: Identify): number {
+  const own = Object.entries(config.clients).filter(([name]) => client !== null && identify(name) === identify(client));
+  const exact = own.find(([name]) => name === client)?.[1];
+  const chosen = exact ? [exact] : own.length > 0 ? own.map(([, entry]) => entry) : [config];
+  return Math.max(...chosen.map(({ retention }) => toMillis(retention)));
+}
+
+function purgeStatusOf({ vault }: Reader, row: DebateRow, holds: Hold[], config: ArchiveConfig, identify: Identify): PurgeStatus {
   const { client } = vault.parse<{ client: string | null }>(row.summary, summaryLabel(row.id));
-  const own = client !== null && Object.hasOwn(config.clients, client) ? config.clients[client] : undefined;
   const ended = isOpen(row.status) || row.ended_at === null ? null : Date.parse(row.ended_at);
   return {
     id: row.id,
-    keep_until: ended === null ? null : new Date(ended + toMillis((own ?? config).retention)).toISOString(),
-    hold: holds.find((hold) => ('debate' in hold ? hold.debate === row.id : hold.client === client)) ?? null,
+    keep_until: ended === null ? null : new Date(ended + retentionOf(client, config, identify)).toISOString(),
+    hold: holds.find((hold) => ('debate' in hold ? hold.debate === row.id : sameName(hold.client, client))) ?? null,
   };
 }
 
@@ -81,7 +97,8 @@ export async function findExpired(reader: Reader, config: ArchiveConfig): Promis
     .orderBy('ended_at')
     .execute();
   const holds = await readHolds(reader);
-  return rows.map((row) => purgeStatusOf(reader, row, holds, config)).filter(isExpired);
+  const identify = await identifier(reader);
+  return rows.map((row) => purgeStatusOf(reader, row, holds, config, identify)).filter(isExpired);
 }
 
 /** Throws the reason why the debate may not be purged. `early` waives its retention, and nothing waives a hold. */
@@ -92,7 +109,7 @@ export async function requirePurgeable(
   early: boolean,
 ): Promise<DebateRow> {
   const row = await requireDebate(reader, id);
-  const purgeStatus = purgeStatusOf(reader, row, await readHolds(reader), config);
+  const purgeStatus = purgeStatusOf(reader, row, await readHolds(reader), config, await identifier(reader));
   const { hold, keep_until } = purgeStatus;
   if (hold) throw new ConflictError(`debate ${id} is under a legal hold on ${keyOf(hold)}: release that first`);
   if (keep_until === null) throw new ConflictError(`debate ${id} has not ended: cancel it first`);

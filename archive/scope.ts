@@ -5,6 +5,8 @@ import type { Vault } from './vault';
 export interface Reader {
   db: Db;
   vault: Vault;
+  /** Spellings of one client's name that have different tokens. */
+  apart: string[];
 }
 
 /** One transaction. Take a debate's lock before the archive's, which guards the ledger and the use of snapshots. */

@@ -1,5 +1,6 @@
 import { InputError } from '../domain/errors';
 import type { DebateRecord, DebateSummary, Status } from '../domain/debate/record';
+import { spellingsOf } from './clients';
 import { isStorable, summaryLabel } from './debate-row';
 import { readRecord } from './reading';
 import type { Reader } from './scope';
@@ -43,8 +44,9 @@ function count(value: number, name: string): number {
   return value;
 }
 
-export async function listDebates({ db, vault }: Reader, filter: ListFilter): Promise<DebateSummary[]> {
-  const clients = filter.client === undefined ? undefined : [filter.client].flat();
+export async function listDebates(reader: Reader, filter: ListFilter): Promise<DebateSummary[]> {
+  const { db, vault } = reader;
+  const clients = filter.client === undefined ? undefined : await spellingsOf(reader, [filter.client].flat());
   const statuses = filter.status === undefined ? undefined : [filter.status].flat();
   const words = filter.text?.trim() ? wordsOf(filter.text) : undefined;
   if ([clients, statuses, words].some((wanted) => wanted?.length === 0)) return [];
@@ -111,11 +113,12 @@ export async function findRelated(
   limit: number,
 ): Promise<DebateRecord[]> {
   const { db, vault } = reader;
+  const spellings = await spellingsOf(reader, [client]);
   const rows = await db
     .selectFrom('debates')
     .innerJoin('terms', 'debate_id', 'id')
     .select(['id', 'terms'])
-    .where('client', 'in', vault.tags('client', client))
+    .where('client', 'in', spellings.flatMap((name) => vault.tags('client', name)))
     .where('status', '=', 'completed')
     .orderBy('started_at', 'desc')
     .limit(MAX_RECALLED_FROM)
@@ -140,7 +143,7 @@ export async function findRelated(
     if (records.length >= count(limit, 'limit')) break;
     const record = await readRecord(reader, id);
     // The listing row is only an index, so the client is checked against the trail.
-    if (record?.brief.client === client && !record.trial) records.push(record);
+    if (record && spellings.includes(record.brief.client ?? '') && !record.trial) records.push(record);
   }
   return records;
 }

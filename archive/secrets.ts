@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import type { Access, Reader } from './scope';
 
-export type Purpose = 'attestation' | 'codec' | 'trial' | 'ask' | 'chat';
+export type Purpose = 'attestation' | 'codec' | 'trial' | 'ask' | 'chat' | 'session';
 
 const labelOf = (purpose: Purpose): string => `secret ${purpose}`;
 

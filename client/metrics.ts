@@ -43,6 +43,7 @@ export async function readMetrics(archive: Archive, filter: MetricsFilter = {}):
   const whole = new Tally();
   const periods = new Keyed(() => new Tally());
   const clients = new Keyed<Tally, string | null>(() => new Tally());
+  const names = new Map((await archive.clients()).flatMap(({ name, spellings }) => spellings.map((one) => [one, name])));
   let trials_left_out = 0;
 
   for await (const id of idsOf(archive, filter)) {
@@ -57,7 +58,7 @@ export async function readMetrics(archive: Archive, filter: MetricsFilter = {}):
     const tallies = [
       whole,
       periods.of(periodStart(dayOf(record.started_at), period)),
-      clients.of(record.brief.client ?? null),
+      clients.of(names.get(record.brief.client ?? '') ?? record.brief.client ?? null),
     ];
     for (const tally of tallies) tally.add(record, seconds);
   }

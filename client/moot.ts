@@ -88,6 +88,11 @@ export class Moot {
     return this.stores.archive.list(filter);
   }
 
+  /** Those that have a debate or a context, each once whatever the case or spacing of its name. */
+  async clients(): Promise<{ name: string }[]> {
+    return (await this.stores.archive.clients()).map(({ name }) => ({ name }));
+  }
+
   reviews(filter?: Pick<ListFilter, 'client' | 'limit' | 'offset'>): Promise<OpenReview[]> {
     return reviewQueue(this.stores.archive, filter);
   }

@@ -1,5 +1,6 @@
 import { basename, dirname, isAbsolute, normalize } from 'node:path';
 import type { z } from 'zod';
+import { spellingsApart } from '../domain/config/access';
 import type { Config } from '../domain/config/config';
 import { InputError } from '../domain/errors';
 import { builtIn, PROTOCOLS } from '../workflows/protocols';
@@ -56,6 +57,8 @@ function configSchema(baseDir: string, env: NodeJS.ProcessEnv): z.ZodType<Config
     const folder = prompts_dir && resolvePath(baseDir, prompts_dir);
     const found = folder && statOf(folder)?.isDirectory();
     if (folder && !found) report(['prompts_dir'], 'there is no such folder: give its path from the config file');
+    const access = resolveServer(server, env);
+    const apart = spellingsApart(access);
     return {
       ...(protocol && { protocol }),
       ...(protocols.length > 0 && {
@@ -68,9 +71,9 @@ function configSchema(baseDir: string, env: NodeJS.ProcessEnv): z.ZodType<Config
       settings: { ...settings, prompts: found ? readPrompts(folder) : {} },
       providers: resolveProviders(providers, { env, baseDir }, report),
       print: { ...print, fonts: print.fonts.map((font) => resolvePath(baseDir, font)) },
-      server: resolveServer(server, env),
+      server: access,
       webhooks: resolveWebhooks(webhooks, env, report),
-      archive: { ...archive, ...(archive.signing_key && { signing_key: resolvePath(baseDir, archive.signing_key) }) },
+      archive: { ...archive, ...(apart.length > 0 && { apart }), ...(archive.signing_key && { signing_key: resolvePath(baseDir, archive.signing_key) }) },
     };
   });
 }

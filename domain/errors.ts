@@ -8,6 +8,16 @@ export class InputError extends MootError {
   override name = 'InputError';
 }
 
+/** A value that failed its schema. The message names fields as a program sends them, and `plain` as a form shows them. */
+export class InvalidInput extends InputError {
+  constructor(
+    message: string,
+    readonly plain: string,
+  ) {
+    super(message);
+  }
+}
+
 export class NotFoundError extends InputError {
   override name = 'NotFoundError';
 }

@@ -1,7 +1,7 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { ForbiddenError } from '../client/debates/review';
-import { ConflictError, InputError, messageOf, MootError, NotFoundError } from '../domain/errors';
+import { ConflictError, InputError, InvalidInput, messageOf, MootError, NotFoundError } from '../domain/errors';
 
 /** A refusal that only HTTP has a word for. */
 export class HttpError extends MootError {
@@ -25,10 +25,15 @@ const MEANINGS = {
   503: 'Temporal, a worker or the archive is away.',
 };
 
+const refusalSchema = z.object({
+  error: z.string(),
+  message: z.string().optional().describe("The same in a form's words, where `error` names fields."),
+});
+
 /** The refusals that any route can give, and these. */
 export function refusals(...more: (keyof typeof MEANINGS)[]): Record<number, z.ZodType> {
   const statuses = [400, 401, 403, 429, 503, ...more] as const;
-  return Object.fromEntries(statuses.map((code) => [code, z.object({ error: z.string() }).describe(MEANINGS[code])]));
+  return Object.fromEntries(statuses.map((code) => [code, refusalSchema.describe(MEANINGS[code])]));
 }
 
 function statusOf(error: FastifyError): number {
@@ -52,6 +57,6 @@ export function answerErrors(
     if (status >= 500) say(`${request.method} ${request.routeOptions.url}: ${messageOf(error)}`);
     if (status === 401) reply.header('www-authenticate', 'Bearer');
     const message = status === 500 ? "Something went wrong. The server's log has the cause." : messageOf(error);
-    void reply.code(status).type('application/json').send({ error: message });
+    void reply.code(status).type('application/json').send({ error: message, ...(error instanceof InvalidInput && { message: error.plain }) });
   };
 }

@@ -1,4 +1,5 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { Archive } from '../archive/archive';
 import { ForbiddenError } from '../client/debates/review';
 import type { Right, ServerConfig } from '../domain/config/access';
 import { isLoopback } from '../domain/models/network';
@@ -33,12 +34,12 @@ function parseUrl(text: string | undefined): URL | undefined {
 }
 
 /** Every request passes here before its body is read: where it comes from, how often, and on whose authority. */
-export function guard(app: FastifyInstance, config: ServerConfig, loopback: boolean): void {
+export function guard(app: FastifyInstance, archive: Archive, config: ServerConfig, loopback: boolean): void {
   const publicUrl = parseUrl(config.public_url);
   const countRequest = app.createRateLimit({
     max: config.requests_per_minute,
     timeWindow: 60_000,
-    keyGenerator: ({ caller, ip }) => caller?.sha256 ?? ip,
+    keyGenerator: ({ caller, ip }) => caller?.sha256 ?? caller?.account ?? ip,
   });
 
   /** A site can point its own name at 127.0.0.1. Off loopback there are tokens, which that would not get it. */
@@ -67,17 +68,18 @@ export function guard(app: FastifyInstance, config: ServerConfig, loopback: bool
     checkHost(request);
     await checkOrigin(request, reply);
 
-    const caller = findCaller(config.tokens, request.headers.authorization);
-    if (caller) request.caller = caller;
+    const { needs = 'nothing' } = request.routeOptions.config;
+    const rights = needs === 'nothing' || needs === 'token' ? ['read' as const] : [needs].flat();
+    const caller = await findCaller(archive, config, request.headers.authorization, rights);
+    if (typeof caller !== 'string') request.caller = caller;
     const count = await countRequest(request);
     if (!count.isAllowed && count.isExceeded) {
       reply.header('retry-after', count.ttlInSeconds);
       throw new HttpError(429, `Over ${count.max} requests a minute. Try again in ${count.ttlInSeconds} s.`);
     }
 
-    const { needs = 'nothing' } = request.routeOptions.config;
     if (needs === 'nothing') return;
-    if (!caller) throw new HttpError(401, 'Send a valid token, as "Authorization: Bearer TOKEN".');
+    if (typeof caller === 'string') throw new HttpError(401, caller);
     if (needs !== 'token') for (const right of [needs].flat()) requireRight(caller, right);
   });
 }

@@ -6,22 +6,25 @@ import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { z } from 'zod';
 import type { Project, Say } from '../client/project';
 import type { Stores } from '../client/stores';
-import { checkTokens } from '../domain/config/access';
-import { InputError, messageOf, NotFoundError } from '../domain/errors';
+import { checkTokens, spellingsApart } from '../domain/config/access';
+import { InputError, InvalidInput, messageOf, NotFoundError } from '../domain/errors';
 import { isLoopback } from '../domain/models/network';
-import { describeProblems } from '../domain/text/problems';
+import { describeProblems, plainProblems } from '../domain/text/problems';
 import type { App } from './app';
 import { answerErrors, HttpError } from './errors';
 import { FORM_LIMITS } from './form-limits';
 import { guard } from './guard';
+import { LiveProject } from './live-project';
 import { describeApi } from './openapi';
 import { askRoutes } from './routes/asks';
+import { clientRoutes } from './routes/clients';
 import { codecRoutes } from './routes/codec';
 import { debateRoutes } from './routes/debates';
 import { eventRoutes } from './routes/events';
 import { metricsRoutes } from './routes/metrics';
 import { pageRoutes } from './routes/page';
 import { reviewRoutes } from './routes/reviews';
+import { signInRoutes } from './routes/sign-in';
 import { startRoutes } from './routes/start';
 import { MAX_JSON_BYTES } from './uploads';
 
@@ -46,12 +49,15 @@ export async function startHttpServer(
   const exposed = [at.host, config.public_url && new URL(config.public_url).hostname].find(
     (host) => host !== undefined && !isLoopback(host),
   );
-  if (exposed !== undefined && config.tokens.length === 0) {
+  if (exposed !== undefined && config.tokens.length === 0 && !config.oidc) {
     throw new InputError(
       `Serving beyond this machine (${exposed}) needs a token. Set MOOT_API_TOKEN to the output of ` +
-        '`openssl rand -hex 32`, or name tokens under server.tokens in moot.yaml.',
+        '`openssl rand -hex 32`, or set server.tokens or server.oidc in moot.yaml.',
     );
   }
+  const apart = spellingsApart(config).map((name) => `"${name}"`);
+  if (apart.length > 0)
+    say(`${apart.join(', ')} stay separate clients, since they have different tokens or groups. To merge them, spell them alike under server in moot.yaml.`);
   await stores.temporal.connect();
 
   const app = await createApp(stores, project, say, isLoopback(at.host));
@@ -83,7 +89,7 @@ async function createApp(stores: Stores, project: Project, say: Say, loopback: b
 
   app.setValidatorCompiler<z.ZodType>(({ schema }) => (value) => {
     const parsed = schema.safeParse(value);
-    return parsed.success ? { value: parsed.data } : { error: new InputError(describeProblems(parsed.error)) };
+    return parsed.success ? { value: parsed.data } : { error: new InvalidInput(describeProblems(parsed.error), plainProblems(parsed.error)) };
   });
   // A reply is the client library's own value. Its schema documents it, and must not drop a newer field.
   app.setSerializerCompiler(() => (value) => JSON.stringify(value));
@@ -92,7 +98,7 @@ async function createApp(stores: Stores, project: Project, say: Say, loopback: b
 
   await app.register(rateLimit, { global: false });
   await app.register(multipart, { limits: FORM_LIMITS });
-  guard(app, config, loopback);
+  guard(app, stores.archive, config, loopback);
   // Before the body is read, so that its faults do not hide this one.
   app.addHook('onRequest', async ({ is404, url }, reply) => {
     if (!is404) return;
@@ -102,11 +108,14 @@ async function createApp(stores: Stores, project: Project, say: Say, loopback: b
     throw new HttpError(405, `This route takes ${allowed.join(', ')}.`);
   });
   await describeApi(app);
-  startRoutes(app, stores, project);
-  debateRoutes(app, stores, project, say);
+  const live = new LiveProject(project);
+  startRoutes(app, stores, live);
+  debateRoutes(app, stores, live, say);
   eventRoutes(app, stores, say);
   reviewRoutes(app, stores, project, say);
   askRoutes(app, stores, project, say);
+  clientRoutes(app, stores.archive);
+  signInRoutes(app, stores.archive, project, say);
   metricsRoutes(app, stores.archive);
   pageRoutes(app, stores, project);
   codecRoutes(app, stores, config.tokens);

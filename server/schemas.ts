@@ -24,7 +24,7 @@ export const startBodySchema = debateInputSchema
   .extend({ brief: briefBodySchema });
 export type StartBody = z.infer<typeof startBodySchema>;
 
-export const reviewBodySchema = reviewAnswerSchema.omit({ attestation: true }).extend({
+export const reviewBodySchema = reviewAnswerSchema.omit({ attestation: true, account: true }).extend({
   reviewer: reviewAnswerSchema.shape.reviewer
     .optional()
     .describe("Required, except with a named token, whose holder's name takes its place."),
@@ -113,13 +113,20 @@ export const protocolSummarySchema = z.object({
 });
 
 export const sessionSchema = z.object({
-  name: z.string().nullable().describe("A named token's holder."),
+  name: z.string().nullable().describe("A named token's holder, or who has signed in."),
   rights: z.array(rightSchema),
   clients: z.array(z.string()).nullable().describe('Null is every client.'),
   protocol: summarySchema.shape.protocol.describe('The default.'),
   depth: depthSchema.describe('The default.'),
   protocols: z.array(protocolSummarySchema),
-  temporal_url: z.string().nullable().describe("Add a debate's ID for its page in Temporal's Web UI."),
+  temporal_url: z.string().nullable().describe("Add a debate's ID for its page in Temporal's Web UI. Null unless the caller may read every debate."),
   codec_path: z.string().nullable().describe("With encryption on: this token's codec endpoint for that Web UI."),
 });
 export type SessionBody = z.infer<typeof sessionSchema>;
+
+export const clientsSchema = z.object({ clients: z.array(z.object({ name: z.string() })) });
+export type ClientsBody = z.infer<typeof clientsSchema>;
+
+const secret = z.string().regex(/^[\w-]{20,200}$/);
+export const attemptSchema = z.strictObject({ state: secret, nonce: secret, verifier: secret });
+export type Attempt = z.infer<typeof attemptSchema>;

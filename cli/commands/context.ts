@@ -1,6 +1,7 @@
-import { addFiles, listContext, removeContext, setFact, type ContextListing } from '../../client/audit/context';
+import { addFiles, listContext, mergeContext, removeContext, setFact, type ContextListing } from '../../client/audit/context';
 import { MAX_FILE_BYTES } from '../../config/text-file';
 import { InputError } from '../../domain/errors';
+import { sameName } from '../../domain/text/names';
 import { oneLine } from '../../domain/text/printable';
 import { columns, printResult, say } from '../output';
 import { withStores } from '../stores';
@@ -47,6 +48,8 @@ export async function list(client: string | undefined, options: Options): Promis
     listContext(stores.archive, { client, reveal: options.reveal }),
   );
   printResult(options, listings, () => render(listings));
+  const twin = listings.find((one, index) => listings.slice(0, index).some((other) => sameName(one.client, other.client)));
+  if (twin) say(`Several spellings of "${oneLine(twin.client)}" have a context. If they are one client, \`moot context merge\` joins them.`);
 }
 
 export async function remove(client: string, names: string[], options: Options): Promise<void> {
@@ -54,5 +57,10 @@ export async function remove(client: string, names: string[], options: Options):
   const listing = await withStores(options, (stores) =>
     removeContext(stores.archive, client, options.all ? 'all' : names),
   );
+  printResult(options, listing, () => render([listing]));
+}
+
+export async function merge(client: string, options: Options): Promise<void> {
+  const listing = await withStores(options, (stores) => mergeContext(stores.archive, client));
   printResult(options, listing, () => render([listing]));
 }

@@ -72,6 +72,9 @@ function declareContext(context: Command): void {
   inArchive(context, 'list [client]', 'list the names of the facts and files')
     .option('--reveal', "print the facts' values too")
     .action(async (client, options) => (await commands()).list(client, options));
+  inArchive(context, 'merge <client>', 'join the contexts of all spellings of a name, under this spelling').action(
+    async (client, options) => (await commands()).merge(client, options),
+  );
   inArchive(context, 'remove <client> [names...]', 'remove facts and files')
     .option('--all', 'remove all that the client has')
     .action(async (client, names, options) => (await commands()).remove(client, names, options));

@@ -73,6 +73,11 @@ export async function removeContext(
   return change(archive, listing.client, { remove });
 }
 
+/** A person's word that all the spellings of this name are one client. */
+export async function mergeContext(archive: Archive, client: string): Promise<ContextListing> {
+  return listingOf(await archive.custody.mergeContexts(clientOf(archive, client)));
+}
+
 export async function listContext(
   archive: Archive,
   { client, reveal }: { client?: string; reveal?: boolean } = {},

@@ -1,3 +1,4 @@
+import type { Config } from '../../domain/config/config';
 import { InputError, messageOf, MootError } from '../../domain/errors';
 import { BAD_INPUT, rootMessage } from '../../domain/failure';
 import type { DebateInput } from '../../workflows/protocols/schemas';
@@ -22,6 +23,8 @@ export interface Launch {
   input: DebateInput;
   /** A provider that this debate has beside the config's. */
   provider?: Provider;
+  /** Default: the one that the stores were opened with. */
+  config?: Config;
   /** Another workflow type than `debate`, and its second argument. */
   staged?: { type: string; script: unknown };
   onLaunch?: OnLaunch;
@@ -36,7 +39,7 @@ class NotOpenedError extends MootError {}
 export async function launch(stores: Stores, say: Say, options: Launch): Promise<Started> {
   const { temporal } = stores;
   const { id, input, provider, staged, onLaunch, signal } = options;
-  const profile = await (await temporal.connect()).profile(provider);
+  const profile = await (await temporal.connect()).profile(provider, options.config);
   const { NoWorkerError } = await import('../temporal/connection');
   const { WorkflowExecutionAlreadyStartedError } = await import('@temporalio/client');
   if (!(await temporal.hasWorker())) throw new NoWorkerError();

@@ -20,8 +20,11 @@ export async function startDebate(
   { parent, onLaunch }: { parent?: DebateRecord; onLaunch?: OnLaunch } = {},
 ): Promise<Started> {
   const { brief, protocol, loaded, skipped } = await readRequest(project, say, request);
-  if (parent?.brief.client !== undefined && parent.brief.client !== brief.client)
-    throw new InputError(`A fork stays with the client ${parent.brief.client}. Start a new debate for another client.`);
+  if (parent?.brief.client !== undefined) {
+    const identify = await stores.archive.identifier();
+    if (identify(parent.brief.client) !== identify(brief.client ?? ''))
+      throw new InputError(`A fork stays with the client ${parent.brief.client}. Start a new debate for another client.`);
+  }
   const id = request.id ?? newId();
   if (await stores.archive.head(id)) return attach(stores, id, brief, protocol);
 
@@ -46,7 +49,7 @@ export async function startDebate(
     started_by: request.startedBy,
     parent: parent?.id,
   };
-  const started = await launch(stores, say, { id, input, provider, onLaunch });
+  const started = await launch(stores, say, { id, input, provider, config: project.config, onLaunch });
   return started.attached ? attach(stores, id, brief, protocol) : started;
 }
 
@@ -90,7 +93,7 @@ export async function retryDebate(
       .catch(() => undefined),
   );
   const input = { brief: { question: brief.question }, protocol, settings, review, resume: true };
-  return launch(stores, say, { id, input, provider, onLaunch });
+  return launch(stores, say, { id, input, provider, config: project.config, onLaunch });
 }
 
 async function attach(stores: Stores, id: string, brief: Brief, protocol: Protocol | undefined): Promise<Started> {

@@ -7,7 +7,7 @@ import { signatoriesOf, type Resolution, type Review } from '../../domain/review
 import { oneLine } from '../../domain/text/printable';
 
 const who = ({ reviewer, identity }: Resolution): string =>
-  `${reviewer} (${identity === 'token' ? 'signed in' : 'name as given'})`;
+  `${reviewer} (${identity === 'claimed' ? 'name as given' : 'signed in'})`;
 
 export function signatures(record: DebateRecord): Content {
   const names = signatoriesOf(record).map((approval) => `${who(approval)}, ${approval.at.slice(0, 10)}`);

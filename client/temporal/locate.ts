@@ -1,6 +1,7 @@
 import { addAbortListener } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Archive } from '../../archive/archive';
+import type { Config } from '../../domain/config/config';
 import type { Provider } from '../../domain/models/provider';
 import type { Engine } from '../../engine/engine';
 import { externalTemporal } from '../../engine/target';
@@ -27,25 +28,26 @@ export function locateTemporal(project: Project, archive: Archive, say: Say): Lo
 }
 
 async function connectEmbedded(
-  { home, env, config }: Project,
+  { home, env, config: first }: Project,
   archive: Archive,
   say: Say,
   onLost: (reason: unknown) => void,
 ): Promise<Link> {
   const { ensureEngine } = await import('../../engine/engine');
   /** One attachment for each set of providers, by the extra provider's JSON. */
-  const engines = new Map<string | undefined, Engine>();
+  const engines = new Map<string, Engine & { config: Config }>();
   const release = (): void => engines.forEach((engine) => engine.release());
 
-  async function attach(extra?: Provider): Promise<Engine> {
-    const key = extra && JSON.stringify(extra);
+  async function attach(extra?: Provider, config = first): Promise<Engine> {
+    // The first attachment stays, since it is the one that tells when the engine is lost.
+    const key = JSON.stringify([extra, config === first]);
     const known = engines.get(key);
-    if (known) return known;
+    if (known?.config === config) return known;
     const providers = { ...config.providers, ...(extra && { [extra.name]: extra }) };
     const engine = await ensureEngine({ home, env, config: { ...config, providers }, say });
     // Two debates that start together may both have attached.
     engines.get(key)?.release();
-    engines.set(key, engine);
+    engines.set(key, Object.assign(engine, { config }));
     return engine;
   }
 
@@ -60,7 +62,7 @@ async function connectEmbedded(
   return {
     client,
     target,
-    profile: async (extra) => (await attach(extra)).profile,
+    profile: async (extra, config) => (await attach(extra, config)).profile,
     close() {
       release();
       return client.connection.close();

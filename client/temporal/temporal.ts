@@ -1,5 +1,6 @@
 import { addAbortListener, setMaxListeners } from 'node:events';
 import type { Client, WorkflowExecutionDescription, WorkflowHandle } from '@temporalio/client';
+import type { Config } from '../../domain/config/config';
 import { MootError } from '../../domain/errors';
 import type { Provider } from '../../domain/models/provider';
 import type { TemporalTarget } from '../../engine/target';
@@ -9,8 +10,9 @@ import { abortable, unlessAborted } from './abortable';
 export interface Link {
   client: Client;
   target: TemporalTarget;
-  /** The ID under which the embedded worker holds the caller's providers, with `extra` among them if it is given. */
-  profile(extra?: Provider): Promise<string | undefined>;
+  /** The ID under which the embedded worker holds the caller's providers, with `extra` among them if it is given.
+   * `config` is the caller's as it is now, which in a server may have been read again. */
+  profile(extra?: Provider, config?: Config): Promise<string | undefined>;
   close(): Promise<void>;
 }
 

@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { clientNameSchema } from '../debate/brief';
 import { InputError } from '../errors';
+import { isLoopback } from '../models/network';
+import { sameName } from '../text/names';
+import { durationSchema } from './duration';
 
 export const DEFAULT_PORT = 8420;
 
@@ -16,11 +19,38 @@ export const webUrlSchema = z.url({
   error: 'expected a URL that starts with http:// or https://',
 });
 
-const tokenSchema = z.strictObject({
-  token_env: variableNameSchema.describe('The environment variable that holds the token.'),
+const grantSchema = z.strictObject({
   rights: z.array(rightSchema).min(1).default(['read']).describe('What its holder may do.'),
   clients: z.array(clientNameSchema).min(1).optional().describe("Only these clients' debates. Default: every debate."),
 });
+export type Grant = z.infer<typeof grantSchema>;
+
+const tokenSchema = z.strictObject({
+  token_env: variableNameSchema.describe('The environment variable that holds the token.'),
+  ...grantSchema.shape,
+});
+
+const claimSchema = z.string().min(1).max(200);
+
+const oidcSchema = z.strictObject({
+  issuer: webUrlSchema
+    .refine(
+      (url) => !URL.canParse(url) || new URL(url).protocol === 'https:' || isLoopback(new URL(url).hostname),
+      'expected https://, except on this machine',
+    )
+    .describe("The provider's address, under which it publishes /.well-known/openid-configuration."),
+  client_id: z.string().min(1).max(500).describe('What the provider knows moot by.'),
+  client_secret_env: variableNameSchema.optional().describe('The variable that holds its secret, if it has one.'),
+  scopes: z.array(claimSchema).max(20).default(['profile', 'email']).describe('Asked for beside `openid`. Some providers need `groups`.'),
+  name_claim: claimSchema.optional().describe('The name that goes on record. Default: a verified `email`, else `preferred_username`, else `sub`.'),
+  groups_claim: claimSchema.default('groups').describe("The claim that lists a person's groups. Dots lead into a nested one."),
+  groups: z
+    .record(claimSchema, grantSchema)
+    .refine((groups) => Object.keys(groups).length > 0, 'name at least one group, or nobody could sign in')
+    .describe('What the members of the group NAME may do. Someone in none of these is refused.'),
+  session: durationSchema.default('8h').describe('How long a sign-in lasts.'),
+});
+export type OidcConfig = z.infer<typeof oidcSchema>;
 
 export const serverConfigSchema = z.strictObject({
   public_url: webUrlSchema.optional().describe('Where people reach the web page. Webhooks link to it.'),
@@ -28,6 +58,7 @@ export const serverConfigSchema = z.strictObject({
     .record(z.string().regex(/^\S(.{0,198}\S)?$/, 'expected a name of up to 200 characters'), tokenSchema)
     .default({})
     .describe('Who may use the HTTP API and the page. NAME goes on record as the starter or the reviewer.'),
+  oidc: oidcSchema.optional().describe('Sign-in by OpenID Connect.'),
   requests_per_minute: z.int().min(1).default(3000).describe('For each token, or each address without one.'),
 });
 
@@ -55,4 +86,12 @@ export function checkTokens(tokens: Token[]): void {
       throw new InputError(`${first} and ${second} have the same token. Give each its own.`);
     }
   }
+}
+
+/** The spellings of one client's name that different tokens or groups are limited to. To merge them would widen each one's reach. */
+export function spellingsApart({ tokens, oidc }: ServerConfig): string[] {
+  const scopes = [...tokens, ...Object.values(oidc?.groups ?? {})].map(({ clients = [] }) => clients);
+  const names = [...new Set(scopes.flat())];
+  const differ = (a: string, b: string): boolean => scopes.some((scope) => scope.includes(a) !== scope.includes(b));
+  return names.filter((name) => names.some((other) => sameName(name, other) && differ(name, other)));
 }

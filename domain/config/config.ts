@@ -17,7 +17,10 @@ export const archiveConfigSchema = z.strictObject({
     .describe('Exceptions, by client.'),
   signing_key: z.string().optional().describe('Path of an Ed25519 private key (PEM) that signs each seal.'),
 });
-export type ArchiveConfig = z.infer<typeof archiveConfigSchema>;
+export type ArchiveConfig = z.infer<typeof archiveConfigSchema> & {
+  /** Spellings of one client's name that `server` gives to different people. Absent when there are none. */
+  apart?: string[];
+};
 
 export const printConfigSchema = z.strictObject({
   paper: z.enum(['a4', 'letter']).default('a4').describe('The size of a page in Word and PDF files.'),

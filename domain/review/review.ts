@@ -26,12 +26,14 @@ export const reviewAnswerSchema = z.strictObject({
   corrections: z.array(correctionSchema).max(MAX_CORRECTIONS).optional(),
   /** New sources for a `revise` round. */
   sources: z.array(sourceInputSchema).max(50).optional(),
-  /** Proof from moot's HTTP server that a named token vouched for the reviewer. */
+  /** The reviewer's ID at their sign-in provider. It counts only with an attestation. */
+  account: z.string().max(1000).optional(),
+  /** Proof from moot's HTTP server that a named token or a sign-in vouched for the reviewer. */
   attestation: z.string().max(200).optional(),
 });
 export type ReviewAnswer = z.infer<typeof reviewAnswerSchema>;
 /** What a Temporal client sends as the signal `review` or the update `submit_review`. */
-export type ReviewMessage = Omit<z.input<typeof reviewAnswerSchema>, 'attestation'>;
+export type ReviewMessage = Omit<z.input<typeof reviewAnswerSchema>, 'attestation' | 'account'>;
 
 /** What an attestation vouches for: every word of one answer, to one review of one debate. */
 export function attestedText(debate: string, { attestation, ...answer }: ReviewAnswer): string {
@@ -40,7 +42,7 @@ export function attestedText(debate: string, { attestation, ...answer }: ReviewA
 
 const resolutionSchema = reviewAnswerSchema
   .omit({ review_id: true, sources: true, attestation: true })
-  .extend({ comment: z.string(), at: z.string(), identity: z.enum(['claimed', 'token']) });
+  .extend({ comment: z.string(), at: z.string(), identity: z.enum(['claimed', 'token', 'oidc']) });
 export type Resolution = z.infer<typeof resolutionSchema>;
 
 /** The optional fields are absent only in a review that release 0.1.0 opened. */
@@ -135,6 +137,7 @@ export function checkAnswer(
   const parsed = reviewAnswerSchema.safeParse(withoutBlanks(body));
   if (!parsed.success) return { kind: 'malformed', reason: describeProblems(parsed.error) };
   const answer = parsed.data;
+  if (answer.account && !answer.attestation) return { kind: 'malformed', reason: 'only a sign-in can give an account' };
   const late = (why: string): Refusal => ({
     kind: 'conflict',
     reason: [describeAnswered(reviews, answer.review_id), why].filter(Boolean).join(', and '),
@@ -149,7 +152,7 @@ export function checkAnswer(
   if (sameName(barred, answer.reviewer)) {
     return { kind: 'forbidden', reason: `${answer.reviewer} started this debate, so someone else must review it` };
   }
-  const earlier = open.approvals?.find(({ reviewer }) => sameName(reviewer, answer.reviewer));
+  const earlier = open.approvals?.find(({ reviewer, account }) => sameName(reviewer, answer.reviewer) || (account && account === answer.account));
   if (earlier && answer.decision === 'approve')
     return {
       kind: 'conflict',

@@ -5,8 +5,9 @@ import { closeStores } from '../../client/stores';
 import { Temporal } from '../../client/temporal/temporal';
 import { readJson, writeJson } from '../../disk/json';
 import type { ServerConfig } from '../../domain/config/access';
-import type { Profile, Profiles } from '../../domain/config/config';
+import type { Config, Profile } from '../../domain/config/config';
 import { freePort, LOOPBACK } from '../ports';
+import type { ProfileStore } from '../profiles';
 import { enginePath } from '../state';
 import type { TemporalTarget } from '../target';
 import { startHttpServer } from '../../server/http';
@@ -22,7 +23,7 @@ interface Surroundings {
   home: string;
   client: Client;
   target: TemporalTarget;
-  profiles: Profiles;
+  profiles: ProfileStore;
   logger: Logger;
 }
 
@@ -42,16 +43,26 @@ export async function servePage(surroundings: Surroundings, asked?: Profile): Pr
 
   const config = { ...(await profiles.get(wanted.profile)).config, server: wanted.server };
   const archive = await openArchive({ home, env: process.env, config: config.archive });
+  let [held, port]: [Profile, number | undefined] = [{ id: wanted.profile, config }, saved?.port];
+  const save = (): void => writeJson(file, { port: port as number, profile: held.id, server: wanted.server } satisfies Saved);
+  /** After a retry the page has a config of its own, which the worker must hold too. */
+  async function profile(_extra?: unknown, current: Config = held.config): Promise<string> {
+    if (current === held.config) return held.id;
+    held = { id: profiles.hold(current), config: current };
+    profiles.save(held.id);
+    save();
+    return held.id;
+  }
   // The usual locator would attach to this very process, which owns the client and closes it.
-  const link = { client, target, profile: async () => wanted.profile, close: async () => undefined };
+  const link = { client, target, profile, close: async () => undefined };
   const temporal = new Temporal({ isExternal: () => false, isUp: async () => true, connect: async () => link });
   const stores = { archive, temporal };
   const project = { home, cwd: home, env: process.env, config, configured: config.path !== undefined };
   const say = (text: string): void => logger.info(text);
   try {
-    const port = await freePort(saved?.port);
+    port = await freePort(port);
     const server = await startHttpServer(stores, project, say, { host: LOOPBACK, port });
-    writeJson(file, { port, profile: wanted.profile, server: wanted.server } satisfies Saved);
+    save();
     return { url: server.url, asked, close: () => server.close().finally(() => closeStores(stores)) };
   } catch (error) {
     await closeStores(stores);

@@ -5,8 +5,9 @@ import type { Archive } from '../../archive/archive';
 import type { Stores } from '../../client/stores';
 import type { Token } from '../../domain/config/access';
 import type { App } from '../app';
-import { sameSecret, type Caller } from '../callers';
+import { seesAll, type Caller } from '../callers';
 import { HttpError, refusals } from '../errors';
+import { sameSecret } from '../sessions';
 
 const payloadsSchema = z.object({
   payloads: z
@@ -14,9 +15,8 @@ const payloadsSchema = z.object({
     .max(1000),
 });
 
-/** A payload does not say whose debate it is from, so a token with a client scope may decode none. */
-const mayDecode = ({ rights, clients, sha256 }: Caller): boolean =>
-  sha256 !== undefined && rights.includes('read') && !clients;
+/** Only a token: a ticket would outlast a sign-in. */
+const mayDecode = (caller: Caller): boolean => caller.sha256 !== undefined && seesAll(caller);
 
 /** Temporal's Web UI sends a token only after a single sign-on. A path with a ticket in it opens the codec alone. */
 export async function codecPathOf(archive: Archive, caller: Caller): Promise<string | null> {

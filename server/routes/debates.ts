@@ -4,7 +4,7 @@ import { cancelDebate } from '../../client/debates/cancel';
 import { readExcerpt } from '../../client/debates/excerpt';
 import { readRecord } from '../../client/debates/read';
 import { MEDIA_TYPES, renderFile, type Format } from '../../client/render/file';
-import type { Project, Say } from '../../client/project';
+import type { Say } from '../../client/project';
 import type { Stores } from '../../client/stores';
 import { retryDebate } from '../../client/debates/start';
 import { InputError, NotFoundError } from '../../domain/errors';
@@ -15,6 +15,7 @@ import { capital } from '../../domain/render/words';
 import type { App } from '../app';
 import { clientsFor, findDebate, type Caller } from '../callers';
 import { refusals } from '../errors';
+import type { LiveProject } from '../live-project';
 import {
   debatePageSchema,
   endOf,
@@ -47,7 +48,7 @@ const excerptQuerySchema = z.strictObject({
 
 const standingSchema = recordSchema.pick({ id: true, status: true });
 
-export function debateRoutes(app: App, stores: Stores, project: Project, say: Say): void {
+export function debateRoutes(app: App, stores: Stores, live: LiveProject, say: Say): void {
   async function latest(caller: Caller, id: string): Promise<DebateRecord> {
     const archived = await findDebate(stores, caller, id);
     return isOpen(archived.status) ? readRecord(stores, id) : archived;
@@ -87,7 +88,7 @@ export function debateRoutes(app: App, stores: Stores, project: Project, say: Sa
 
   /** A fork's comparison is left out, since its parent may be outside the token's scope. */
   async function sendMemo(caller: Caller, id: string, format: Format, reply: FastifyReply): Promise<void> {
-    const file = await renderFile(stores.archive, await latest(caller, id), format, { print: project.config.print });
+    const file = await renderFile(stores.archive, await latest(caller, id), format, { print: live.current.config.print });
     const type = MEDIA_TYPES[format];
     if (format !== 'markdown') reply.header('content-disposition', `attachment; filename="memo.${format}"`);
     await reply.type(type.startsWith('text/') ? `${type}; charset=utf-8` : type).send(file);
@@ -163,8 +164,8 @@ export function debateRoutes(app: App, stores: Stores, project: Project, say: Sa
       act: async (id: string) => (await cancelDebate(stores, say, id)).status,
     },
     retry: {
-      summary: 'Carry on a failed or cancelled debate, reusing every finished call',
-      act: (id: string) => retryDebate(stores, project, say, id).then(() => 'running' as const),
+      summary: 'Carry on a failed or cancelled debate under the config as it is now, reusing every finished call',
+      act: async (id: string) => retryDebate(stores, await live.reload(), say, id).then(() => 'running' as const),
     },
   };
   for (const [name, { summary, act }] of Object.entries(actions)) {

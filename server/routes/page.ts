@@ -7,6 +7,7 @@ import { workflowUrl } from '../../client/temporal/web-ui';
 import { packagePath } from '../../disk/package';
 import { DEFAULT_PROTOCOL } from '../../domain/debate/brief';
 import type { App } from '../app';
+import { seesAll } from '../callers';
 import { HttpError, refusals } from '../errors';
 import { sessionSchema } from '../schemas';
 import { codecPathOf } from './codec';
@@ -48,7 +49,7 @@ export function pageRoutes(app: App, { archive, temporal }: Stores, project: Pro
         protocol: project.config.protocol ?? DEFAULT_PROTOCOL,
         protocols: await listProtocols(project),
         depth: project.config.settings.depth,
-        temporal_url: workflowUrl(target, '') ?? null,
+        temporal_url: (seesAll(caller) && workflowUrl(target, '')) || null,
         codec_path: await codecPathOf(archive, caller),
       };
     },

@@ -2,7 +2,7 @@ import { reviewQueue } from '../../client/debates/read';
 import { submitReview } from '../../client/debates/review';
 import type { Project, Say } from '../../client/project';
 import type { Stores } from '../../client/stores';
-import { InputError } from '../../domain/errors';
+import { InvalidInput } from '../../domain/errors';
 import { reviewSchema } from '../../domain/review/review';
 import type { App } from '../app';
 import { clientsFor, findDebate } from '../callers';
@@ -44,7 +44,7 @@ export function reviewRoutes(app: App, stores: Stores, project: Project, say: Sa
     },
     async ({ caller, params: { id }, body, uploads = [] }) => {
       const reviewer = caller.name ?? body.reviewer;
-      if (reviewer === undefined) throw new InputError('reviewer: say who is reviewing');
+      if (reviewer === undefined) throw new InvalidInput('reviewer: say who is reviewing', 'Say who is reviewing.');
       await findDebate(stores, caller, id);
       const sources = [...(body.sources ?? []), ...uploads];
       return submitReview(
@@ -52,7 +52,7 @@ export function reviewRoutes(app: App, stores: Stores, project: Project, say: Sa
         project,
         say,
         id,
-        { ...body, reviewer, sources },
+        { ...body, reviewer, sources, ...(caller.account && { account: caller.account }) },
         { attest: caller.name !== undefined },
       );
     },

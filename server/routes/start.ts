@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { estimateRequest } from '../../client/debates/estimate';
 import type { DebateRequest } from '../../client/debates/request';
-import type { Project } from '../../client/project';
 import type { Stores } from '../../client/stores';
 import { startDebate } from '../../client/debates/start';
 import type { App } from '../app';
 import { findDebate, idOfKey, requireClient, type Caller } from '../callers';
 import { refusals } from '../errors';
+import type { LiveProject } from '../live-project';
 import { estimateSchema, idempotencyKeySchema, startBodySchema, startedSchema, type StartBody } from '../schemas';
 import { readForm, type Upload } from '../uploads';
 
@@ -24,7 +24,7 @@ function requestOf(caller: Caller, body: StartBody, uploads: Upload[] = []): Deb
   return { brief: { ...brief, sources }, protocol, depth, review, startedBy: caller.name ?? started_by };
 }
 
-export function startRoutes(app: App, stores: Stores, project: Project): void {
+export function startRoutes(app: App, stores: Stores, live: LiveProject): void {
   const route = { config: { needs: 'start' }, preValidation: readForm } as const;
 
   app.post(
@@ -49,7 +49,7 @@ export function startRoutes(app: App, stores: Stores, project: Project): void {
       const key = headers['idempotency-key'];
       const warnings: string[] = [];
       const id = key && idOfKey(caller, key);
-      const started = await startDebate(stores, project, (text) => warnings.push(text), { ...request, id }, { parent });
+      const started = await startDebate(stores, live.current, (text) => warnings.push(text), { ...request, id }, { parent });
       reply.code(started.attached ? 200 : 201).header('location', `/debates/${started.id}`);
       return { ...started, warnings };
     },
@@ -68,7 +68,7 @@ export function startRoutes(app: App, stores: Stores, project: Project): void {
     },
     async ({ caller, body, uploads }) => {
       const warnings: string[] = [];
-      const estimate = await estimateRequest(project, (text) => warnings.push(text), requestOf(caller, body, uploads));
+      const estimate = await estimateRequest(live.current, (text) => warnings.push(text), requestOf(caller, body, uploads));
       return { ...estimate, warnings };
     },
   );

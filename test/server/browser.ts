@@ -37,13 +37,13 @@ export function useBrowser() {
   });
   afterAll(() => browser.close());
 
-  return async function open(url: string) {
+  return async function open(url: string, signInAt?: string) {
     const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
     page.on('pageerror', (error) => trouble.push(error.message));
     page.on('console', (message) => /Content.Security.Policy/.test(message.text()) && trouble.push(message.text()));
     page.on(
       'request',
-      (request) => new URL(request.url()).origin === new URL(url).origin || trouble.push(request.url()),
+      (request) => [new URL(url).origin, signInAt].includes(new URL(request.url()).origin) || trouble.push(request.url()),
     );
     await page.goto(url);
     return page;

@@ -36,6 +36,26 @@ test('`moot up` serves the page, a debate started there runs, and `show -o` writ
   expect(html).not.toMatch(/<script|<link|src=/);
 });
 
+test("the page's retry takes up a mended config and key, and so does its next debate", async () => {
+  const post = (path: string, body = {}) =>
+    fetch(url + path, { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) });
+  const start = () => post('/debates', { brief: { question: 'Should we mend it?' }, protocol: 'duel' });
+  const statusOfLast = async () => (await project.json('watch', 'last')).status;
+  models.script = ({ model }) => (model === 'one' ? { fault: 'refusal' } : undefined);
+  const { id } = (await (await start()).json()) as { id: string };
+  expect(await statusOfLast()).toBe('failed');
+
+  project.write('moot.yaml', 'seats: [');
+  expect(await (await post(`/debates/${id}/retry`)).text()).toContain('moot.yaml');
+  project.write('.env', 'B_KEY=mended');
+  project.write('moot.yaml', { providers: { b: { base_url: models.openaiUrl, api_key_env: 'B_KEY' } }, seats: { default: 'b/two' } });
+  models.key = 'mended';
+  expect((await post(`/debates/${id}/retry`)).status).toBe(200);
+  expect(await statusOfLast()).toBe('completed');
+  await start();
+  expect(await statusOfLast()).toBe('completed');
+});
+
 test('the tokens of the last `moot up` hold over a crash, whatever shell brings the engine back', async () => {
   project.env.MOOT_API_TOKEN = 'planted-token';
   const { pids } = await project.json('up');

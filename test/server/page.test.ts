@@ -36,7 +36,7 @@ test('a reviewer signs in, starts a debate with uploads, watches it, overrides a
 
   await page.getByLabel('Token').fill('wrong');
   await page.keyboard.press('Enter');
-  await see(page, 'That token is not known.');
+  await see(page, 'This token is not known');
   await inspect(page, 'sign-in');
   await page.getByLabel('Token').fill('risk');
   await page.keyboard.press('Enter');

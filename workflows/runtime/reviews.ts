@@ -109,7 +109,7 @@ export class Reviews {
     if (!genuine) return { kind: 'forbidden', reason: NOT_ATTESTED };
     // Another answer, a timeout or a cancellation may have closed the review meanwhile.
     const again = this.check(body);
-    return 'kind' in again ? again : this.accept(answer, 'token');
+    return 'kind' in again ? again : this.accept(answer, answer.account ? 'oidc' : 'token');
   }
 
   /** Closes the review before anything is awaited, so that a second answer finds it closed. */

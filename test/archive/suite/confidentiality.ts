@@ -1,5 +1,7 @@
 import { defaultPayloadConverter } from '@temporalio/common';
+import { openArchive } from '../../../archive/archive';
 import { keylessCodec } from '../../../archive/codec';
+import { archiveConfigSchema } from '../../../domain/config/config';
 import { query, type Postgres } from '../../support/postgres';
 import { debate, outcome, source } from '../debates';
 import { filesHolding, newKey, who, type Place } from '../places';
@@ -29,6 +31,36 @@ export function confidentiality(newPlace: () => Promise<Place>, server: () => Po
     for (const text of [secret, ref.hash])
       expect(filesHolding(server()?.folder ?? place.home, text).length > 0).toBe(!key);
     expect(await archive.list({ text: secret })).toMatchObject([{ client: secret }]);
+  });
+
+  test('spellings are one client, but those that release 0.1.0 gave different contexts wait for a merge', async () => {
+    const place = await newPlace();
+    const archive = await place.open({ key });
+    const spellings = ['Acme Ltd', 'acme  ltd', 'Acme Ltd II'];
+    for (const [index, client] of spellings.entries()) await archive.append(`d${index}`, debate(`d${index}`, { client }));
+    const found = async (client: string) => (await archive.list({ client })).map((row) => row.client).sort();
+    expect(await found('ACME LTD')).toEqual(spellings.slice(0, 2));
+    await archive.custody.hold({ client: 'ACMELTD' }, who);
+    await expect(archive.custody.checkPurge('d1', true)).rejects.toThrow('legal hold');
+    await archive.custody.release({ client: 'Acme Ltd' }, who);
+    expect(await archive.custody.holds()).toEqual([]);
+
+    // With its spellings held apart, an archive stores contexts as that release did.
+    const config = { ...archiveConfigSchema.parse({}), apart: spellings };
+    const old = await openArchive({ home: place.home, env: { MOOT_DATABASE_URL: place.url, MOOT_ENCRYPTION_KEY: key }, config });
+    const fact = (name: string, value: string) => ({ name, value });
+    await old.custody.changeContext('Acme Ltd', { facts: [fact('ceiling', '9'), fact('floor', '5')] });
+    await old.custody.changeContext('acme  ltd', { facts: [fact('ceiling', '7')] });
+    await old.close();
+    expect(await found('Acme Ltd')).toEqual(['Acme Ltd']);
+    await expect(archive.contextSources('ACME LTD')).rejects.toThrow('moot context merge');
+    await expect(archive.custody.mergeContexts('Acme Ltd')).rejects.toThrow('differ on "ceiling"');
+
+    await archive.custody.changeContext('Acme Ltd', { remove: ['ceiling'] });
+    await archive.custody.mergeContexts('Acme Ltd');
+    expect((await archive.custody.context('ACME LTD')).facts.map(({ value }) => value).sort()).toEqual(['5', '7']);
+    expect((await archive.clients()).map(({ name }) => name)).toEqual(['Acme Ltd', 'Acme Ltd II']);
+    expect(await archive.custody.verify({})).toMatchObject({ ok: true });
   });
 
   test('a wrong, missing or malformed key is refused, and damages nothing', async () => {
