@@ -14,19 +14,21 @@ export function describeProblems({ issues }: z.ZodError): string {
 }
 
 const LABELS: Record<string, string> = {
-  as_of: 'date',
   max_rounds: 'rounds',
   review_id: 'review',
   since: 'from',
+  until: 'to',
+  period: 'by',
+  sources: 'documents',
   started_by: 'your name',
   reviewer: 'your name',
 };
 
-/** `brief.options.2` as `Options, number 3`. */
+/** `brief.options.2` as `Options, line 3`. */
 function labelOf(path: PropertyKey[]): string {
   const parts = path.filter((part, index) => part !== 'brief' || index > 0 || path.length === 1);
   const words = parts.map((part) =>
-    typeof part === 'number' ? `number ${part + 1}` : Object.hasOwn(LABELS, part) ? LABELS[String(part)] : String(part).replaceAll('_', ' '),
+    typeof part === 'number' ? `${path.includes('options') || path.includes('constraints') ? 'line' : 'number'} ${part + 1}` : Object.hasOwn(LABELS, part) ? LABELS[String(part)] : String(part).replaceAll('_', ' '),
   );
   return words.join(', ').replace(/^./, (letter) => letter.toUpperCase());
 }
