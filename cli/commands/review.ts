@@ -61,7 +61,9 @@ async function answer(
   const asks = process.stdin.isTTY && !flags.json;
   if (!decision && !asks) {
     printResult(flags, open, () => renderReview(record, open));
-    say(`Answer with: moot review ${id} ${open.decisions.map((name) => `--${name}`).join(' | ')}`);
+    // So that an approval cannot land on a result that has changed since it was read.
+    const pinned = open.reason === 'sign_off' ? ` --review-id ${open.id}` : '';
+    say(`Answer with: moot review ${id}${pinned} ${open.decisions.map((name) => `--${name}`).join(' | ')}`);
     process.exitCode = EXIT.waitingForReview;
     return;
   }

@@ -1,5 +1,5 @@
 import { constraintsOf } from '../../domain/debate/brief';
-import type { DebateRecord } from '../../domain/debate/record';
+import type { DebateRecord, Outcome } from '../../domain/debate/record';
 import { inForce } from '../../domain/evidence/source';
 import { seatName } from '../../domain/models/seats';
 import {
@@ -41,12 +41,23 @@ export function resultBody(record: DebateRecord, { commands = true } = {}): Bloc
     notices(record, { commands }),
     signatures(record),
     rulesOf(record).render?.(record) ?? section(words.answer, modelMarkdown(answer ?? '')),
-    section(words.outcome, outcome && paragraph(inline`${strong(`${capital(outcome.result)}.`)} ${outcome.note}`)),
+    section(words.outcome, outcome && outcomeLines(outcome)),
     readingSection(record),
     section(words.reviews, bullets(reviewLines(record))),
     section(words.brief, briefLines(record)),
     section(words.seating, seats(record)),
     footer(record),
+  );
+}
+
+function outcomeLines({ result, note, right_option, risks, recorded_by, at }: Outcome): Content {
+  return blocks(
+    paragraph(inline`${strong(`${capital(result)}.`)} ${note}`),
+    bullets([
+      right_option && `The option that proved right: ${right_option}`,
+      ...risks.map(({ kind, foreseen }) => `A risk came true, ${foreseen ? 'as foreseen' : 'unforeseen'}: ${kind}`),
+      `Recorded${recorded_by && ` by ${recorded_by}`} on ${at.slice(0, 10)}.`,
+    ]),
   );
 }
 

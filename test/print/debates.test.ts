@@ -19,7 +19,7 @@ test("a memo's receipts are footnotes, and the hash on its pages verifies the tr
   const sources = [{ name, text: readFileSync(`examples/acquisition/documents/${name}`, 'utf8') }];
   const options = ['acquire now', 'acquire with an earn-out', 'walk away'];
   const { id } = await moot.run({ brief: { ...BRIEF, options, sources }, review: 'flag' });
-  await moot.outcome(id, { result: 'good', note: 'Harbourline renewed.' });
+  await moot.outcome(id, { result: 'good', note: 'Harbourline renewed.', right_option: 'walk away' });
 
   const parts = partsOf(await moot.render(id, 'docx'));
   expect(parts['word/footnotes.xml']).toMatch(/technical-review\.md.*Two of the 14 engineers/);
@@ -30,7 +30,7 @@ test("a memo's receipts are footnotes, and the hash on its pages verifies the tr
     await moot.render(id, 'html'),
     await moot.render(id, 'markdown'),
   ];
-  for (const text of texts) expect(squeezed(String(text))).toMatch(/Recommendation.*Harbourlinerenewed\./);
+  for (const text of texts) expect(squeezed(String(text))).toMatch(/Recommendation.*Harbourlinerenewed\.[^]*provedright:walkaway/);
 
   const head = /Trail (\w{64})/.exec(parts['word/footer1.xml']!)![1]!;
   for (const page of pages) expect(page).toMatch(new RegExp(`Debate${id}.*Trail${head}`));
