@@ -97,7 +97,7 @@ export async function mergeContexts(writer: Writer, client: string): Promise<Cli
   const { alike } = await contextsOf(writer, client);
   if (alike.length < 2) throw new InputError(`no two spellings of "${client}" have a context, so there is nothing to merge`);
   if (writer.apart.some((name) => sameName(name, client)))
-    throw new InputError(`server in moot.yaml gives spellings of "${client}" to different people: spell them alike there first`);
+    throw new InputError(`server.tokens in moot.yaml gives spellings of "${client}" different tokens: spell them alike there first`);
   const union = <Item extends { name: string }>(items: Item[], content: (item: Item) => string): Item[] => {
     const byName = new Map(items.map((item) => [item.name, item]));
     const clash = items.find((item) => content(item) !== content(byName.get(item.name) as Item));

@@ -57,7 +57,7 @@ export async function startHttpServer(
   }
   const apart = spellingsApart(config).map((name) => `"${name}"`);
   if (apart.length > 0)
-    say(`${apart.join(', ')} stay separate clients, since they have different tokens or groups. To merge them, spell them alike under server in moot.yaml.`);
+    say(`${apart.join(', ')} stay separate clients, since they have different tokens. To merge them, spell them alike under server.tokens in moot.yaml.`);
   await stores.temporal.connect();
 
   const app = await createApp(stores, project, say, isLoopback(at.host));

@@ -88,9 +88,9 @@ export function checkTokens(tokens: Token[]): void {
   }
 }
 
-/** The spellings of one client's name that different tokens or groups are limited to. To merge them would widen each one's reach. */
-export function spellingsApart({ tokens, oidc }: ServerConfig): string[] {
-  const scopes = [...tokens, ...Object.values(oidc?.groups ?? {})].map(({ clients = [] }) => clients);
+/** The spellings of one client's name that different tokens are limited to. To merge them would widen each one's reach. */
+export function spellingsApart({ tokens }: ServerConfig): string[] {
+  const scopes = tokens.map(({ clients = [] }) => clients);
   const names = [...new Set(scopes.flat())];
   const differ = (a: string, b: string): boolean => scopes.some((scope) => scope.includes(a) !== scope.includes(b));
   return names.filter((name) => names.some((other) => sameName(name, other) && differ(name, other)));

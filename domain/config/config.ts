@@ -18,7 +18,7 @@ export const archiveConfigSchema = z.strictObject({
   signing_key: z.string().optional().describe('Path of an Ed25519 private key (PEM) that signs each seal.'),
 });
 export type ArchiveConfig = z.infer<typeof archiveConfigSchema> & {
-  /** Spellings of one client's name that `server` gives to different people. Absent when there are none. */
+  /** Spellings of one client's name that have different tokens. Absent when there are none. */
   apart?: string[];
 };
 

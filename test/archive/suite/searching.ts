@@ -46,7 +46,8 @@ export function searching(newPlace: () => Promise<Place>) {
       const ids = async (client: string, text: string) => (await archive.related(client, text, 5)).map(({ id }) => id);
       expect(await ids('acme', 'Acquire more of Northwind?')).toEqual(['a_1', 'ab']);
       expect(await ids('acme', 'Should we, at acme, hire the designer?')).toEqual([]);
-      expect(await ids('ACME', 'Acquire Northwind?')).toEqual([]);
+      expect(await ids('ACME', 'Acquire Northwind?')).toEqual(['a_1', 'ab']);
+      expect(await ids('acme2', 'Acquire Northwind?')).toEqual([]);
     });
   });
 }
