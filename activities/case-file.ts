@@ -58,9 +58,15 @@ export async function compileCaseFile({ archive, corpora }: Services, request: C
   const citable = { documents: library.documents, lookups: [], allowed: record.settings.grounding.allowed };
   const findingOf = (claim: Claim, weight: number, place: number): Finding => {
     const checked = withCorrection(checkClaim(claim, citable), record.precedent.corrections);
-    const isNew = place < LEADING_FINDINGS && idsOf(checked).some((id) => library.documents.find(id)?.document.ref.added);
+    const isNew =
+      place < LEADING_FINDINGS && idsOf(checked).some((id) => library.documents.find(id)?.document.ref.added);
     const refused = request.refused.includes(claim.claim) && { verdict: 'unsupported' as const };
-    return { citation: { ...checked, ...refused, seat: 'reader', turn: '' }, weight: weight + (isNew ? IMPORTANCE.length : 0), place, repeats: [] };
+    return {
+      citation: { ...checked, ...refused, seat: 'reader', turn: '' },
+      weight: weight + (isNew ? IMPORTANCE.length : 0),
+      place,
+      repeats: [],
+    };
   };
 
   const parent = await parentOf(archive, record);

@@ -27,7 +27,10 @@ export function markAdded(sources: SourceRef[], parent: DebateRecord | undefined
 }
 
 /** Undefined for another client's debate, whose findings a fork may not use. */
-export async function parentOf(archive: Archive, { parent, brief }: { parent?: string | null; brief: { client?: string } }): Promise<DebateRecord | undefined> {
+export async function parentOf(
+  archive: Archive,
+  { parent, brief }: { parent?: string | null; brief: { client?: string } },
+): Promise<DebateRecord | undefined> {
   const record = parent ? await archive.record(parent) : undefined;
   const theirs = record?.brief.client;
   if (theirs === undefined) return record;

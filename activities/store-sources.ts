@@ -34,7 +34,9 @@ export async function storeAdded(archive: Archive, id: string, inputs: SourceInp
   const refs = await storeSources(archive, inputs, brief.sources);
   const added = refs.flatMap((ref, index) => {
     const earlier = earlierOf(inputs[index] as SourceInput);
-    return earlier?.hash === ref.hash ? [] : { ...ref, name: earlier?.name ?? ref.name, origin: 'review' as const, added: true };
+    return earlier?.hash === ref.hash
+      ? []
+      : { ...ref, name: earlier?.name ?? ref.name, origin: 'review' as const, added: true };
   });
   return numbered(added, [], brief.sources);
 }

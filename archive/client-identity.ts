@@ -5,7 +5,9 @@ import type { ClientContext } from './context';
 export type Identify = (name: string) => string;
 
 function contentOf({ facts, files }: ClientContext): string {
-  return JSON.stringify([...facts.map(({ name, value }) => [name, value]), ...files.map(({ name, hash }) => [name, hash])].sort());
+  return JSON.stringify(
+    [...facts.map(({ name, value }) => [name, value]), ...files.map(({ name, hash }) => [name, hash])].sort(),
+  );
 }
 
 /**
@@ -22,4 +24,3 @@ export function identifyAmong(contexts: ClientContext[], apartByTokens: string[]
   }
   return (name) => (apart.has(nameKey(name)) ? ` ${name}` : nameKey(name));
 }
-

@@ -95,23 +95,40 @@ export async function changeContext(writer: Writer, client: string, change: Cont
 export async function mergeContexts(writer: Writer, client: string): Promise<ClientContext> {
   await writer.lock('archive');
   const { alike } = await contextsOf(writer, client);
-  if (alike.length < 2) throw new InputError(`no two spellings of "${client}" have a context, so there is nothing to merge`);
+  if (alike.length < 2)
+    throw new InputError(`no two spellings of "${client}" have a context, so there is nothing to merge`);
   if (writer.apart.some((name) => sameName(name, client)))
-    throw new InputError(`server.tokens in moot.yaml gives spellings of "${client}" different tokens: spell them alike there first`);
+    throw new InputError(
+      `server.tokens in moot.yaml gives spellings of "${client}" different tokens: spell them alike there first`,
+    );
   const union = <Item extends { name: string }>(items: Item[], content: (item: Item) => string): Item[] => {
     const byName = new Map(items.map((item) => [item.name, item]));
     const clash = items.find((item) => content(item) !== content(byName.get(item.name) as Item));
-    if (clash) throw new InputError(`the spellings differ on "${clash.name}": remove it from those where it is wrong, and merge again`);
+    if (clash)
+      throw new InputError(
+        `the spellings differ on "${clash.name}": remove it from those where it is wrong, and merge again`,
+      );
     return [...byName.values()];
   };
-  const facts = union(alike.flatMap((context) => context.facts), ({ value }) => value);
-  const files = union(alike.flatMap((context) => context.files), ({ hash }) => hash);
+  const facts = union(
+    alike.flatMap((context) => context.facts),
+    ({ value }) => value,
+  );
+  const files = union(
+    alike.flatMap((context) => context.files),
+    ({ hash }) => hash,
+  );
   const after = applyChange({ client, facts, files }, {});
   await writeContext(writer, after, {}, alike);
   return after;
 }
 
-async function writeContext(writer: Writer, after: ClientContext, { files = [] }: ContextChange, replaced: ClientContext[]): Promise<void> {
+async function writeContext(
+  writer: Writer,
+  after: ClientContext,
+  { files = [] }: ContextChange,
+  replaced: ClientContext[],
+): Promise<void> {
   const { db, vault } = writer;
   const added = files.map(({ snapshot }) => snapshot);
   await putSnapshots(writer, after.facts.length > 0 ? [...added, factsSnapshot(after)] : added);

@@ -1,7 +1,14 @@
 import type { ArchiveConfig } from '../domain/config/config';
 import { toMillis } from '../domain/config/duration';
 import { messageOf, MootError } from '../domain/errors';
-import { changeContext, mergeContexts, readContext, readContexts, type ClientContext, type ContextChange } from './context';
+import {
+  changeContext,
+  mergeContexts,
+  readContext,
+  readContexts,
+  type ClientContext,
+  type ContextChange,
+} from './context';
 import { exportDebate, type Exported } from './export';
 import { parseMasterKey, type Keyring } from './keyring';
 import { writeLedger, type Attribution } from './ledger';

@@ -54,7 +54,9 @@ export async function changeHold(
   if ('debate' in target) await requireDebate(writer, target.debate);
   const identify = await identifier(writer);
   const isMeant = (hold: HoldTarget): boolean =>
-    'client' in hold && 'client' in target ? identify(hold.client) === identify(target.client) : keyOf(hold) === keyOf(target);
+    'client' in hold && 'client' in target
+      ? identify(hold.client) === identify(target.client)
+      : keyOf(hold) === keyOf(target);
   // The ledger lifts a hold under the spelling that placed it.
   const targets = type === 'held' ? [target] : (await readHolds(writer)).filter(isMeant);
   if (targets.length === 0) throw new ConflictError(`there is no hold on ${keyOf(target)}`);
@@ -72,7 +74,13 @@ function retentionOf(client: string | null, config: ArchiveConfig, identify: Ide
   return Math.max(...chosen.map(({ retention }) => toMillis(retention)));
 }
 
-function purgeStatusOf({ vault }: Reader, row: DebateRow, holds: Hold[], config: ArchiveConfig, identify: Identify): PurgeStatus {
+function purgeStatusOf(
+  { vault }: Reader,
+  row: DebateRow,
+  holds: Hold[],
+  config: ArchiveConfig,
+  identify: Identify,
+): PurgeStatus {
   const { client } = vault.parse<{ client: string | null }>(row.summary, summaryLabel(row.id));
   const ended = isOpen(row.status) || row.ended_at === null ? null : Date.parse(row.ended_at);
   return {

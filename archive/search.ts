@@ -118,7 +118,11 @@ export async function findRelated(
     .selectFrom('debates')
     .innerJoin('terms', 'debate_id', 'id')
     .select(['id', 'terms'])
-    .where('client', 'in', spellings.flatMap((name) => vault.tags('client', name)))
+    .where(
+      'client',
+      'in',
+      spellings.flatMap((name) => vault.tags('client', name)),
+    )
     .where('status', '=', 'completed')
     .orderBy('started_at', 'desc')
     .limit(MAX_RECALLED_FROM)

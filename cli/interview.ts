@@ -18,7 +18,11 @@ const MEANINGS: Record<Decision, string> = {
 type Ask = (question: string) => Promise<string>;
 
 /** Asks the person at the terminal for their answer to a review. */
-export async function interview(review: Review, given: Omit<ReviewRequest, 'decision'>, hasSources = false): Promise<ReviewRequest> {
+export async function interview(
+  review: Review,
+  given: Omit<ReviewRequest, 'decision'>,
+  hasSources = false,
+): Promise<ReviewRequest> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const left = new AbortController();
   terminal.on('close', () => left.abort());

@@ -43,7 +43,9 @@ export async function readMetrics(archive: Archive, filter: MetricsFilter = {}):
   const whole = new Tally();
   const periods = new Keyed(() => new Tally());
   const clients = new Keyed<Tally, string | null>(() => new Tally());
-  const names = new Map((await archive.clients()).flatMap(({ name, spellings }) => spellings.map((one) => [one, name])));
+  const names = new Map(
+    (await archive.clients()).flatMap(({ name, spellings }) => spellings.map((one) => [one, name])),
+  );
   let trials_left_out = 0;
 
   for await (const id of idsOf(archive, filter)) {

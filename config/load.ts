@@ -73,7 +73,11 @@ function configSchema(baseDir: string, env: NodeJS.ProcessEnv): z.ZodType<Config
       print: { ...print, fonts: print.fonts.map((font) => resolvePath(baseDir, font)) },
       server: access,
       webhooks: resolveWebhooks(webhooks, env, report),
-      archive: { ...archive, ...(apart.length > 0 && { apart }), ...(archive.signing_key && { signing_key: resolvePath(baseDir, archive.signing_key) }) },
+      archive: {
+        ...archive,
+        ...(apart.length > 0 && { apart }),
+        ...(archive.signing_key && { signing_key: resolvePath(baseDir, archive.signing_key) }),
+      },
     };
   });
 }

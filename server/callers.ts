@@ -45,10 +45,17 @@ function holderOf(tokens: Token[], given: string): Caller | string {
   );
 }
 
-async function personOf(archive: Archive, { oidc }: ServerConfig, given: string, needed: Right[]): Promise<Caller | string> {
+async function personOf(
+  archive: Archive,
+  { oidc }: ServerConfig,
+  given: string,
+  needed: Right[],
+): Promise<Caller | string> {
   const person = oidc && (await readSession(archive, oidc, given));
   if (!person) return 'Your sign-in has ended. Sign in again.';
-  const grants = person.groups.flatMap((group) => (Object.hasOwn(oidc.groups, group) ? (oidc.groups[group] as Grant) : []));
+  const grants = person.groups.flatMap((group) =>
+    Object.hasOwn(oidc.groups, group) ? (oidc.groups[group] as Grant) : [],
+  );
   if (grants.length === 0) return 'Your access has been revoked: none of your groups may use this server any longer.';
   // One group's right to review must not reach the clients that another may only read.
   const reaches = needed.map((right) => {
@@ -72,7 +79,8 @@ export function idOfKey({ name, account }: Caller, key: string): string {
 }
 
 export function requireRight({ rights, account }: Caller, right: Right): void {
-  if (!rights.includes(right)) throw new ForbiddenError(`${account ? 'Your account' : 'This token'} does not have the right "${right}".`);
+  if (!rights.includes(right))
+    throw new ForbiddenError(`${account ? 'Your account' : 'This token'} does not have the right "${right}".`);
 }
 
 /** Temporal's Web UI and its codec cannot tell one client's debates from another's. */
@@ -86,7 +94,9 @@ export function inScope({ clients, identify = String }: Caller, client: string |
 
 export function requireClient(caller: Caller, client: string | undefined): void {
   if (!inScope(caller, client))
-    throw new ForbiddenError(`${caller.account ? 'Your account' : 'This token'} is only for these clients: ${caller.clients?.join(', ')}. Name one of them.`);
+    throw new ForbiddenError(
+      `${caller.account ? 'Your account' : 'This token'} is only for these clients: ${caller.clients?.join(', ')}. Name one of them.`,
+    );
 }
 
 /** The clients that a listing may cover. Undefined is all of them. */

@@ -57,6 +57,9 @@ export function answerErrors(
     if (status >= 500) say(`${request.method} ${request.routeOptions.url}: ${messageOf(error)}`);
     if (status === 401) reply.header('www-authenticate', 'Bearer');
     const message = status === 500 ? "Something went wrong. The server's log has the cause." : messageOf(error);
-    void reply.code(status).type('application/json').send({ error: message, ...(error instanceof InvalidInput && { message: error.plain }) });
+    void reply
+      .code(status)
+      .type('application/json')
+      .send({ error: message, ...(error instanceof InvalidInput && { message: error.plain }) });
   };
 }

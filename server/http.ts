@@ -57,7 +57,9 @@ export async function startHttpServer(
   }
   const apart = spellingsApart(config).map((name) => `"${name}"`);
   if (apart.length > 0)
-    say(`${apart.join(', ')} stay separate clients, since they have different tokens. To merge them, spell them alike under server.tokens in moot.yaml.`);
+    say(
+      `${apart.join(', ')} stay separate clients, since they have different tokens. To merge them, spell them alike under server.tokens in moot.yaml.`,
+    );
   await stores.temporal.connect();
 
   const app = await createApp(stores, project, say, isLoopback(at.host));
@@ -89,7 +91,9 @@ async function createApp(stores: Stores, project: Project, say: Say, loopback: b
 
   app.setValidatorCompiler<z.ZodType>(({ schema }) => (value) => {
     const parsed = schema.safeParse(value);
-    return parsed.success ? { value: parsed.data } : { error: new InvalidInput(describeProblems(parsed.error), plainProblems(parsed.error)) };
+    return parsed.success
+      ? { value: parsed.data }
+      : { error: new InvalidInput(describeProblems(parsed.error), plainProblems(parsed.error)) };
   });
   // A reply is the client library's own value. Its schema documents it, and must not drop a newer field.
   app.setSerializerCompiler(() => (value) => JSON.stringify(value));
@@ -113,7 +117,7 @@ async function createApp(stores: Stores, project: Project, say: Say, loopback: b
   debateRoutes(app, stores, live, say);
   eventRoutes(app, stores, say);
   reviewRoutes(app, stores, project, say);
-  askRoutes(app, stores, project, say);
+  askRoutes(app, stores, live, say);
   clientRoutes(app, stores.archive);
   signInRoutes(app, stores.archive, project, say);
   metricsRoutes(app, stores.archive);

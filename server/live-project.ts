@@ -19,7 +19,9 @@ export class LiveProject {
     const keys = Object.values(config.providers).flatMap(({ api_key_env, api_key }) =>
       api_key_env && api_key ? [[api_key_env, api_key] as const] : [],
     );
-    const kept = [...Object.entries(this.current.env), ...keys].filter(([name]) => inFiles[name] === this.inFiles[name]);
+    const kept = [...Object.entries(this.current.env), ...keys].filter(
+      ([name]) => inFiles[name] === this.inFiles[name],
+    );
     const env = this.withFiles(Object.fromEntries(kept));
     const mended = await loadConfig({ path: config.path, cwd, env });
     this.inFiles = inFiles;

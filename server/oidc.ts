@@ -38,7 +38,11 @@ export class OpenIdProvider {
 
   async begin(redirect_uri: string): Promise<{ url: string; attempt: Attempt }> {
     const openid = await import('openid-client');
-    const attempt = { state: openid.randomState(), nonce: openid.randomNonce(), verifier: openid.randomPKCECodeVerifier() };
+    const attempt = {
+      state: openid.randomState(),
+      nonce: openid.randomNonce(),
+      verifier: openid.randomPKCECodeVerifier(),
+    };
     const url = openid.buildAuthorizationUrl(await this.configuration(), {
       redirect_uri,
       scope: [...new Set(['openid', ...this.oidc.scopes])].join(' '),
@@ -56,14 +60,18 @@ export class OpenIdProvider {
     const { groups, groups_claim, name_claim } = this.oidc;
     const name = name_claim
       ? claimAt(claims, name_claim)
-      : ((String(claims.email_verified) === 'true' && claims.email) || claims.preferred_username || claims.sub);
+      : (String(claims.email_verified) === 'true' && claims.email) || claims.preferred_username || claims.sub;
     if (typeof name !== 'string' || !name.trim())
-      throw new ForbiddenError("The provider did not give your name. Tell whoever runs this server.");
+      throw new ForbiddenError('The provider did not give your name. Tell whoever runs this server.');
     const theirs = [claimAt(claims, groups_claim) ?? []].flat();
     const known = Object.keys(groups).filter((group) => theirs.includes(group));
     if (known.length === 0) {
-      this.say(`Sign-in refused: the claim "${groups_claim}" has ${theirs.length} groups, and none is under server.oidc.groups.`);
-      throw new ForbiddenError(`${oneLine(name, MAX_NAME)} is in no group that may use this server. Ask whoever runs it.`);
+      this.say(
+        `Sign-in refused: the claim "${groups_claim}" has ${theirs.length} groups, and none is under server.oidc.groups.`,
+      );
+      throw new ForbiddenError(
+        `${oneLine(name, MAX_NAME)} is in no group that may use this server. Ask whoever runs it.`,
+      );
     }
     return { name: oneLine(name, MAX_NAME), account: `${claims.iss}#${claims.sub}`, groups: known };
   }
@@ -96,7 +104,10 @@ export class OpenIdProvider {
   private async configuration(): Promise<Configuration> {
     const openid = await import('openid-client');
     const { issuer, client_id } = this.oidc;
-    const options = { timeout: ANSWER_SECONDS, execute: issuer.startsWith('http:') ? [openid.allowInsecureRequests] : [] };
+    const options = {
+      timeout: ANSWER_SECONDS,
+      execute: issuer.startsWith('http:') ? [openid.allowInsecureRequests] : [],
+    };
     // Basic is the standard's default, and the only way that every provider must take.
     const authenticate = this.secret ? openid.ClientSecretBasic(this.secret) : openid.None();
     return (this.discovered ??= await openid
@@ -110,5 +121,7 @@ export class OpenIdProvider {
 
 /** A claim's own name may have dots in it, as a URL has. */
 function claimAt(claims: Claims, name: string): unknown {
-  return claims[name] ?? name.split('.').reduce<unknown>((part, key) => (isObject(part) ? part[key] : undefined), claims);
+  return (
+    claims[name] ?? name.split('.').reduce<unknown>((part, key) => (isObject(part) ? part[key] : undefined), claims)
+  );
 }

@@ -119,7 +119,10 @@ export const sessionSchema = z.object({
   protocol: summarySchema.shape.protocol.describe('The default.'),
   depth: depthSchema.describe('The default.'),
   protocols: z.array(protocolSummarySchema),
-  temporal_url: z.string().nullable().describe("Add a debate's ID for its page in Temporal's Web UI. Null unless the caller may read every debate."),
+  temporal_url: z
+    .string()
+    .nullable()
+    .describe("Add a debate's ID for its page in Temporal's Web UI. Null unless the caller may read every debate."),
   codec_path: z.string().nullable().describe("With encryption on: this token's codec endpoint for that Web UI."),
 });
 export type SessionBody = z.infer<typeof sessionSchema>;

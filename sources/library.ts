@@ -192,7 +192,10 @@ export class Library {
     const least = Math.min(...added.slice(0, 1).map(({ id }) => index.costs[id] ?? 0), room);
     take(added, Math.min(room * (1 - ADDED_SHARE), room - least));
     const taken = new Set(chosen);
-    take(unseen.filter((passage) => !taken.has(passage)), 0);
+    take(
+      unseen.filter((passage) => !taken.has(passage)),
+      0,
+    );
     return [...pinned, ...spansOf(chosen.sort((a, b) => a.id - b.id).map(({ run }) => run))];
   }
 

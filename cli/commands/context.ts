@@ -1,4 +1,11 @@
-import { addFiles, listContext, mergeContext, removeContext, setFact, type ContextListing } from '../../client/audit/context';
+import {
+  addFiles,
+  listContext,
+  mergeContext,
+  removeContext,
+  setFact,
+  type ContextListing,
+} from '../../client/audit/context';
 import { MAX_FILE_BYTES } from '../../config/text-file';
 import { InputError } from '../../domain/errors';
 import { sameName } from '../../domain/text/names';
@@ -48,8 +55,13 @@ export async function list(client: string | undefined, options: Options): Promis
     listContext(stores.archive, { client, reveal: options.reveal }),
   );
   printResult(options, listings, () => render(listings));
-  const twin = listings.find((one, index) => listings.slice(0, index).some((other) => sameName(one.client, other.client)));
-  if (twin) say(`Several spellings of "${oneLine(twin.client)}" have a context. If they are one client, \`moot context merge\` joins them.`);
+  const twin = listings.find((one, index) =>
+    listings.slice(0, index).some((other) => sameName(one.client, other.client)),
+  );
+  if (twin)
+    say(
+      `Several spellings of "${oneLine(twin.client)}" have a context. If they are one client, \`moot context merge\` joins them.`,
+    );
 }
 
 export async function remove(client: string, names: string[], options: Options): Promise<void> {

@@ -8,7 +8,14 @@ import type { Stores } from '../../client/stores';
 import { currentUser } from '../../client/user';
 import { ConflictError, InputError } from '../../domain/errors';
 import { oneLine } from '../../domain/text/printable';
-import { approvedSoFar, decisionSchema, describeAnswered, openReviewOf, type Decision, type Winner } from '../../domain/review/review';
+import {
+  approvedSoFar,
+  decisionSchema,
+  describeAnswered,
+  openReviewOf,
+  type Decision,
+  type Winner,
+} from '../../domain/review/review';
 import type { Correction } from '../../domain/review/correction';
 import { DIMENSIONS, type Override } from '../../domain/review/score';
 import type { PrintFlags } from '../flags';
@@ -35,7 +42,14 @@ export async function review(id: string | undefined, flags: ReviewFlags): Promis
   if (decision && id === undefined) throw new InputError(`Say which debate: moot review ID --${decision}`);
   checkOutput(flags);
   const { reviewer = currentUser(), comment, winner, source: sources } = flags;
-  const given = { reviewer, comment, winner, sources, scores: flags.score?.map(overrideOf), corrections: flags.correct?.map(correctionOf) };
+  const given = {
+    reviewer,
+    comment,
+    winner,
+    sources,
+    scores: flags.score?.map(overrideOf),
+    corrections: flags.correct?.map(correctionOf),
+  };
 
   await withStores(flags, async (stores, project) => {
     if (id === undefined) return printQueue(stores.archive, flags);
@@ -75,7 +89,11 @@ async function answer(
   const announcement = `Recorded: ${request.decision}, by ${request.reviewer}.${answered.state === 'open' ? approvedSoFar(answered) : ''}`;
   if (flags.detach) {
     say(announcement);
-    return printResult(flags, answered, () => `${answered.id} of ${id} ${answered.state === 'open' ? 'needs more approvals' : 'is answered'}.`);
+    return printResult(
+      flags,
+      answered,
+      () => `${answered.id} of ${id} ${answered.state === 'open' ? 'needs more approvals' : 'is answered'}.`,
+    );
   }
   await followAndPrint(stores, project, id, flags, { from, announcement });
 }

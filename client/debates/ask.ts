@@ -57,7 +57,7 @@ export async function askDebate(
   if (earlier) return own(earlier);
 
   const { provider, ...seating } = await seatingOf(project, say, record, options);
-  const profile = await (await temporal.connect()).profile(provider);
+  const profile = await (await temporal.connect()).profile(provider, project.config);
   const { NoWorkerError, startWorkflow } = await import('../temporal/connection');
   const { WorkflowExecutionAlreadyStartedError } = await import('@temporalio/client');
   if (!(await temporal.hasWorker())) throw new NoWorkerError();

@@ -33,7 +33,10 @@ export async function forkDebate(
   const parent = await readRecord(stores, id);
   const { brief } = parent;
   const constraints = mergeConstraints(brief, changes.constraints);
-  const sources = [...inForce(brief.sources).filter(({ origin }) => !origin || origin === 'review'), ...(changes.sources ?? [])];
+  const sources = [
+    ...inForce(brief.sources).filter(({ origin }) => !origin || origin === 'review'),
+    ...(changes.sources ?? []),
+  ];
   const protocol: Protocol = request.protocol ?? changes.protocol ?? parent.protocol;
   const isWhatIf = protocol === parent.protocol && (changes.question ?? brief.question) === brief.question;
   const forked = {

@@ -2,7 +2,13 @@ import { ConflictError, InputError, messageOf, MootError, NotFoundError } from '
 import { rootMessage } from '../../domain/failure';
 import { parseInput } from '../../domain/text/problems';
 import { isOpen } from '../../domain/debate/record';
-import { attestedText, describeAnswered, reviewAnswerSchema, type Review, type ReviewAnswer } from '../../domain/review/review';
+import {
+  attestedText,
+  describeAnswered,
+  reviewAnswerSchema,
+  type Review,
+  type ReviewAnswer,
+} from '../../domain/review/review';
 import { submitReviewUpdate } from '../../workflows/definitions';
 import { readSources, type SourceSpec } from './request';
 import type { Project, Say } from '../project';
@@ -29,7 +35,9 @@ export async function submitReview(
 ): Promise<Review> {
   async function ended(): Promise<ConflictError> {
     const answered = describeAnswered((await archive.record(id))?.reviews ?? [], answer.review_id);
-    return new ConflictError(`The review was refused: ${answered && `${answered}, and `}${id} has ended, so no review is open.`);
+    return new ConflictError(
+      `The review was refused: ${answered && `${answered}, and `}${id} has ended, so no review is open.`,
+    );
   }
   const head = await archive.head(id);
   if (head && !isOpen(head.status)) throw await ended();

@@ -23,7 +23,9 @@ export async function startDebate(
   if (parent?.brief.client !== undefined) {
     const identify = await stores.archive.identifier();
     if (identify(parent.brief.client) !== identify(brief.client ?? ''))
-      throw new InputError(`A fork stays with the client ${parent.brief.client}. Start a new debate for another client.`);
+      throw new InputError(
+        `A fork stays with the client ${parent.brief.client}. Start a new debate for another client.`,
+      );
   }
   const id = request.id ?? newId();
   if (await stores.archive.head(id)) return attach(stores, id, brief, protocol);

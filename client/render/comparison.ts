@@ -19,7 +19,9 @@ function documentLine({ name, seats, claims, conflicts }: AddedDocument): Inline
   const quoted = claims.map((claim) => `“${oneLine(claim, 300)}”`).join(' ');
   return [
     strong(name),
-    seats.length > 0 ? ` is new, and ${count(seats.length, 'seat')} cited it: ${quoted}` : ' is new, and no verified claim cites it.',
+    seats.length > 0
+      ? ` is new, and ${count(seats.length, 'seat')} cited it: ${quoted}`
+      : ' is new, and no verified claim cites it.',
     conflicts.length > 0 && ` It disagrees with the other documents on: ${conflicts.join('; ')}`,
   ];
 }

@@ -41,9 +41,17 @@ const oidcSchema = z.strictObject({
     .describe("The provider's address, under which it publishes /.well-known/openid-configuration."),
   client_id: z.string().min(1).max(500).describe('What the provider knows moot by.'),
   client_secret_env: variableNameSchema.optional().describe('The variable that holds its secret, if it has one.'),
-  scopes: z.array(claimSchema).max(20).default(['profile', 'email']).describe('Asked for beside `openid`. Some providers need `groups`.'),
-  name_claim: claimSchema.optional().describe('The name that goes on record. Default: a verified `email`, else `preferred_username`, else `sub`.'),
-  groups_claim: claimSchema.default('groups').describe("The claim that lists a person's groups. Dots lead into a nested one."),
+  scopes: z
+    .array(claimSchema)
+    .max(20)
+    .default(['profile', 'email'])
+    .describe('Asked for beside `openid`. Some providers need `groups`.'),
+  name_claim: claimSchema
+    .optional()
+    .describe('The name that goes on record. Default: a verified `email`, else `preferred_username`, else `sub`.'),
+  groups_claim: claimSchema
+    .default('groups')
+    .describe("The claim that lists a person's groups. Dots lead into a nested one."),
   groups: z
     .record(claimSchema, grantSchema)
     .refine((groups) => Object.keys(groups).length > 0, 'name at least one group, or nobody could sign in')

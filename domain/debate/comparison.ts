@@ -90,5 +90,13 @@ export function compareDebates(parent: DebateRecord, fork: DebateRecord): Compar
     return earlier && earlier !== last ? [{ seat, before: earlier, after: last }] : [];
   });
   const conclusion_changed = comparable && before?.choice && after?.choice ? before.choice !== after.choice : null;
-  return { parent: parent.id, changes, before, after, conclusion_changed, stances, documents: addedDocuments(parent, fork) };
+  return {
+    parent: parent.id,
+    changes,
+    before,
+    after,
+    conclusion_changed,
+    stances,
+    documents: addedDocuments(parent, fork),
+  };
 }

@@ -45,7 +45,8 @@ export function correctionMisfit(corrections: Correction[], citations: Checked[]
     const name = `"${oneLine(correction.citation, 60)}"`;
     const meant = citations.filter((citation) => isAbout(correction, citation));
     if (meant.length === 0) return `no citation has the ID or the claim ${name}`;
-    if (meant.every(({ check }) => !check)) return `${name} has no verdict to correct, since it was made without sources`;
+    if (meant.every(({ check }) => !check))
+      return `${name} has no verdict to correct, since it was made without sources`;
     if (!meant.some((citation) => corrects(correction, citation)))
       return `${name} cites no words that are in the sources, so it cannot be verified: revise, with a source that has them`;
     if (corrections.some((other) => other !== correction && meant.some((citation) => isAbout(other, citation))))

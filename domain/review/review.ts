@@ -152,7 +152,9 @@ export function checkAnswer(
   if (sameName(barred, answer.reviewer)) {
     return { kind: 'forbidden', reason: `${answer.reviewer} started this debate, so someone else must review it` };
   }
-  const earlier = open.approvals?.find(({ reviewer, account }) => sameName(reviewer, answer.reviewer) || (account && account === answer.account));
+  const earlier = open.approvals?.find(
+    ({ reviewer, account }) => sameName(reviewer, answer.reviewer) || (account && account === answer.account),
+  );
   if (earlier && answer.decision === 'approve')
     return {
       kind: 'conflict',

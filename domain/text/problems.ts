@@ -28,7 +28,11 @@ const LABELS: Record<string, string> = {
 function labelOf(path: PropertyKey[]): string {
   const parts = path.filter((part, index) => part !== 'brief' || index > 0 || path.length === 1);
   const words = parts.map((part) =>
-    typeof part === 'number' ? `${path.includes('options') || path.includes('constraints') ? 'line' : 'number'} ${part + 1}` : Object.hasOwn(LABELS, part) ? LABELS[String(part)] : String(part).replaceAll('_', ' '),
+    typeof part === 'number'
+      ? `${path.includes('options') || path.includes('constraints') ? 'line' : 'number'} ${part + 1}`
+      : Object.hasOwn(LABELS, part)
+        ? LABELS[String(part)]
+        : String(part).replaceAll('_', ' '),
   );
   return words.join(', ').replace(/^./, (letter) => letter.toUpperCase());
 }
@@ -54,6 +58,7 @@ export function plainProblems({ issues }: z.ZodError): string {
 
 export function parseInput<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
   const parsed = schema.safeParse(value);
-  if (!parsed.success) throw new InvalidInput(`${what}: ${describeProblems(parsed.error)}`, plainProblems(parsed.error));
+  if (!parsed.success)
+    throw new InvalidInput(`${what}: ${describeProblems(parsed.error)}`, plainProblems(parsed.error));
   return parsed.data;
 }

@@ -44,7 +44,8 @@ export async function servePage(surroundings: Surroundings, asked?: Profile): Pr
   const config = { ...(await profiles.get(wanted.profile)).config, server: wanted.server };
   const archive = await openArchive({ home, env: process.env, config: config.archive });
   let [held, port]: [Profile, number | undefined] = [{ id: wanted.profile, config }, saved?.port];
-  const save = (): void => writeJson(file, { port: port as number, profile: held.id, server: wanted.server } satisfies Saved);
+  const save = (): void =>
+    writeJson(file, { port: port as number, profile: held.id, server: wanted.server } satisfies Saved);
   /** After a retry the page has a config of its own, which the worker must hold too. */
   async function profile(_extra?: unknown, current: Config = held.config): Promise<string> {
     if (current === held.config) return held.id;

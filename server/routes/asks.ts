@@ -1,15 +1,16 @@
 import { z } from 'zod';
 import { askDebate } from '../../client/debates/ask';
-import type { Project, Say } from '../../client/project';
+import type { Say } from '../../client/project';
 import type { Stores } from '../../client/stores';
 import { askedSchema, askSchema } from '../../domain/debate/ask';
 import type { App } from '../app';
 import { findDebate, idOfKey } from '../callers';
 import { refusals } from '../errors';
+import type { LiveProject } from '../live-project';
 import { idempotencyKeySchema, idParamsSchema } from '../schemas';
 import { untilGone } from '../waiting';
 
-export function askRoutes(app: App, stores: Stores, project: Project, say: Say): void {
+export function askRoutes(app: App, stores: Stores, live: LiveProject, say: Say): void {
   app.post(
     '/debates/:id/asks',
     {
@@ -35,7 +36,7 @@ export function askRoutes(app: App, stores: Stores, project: Project, say: Say):
       await findDebate(stores, caller, id);
       const key = headers['idempotency-key'];
       const options = { by: caller.name ?? by ?? undefined, id: key && idOfKey(caller, key), signal: untilGone(reply) };
-      return askDebate(stores, project, say, id, question, options);
+      return askDebate(stores, live.current, say, id, question, options);
     },
   );
 }

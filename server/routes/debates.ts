@@ -88,7 +88,9 @@ export function debateRoutes(app: App, stores: Stores, live: LiveProject, say: S
 
   /** A fork's comparison is left out, since its parent may be outside the token's scope. */
   async function sendMemo(caller: Caller, id: string, format: Format, reply: FastifyReply): Promise<void> {
-    const file = await renderFile(stores.archive, await latest(caller, id), format, { print: live.current.config.print });
+    const file = await renderFile(stores.archive, await latest(caller, id), format, {
+      print: live.current.config.print,
+    });
     const type = MEDIA_TYPES[format];
     if (format !== 'markdown') reply.header('content-disposition', `attachment; filename="memo.${format}"`);
     await reply.type(type.startsWith('text/') ? `${type}; charset=utf-8` : type).send(file);

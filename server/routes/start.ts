@@ -49,7 +49,13 @@ export function startRoutes(app: App, stores: Stores, live: LiveProject): void {
       const key = headers['idempotency-key'];
       const warnings: string[] = [];
       const id = key && idOfKey(caller, key);
-      const started = await startDebate(stores, live.current, (text) => warnings.push(text), { ...request, id }, { parent });
+      const started = await startDebate(
+        stores,
+        live.current,
+        (text) => warnings.push(text),
+        { ...request, id },
+        { parent },
+      );
       reply.code(started.attached ? 200 : 201).header('location', `/debates/${started.id}`);
       return { ...started, warnings };
     },
@@ -68,7 +74,11 @@ export function startRoutes(app: App, stores: Stores, live: LiveProject): void {
     },
     async ({ caller, body, uploads }) => {
       const warnings: string[] = [];
-      const estimate = await estimateRequest(live.current, (text) => warnings.push(text), requestOf(caller, body, uploads));
+      const estimate = await estimateRequest(
+        live.current,
+        (text) => warnings.push(text),
+        requestOf(caller, body, uploads),
+      );
       return { ...estimate, warnings };
     },
   );

@@ -1,4 +1,11 @@
-import { inForce, type LoadedSource, numberOf, type Snapshot, type SourceRef, type Span } from '../../domain/evidence/source';
+import {
+  inForce,
+  type LoadedSource,
+  numberOf,
+  type Snapshot,
+  type SourceRef,
+  type Span,
+} from '../../domain/evidence/source';
 import { MootError } from '../../domain/errors';
 import { type Sentences, sentencesOf } from '../sentences';
 import { Captions } from './captions';

@@ -45,13 +45,15 @@ test.each(['decision', 'council', 'adversarial', 'duel'])(
     const config = { seats: { default: 'a/one' }, review: { sign_off: 0, mode: 'flag', timeout: '1ms' } };
     const { moot, record } = await h.run({ protocol, config, review: 'flag', startedBy: 'Sam' });
     const { id, reviews } = record;
-    const approve = (reviewer: string) => moot.review(id, { reviewer, decision: 'approve', review_id: reviews.at(-1)!.id });
+    const approve = (reviewer: string) =>
+      moot.review(id, { reviewer, decision: 'approve', review_id: reviews.at(-1)!.id });
     expect(reviews.at(-1)).toMatchObject({ reason: 'sign_off', state: 'open', stakes: expect.stringMatching(/\w/) });
     expect((record.memo ?? record.ruling)?.provisional).not.toBe(false);
 
     await expect(approve(' s am')).rejects.toThrow(ForbiddenError);
     expect(await approve('Ann Lee')).toMatchObject({ state: 'open', approvals: [{ reviewer: 'Ann Lee' }] });
-    for (const same of ['ann  LEE', 'AnnLee', 'Ann\u00a0Lee\u200b']) await expect(approve(same)).rejects.toThrow(ConflictError);
+    for (const same of ['ann  LEE', 'AnnLee', 'Ann\u00a0Lee\u200b'])
+      await expect(approve(same)).rejects.toThrow(ConflictError);
     expect(renderResult(await moot.show(id))).toContain('Approved so far by Ann Lee (1 of 2)');
     await approve('Bo');
 
@@ -77,8 +79,14 @@ test('neither a retry, a fork nor calling it a trial lowers a sign-off, and a ti
 
   demand({ sign_off: 1 });
   const start = (workflowId: string, input: object) =>
-    h.client.workflow.execute('debate', { workflowId, taskQueue: 'moot', args: [{ brief: BRIEF, protocol: 'duel', ...input }] });
-  await expect(start('sham', { trial: 'gate' })).rejects.toMatchObject({ cause: { message: expect.stringContaining('demands a sign-off') } });
+    h.client.workflow.execute('debate', {
+      workflowId,
+      taskQueue: 'moot',
+      args: [{ brief: BRIEF, protocol: 'duel', ...input }],
+    });
+  await expect(start('sham', { trial: 'gate' })).rejects.toMatchObject({
+    cause: { message: expect.stringContaining('demands a sign-off') },
+  });
   const trial_proof = await withArchive((archive) => archive.authenticate('trial', 'real'));
   expect(await start('real', { trial: 'gate', trial_proof })).toMatchObject({ status: 'completed', reviews: [] });
   const impatient = { settings: { review: { timeout: '1ms', on_timeout: 'reject' } } };
@@ -91,13 +99,16 @@ test('corrected verdicts have the memo written again, void its approvals, and le
   const { moot, record } = await h.run({ brief, config, script: citing(GROWTH, DIVIDEND, INVENTED) });
   const { id } = record;
   const idOf = ({ claim }: { claim: string }) => record.citations.find((one) => one.claim === claim)!.id!;
-  const correct = (...corrections: object[]) => moot.review(id, { reviewer: 'Bo', decision: 'override', corrections } as never);
+  const correct = (...corrections: object[]) =>
+    moot.review(id, { reviewer: 'Bo', decision: 'override', corrections } as never);
   expect(renderReview(record, record.reviews[0]!)).toContain(`\`${idOf(DIVIDEND)}\``);
   await moot.review(id, { reviewer: 'Ann', decision: 'approve' });
 
   await expect(correct({ citation: idOf(GROWTH), verdict: 'unsupported' })).rejects.toThrow('say why');
   await expect(correct({ citation: 'abc', verdict: 'verified', reason: 'So.' })).rejects.toThrow('no citation has');
-  await expect(correct({ citation: idOf(INVENTED), verdict: 'verified', reason: 'So.' })).rejects.toThrow('cannot be verified');
+  await expect(correct({ citation: idOf(INVENTED), verdict: 'verified', reason: 'So.' })).rejects.toThrow(
+    'cannot be verified',
+  );
   await correct(
     { citation: idOf(GROWTH), verdict: 'unsupported', reason: 'That was before the restatement.' },
     { citation: DIVIDEND.claim, verdict: 'verified', reason: 'It follows.' },
@@ -115,10 +126,15 @@ test('corrected verdicts have the memo written again, void its approvals, and le
   for (const reviewer of ['Ann', 'Cy']) await moot.review(id, { reviewer, decision: 'approve', review_id: 'review-3' });
 
   const ended = await finish(moot, id);
-  const verdicts = ({ claim }: { claim: string }) => new Set(ended.citations.filter((one) => one.claim === claim).map((one) => one.verdict));
+  const verdicts = ({ claim }: { claim: string }) =>
+    new Set(ended.citations.filter((one) => one.claim === claim).map((one) => one.verdict));
   expect([verdicts(GROWTH), verdicts(DIVIDEND)]).toEqual([new Set(['unsupported']), new Set(['verified'])]);
   const memo = renderResult(ended);
-  for (const words of ['unverified: Bo ruled “That was before', 'Verified by Bo: “It follows.”', 'This approval has lapsed.'])
+  for (const words of [
+    'unverified: Bo ruled “That was before',
+    'Verified by Bo: “It follows.”',
+    'This approval has lapsed.',
+  ])
     expect(memo).toContain(words);
   expect(await moot.verify()).toMatchObject({ ok: true });
 
@@ -128,7 +144,10 @@ test('corrected verdicts have the memo written again, void its approvals, and le
   );
   const problemsWithout = (type: string) => {
     const inspect = createInspector({ citations: 0, scorings: 0 });
-    return events.filter((event) => event.type !== type).flatMap((event) => inspect(event, sources)).join();
+    return events
+      .filter((event) => event.type !== type)
+      .flatMap((event) => inspect(event, sources))
+      .join();
   };
   expect(problemsWithout('approved')).toContain('needed the sign-off of 2, and has that of 0');
   expect(problemsWithout('review_closed')).toContain('no review corrected it so');
@@ -143,7 +162,12 @@ test('a correction has the judge of a duel rule again', async () => {
   await h.client.workflow.getHandle(record.id).signal('review', { reviewer: 'Bo', decision: 'override', corrections });
 
   expect(await finish(moot, record.id)).toMatchObject({ status: 'completed', ruling: { decided_by: 'judge' } });
-  expect(h.requests('ruling').map(({ text }) => text.includes('by a human reviewer: It follows.'))).toEqual([false, false, true, true]);
+  expect(h.requests('ruling').map(({ text }) => text.includes('by a human reviewer: It follows.'))).toEqual([
+    false,
+    false,
+    true,
+    true,
+  ]);
 });
 
 test('a corrected file takes the place of its namesake, and each claim is listed once', async () => {
@@ -169,11 +193,15 @@ test('a review says whose view would change the recommendation, and an override 
     if (kind === 'memo') return { json: { recommendation: 'acquire' } };
     if (kind !== 'score') return { json: { stance: request.model === 'challenger' ? 'walk away' : 'acquire' } };
     const own = request.model === 'judge_a' ? 5 : 1;
-    return { json: { risk_disclosure: 3, actionability: 3, grounding: request.text.includes('by="challenger"') ? own : 3 } };
+    return {
+      json: { risk_disclosure: 3, actionability: 3, grounding: request.text.includes('by="challenger"') ? own : 3 },
+    };
   };
   const { moot, record } = await h.run({ script, config: { review: { sign_off: 1 } } });
   const { id } = record;
-  expect(record.reviews[0]!.stakes).toMatch(/could change: by Judge A's scores “walk away” .* Judge B's scores “acquire”/);
+  expect(record.reviews[0]!.stakes).toMatch(
+    /could change: by Judge A's scores “walk away” .* Judge B's scores “acquire”/,
+  );
 
   await moot.review(id, { reviewer: 'Ann', decision: 'override', scores: [{ subject: 'challenger', grounding: 2 }] });
   await expect(moot.review(id, { reviewer: 'Bo', decision: 'approve', review_id: 'review-1' })).rejects.toThrow(

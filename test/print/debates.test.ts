@@ -30,7 +30,8 @@ test("a memo's receipts are footnotes, and the hash on its pages verifies the tr
     await moot.render(id, 'html'),
     await moot.render(id, 'markdown'),
   ];
-  for (const text of texts) expect(squeezed(String(text))).toMatch(/Recommendation.*Harbourlinerenewed\.[^]*provedright:walkaway/);
+  for (const text of texts)
+    expect(squeezed(String(text))).toMatch(/Recommendation.*Harbourlinerenewed\.[^]*provedright:walkaway/);
 
   const head = /Trail (\w{64})/.exec(parts['word/footer1.xml']!)![1]!;
   for (const page of pages) expect(page).toMatch(new RegExp(`Debate${id}.*Trail${head}`));

@@ -43,7 +43,8 @@ export function useBrowser() {
     page.on('console', (message) => /Content.Security.Policy/.test(message.text()) && trouble.push(message.text()));
     page.on(
       'request',
-      (request) => [new URL(url).origin, signInAt].includes(new URL(request.url()).origin) || trouble.push(request.url()),
+      (request) =>
+        [new URL(url).origin, signInAt].includes(new URL(request.url()).origin) || trouble.push(request.url()),
     );
     await page.goto(url);
     return page;

@@ -48,7 +48,10 @@ test("the page's retry takes up a mended config and key, and so does its next de
   project.write('moot.yaml', 'seats: [');
   expect(await (await post(`/debates/${id}/retry`)).text()).toContain('moot.yaml');
   project.write('.env', 'B_KEY=mended');
-  project.write('moot.yaml', { providers: { b: { base_url: models.openaiUrl, api_key_env: 'B_KEY' } }, seats: { default: 'b/two' } });
+  project.write('moot.yaml', {
+    providers: { b: { base_url: models.openaiUrl, api_key_env: 'B_KEY' } },
+    seats: { default: 'b/two' },
+  });
   models.key = 'mended';
   expect((await post(`/debates/${id}/retry`)).status).toBe(200);
   expect(await statusOfLast()).toBe('completed');

@@ -21,16 +21,22 @@ export async function startIdentityProvider(people: Record<string, object>) {
       const provider = new (requireBuilt('../node_modules/oidc-provider/lib/index.js').default)(
         idp.issuer,
         // The provider takes only objects of its own realm for plain ones.
-        Object.assign(inItsRealm({
-          clients: [{ client_id: 'moot', client_secret: SECRET, redirect_uris: [`${page}/`] }],
-          claims: { email: ['email', 'email_verified'], profile: ['preferred_username', 'groups'] },
-          features: { devInteractions: { enabled: false } },
-          cookies: { keys: ['for-tests'] },
-          ttl: { AccessToken: 60, Grant: 60, IdToken: 60, Interaction: 60, Session: 60 },
-        }), {
-          findAccount: (_: unknown, sub: string) => ({ accountId: sub, claims: () => inItsRealm({ sub, ...people[sub] }) }),
-          renderError: (context: { body: unknown }, out: object) => void (context.body = JSON.stringify(out)),
-        }),
+        Object.assign(
+          inItsRealm({
+            clients: [{ client_id: 'moot', client_secret: SECRET, redirect_uris: [`${page}/`] }],
+            claims: { email: ['email', 'email_verified'], profile: ['preferred_username', 'groups'] },
+            features: { devInteractions: { enabled: false } },
+            cookies: { keys: ['for-tests'] },
+            ttl: { AccessToken: 60, Grant: 60, IdToken: 60, Interaction: 60, Session: 60 },
+          }),
+          {
+            findAccount: (_: unknown, sub: string) => ({
+              accountId: sub,
+              claims: () => inItsRealm({ sub, ...people[sub] }),
+            }),
+            renderError: (context: { body: unknown }, out: object) => void (context.body = JSON.stringify(out)),
+          },
+        ),
       );
       const handle = provider.callback();
       server.removeAllListeners('request').on('request', async (request, response) => {

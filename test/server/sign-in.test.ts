@@ -22,7 +22,10 @@ afterAll(() => idp.close());
 async function serve(oidc: object = {}, server: object = NAMED) {
   const config = { issuer: idp.issuer, client_id: 'moot', client_secret_env: 'OIDC_SECRET', groups, ...oidc };
   const env = server === NAMED ? TOKENS : {};
-  const served = await serveWith({ server: { ...server, oidc: config }, review: { sign_off: 2 } }, { ...env, OIDC_SECRET: SECRET });
+  const served = await serveWith(
+    { server: { ...server, oidc: config }, review: { sign_off: 2 } },
+    { ...env, OIDC_SECRET: SECRET },
+  );
   idp.register(served.url);
 
   /** What the page does, with the redirects followed by hand. */
@@ -49,7 +52,11 @@ test('groups give rights for their own clients, and the trail names each proven 
     call(`/debates/${id}/reviews`, { token, body: { decision: 'approve', reviewer: 'Someone else' } });
 
   expect((await call('/session', { token: ann })).json).toMatchObject({ name: 'ann@example.com', clients: null });
-  expect((await call('/session', { token: bo })).json).toMatchObject({ name: 'bo', clients: ['Acme'], temporal_url: null });
+  expect((await call('/session', { token: bo })).json).toMatchObject({
+    name: 'bo',
+    clients: ['Acme'],
+    temporal_url: null,
+  });
   expect((await call(`/debates/${globex.id}`, { token: ann })).status).toBe(200);
   expect((await approve(globex.id, ann)).status).toBe(404);
   expect((await call('/debates', { token: ann, body: duelFor('Acme') })).status).toBe(403);
@@ -57,13 +64,17 @@ test('groups give rights for their own clients, and the trail names each proven 
   expect((await approve(acme.id, ann)).json.state).toBe('open');
   people.ann.email = 'ann.lee@example.com';
   expect((await approve(acme.id, (await signIn('ann')).json.token)).status).toBe(409);
-  await h.client.workflow.getHandle(acme.id).signal('review', { reviewer: 'X', decision: 'approve', account: 'made up' });
+  await h.client.workflow
+    .getHandle(acme.id)
+    .signal('review', { reviewer: 'X', decision: 'approve', account: 'made up' });
   await approve(acme.id, bo);
   expect((await ended(acme.id)).reviews[0]!.approvals).toMatchObject([
     { reviewer: 'ann@example.com', identity: 'oidc', account: `${idp.issuer}#ann` },
     { reviewer: 'bo', identity: 'oidc' },
   ]);
-  expect((await approve(acme.id, 'risk')).json.error).toContain('ann@example.com and bo answered review-1 with "approve"');
+  expect((await approve(acme.id, 'risk')).json.error).toContain(
+    'ann@example.com and bo answered review-1 with "approve"',
+  );
 });
 
 test('each way of not being let in is named', async () => {
@@ -74,7 +85,8 @@ test('each way of not being let in is named', async () => {
   expect(await signIn('bo', { state: 'another-tabs-state-value' })).toMatchObject({ status: 401 });
   const { token } = (await signIn('bo')).json;
 
-  const refusal = async (server: { call: typeof call }, given: string) => (await server.call('/session', { token: given })).json.error;
+  const refusal = async (server: { call: typeof call }, given: string) =>
+    (await server.call('/session', { token: given })).json.error;
   expect(await refusal({ call }, token.slice(0, -1))).toContain('sign-in has ended');
   expect(await refusal({ call }, '"risk"')).toContain('badly pasted: it has quotes');
   expect(await refusal({ call }, 'risk')).toContain('revoked');
@@ -89,11 +101,16 @@ test('a client is one in any spelling, unless the spellings have different token
   await setFact(stores.archive, 'Initech Ltd', 'reserve', 'It is $3M.');
   const own = await run(duelFor('INITECH  ltd'));
   expect(own).toMatchObject({ confidential: true, brief: { client: 'INITECH  ltd' } });
-  const names = async (token?: string) => (await call('/clients', { token })).json.clients.map(({ name }: never) => name);
+  const names = async (token?: string) =>
+    (await call('/clients', { token })).json.clients.map(({ name }: never) => name);
   expect(await names()).toContain('Initech Ltd');
   expect((await names('acme')).map((name: string) => name.toLowerCase())).toEqual(['acme']);
-  expect((await call('/figures?client=initechltd')).json.by_client).toMatchObject([{ client: 'Initech Ltd', debates: 1 }]);
-  expect((await call('/debates', { body: duelFor('x'.repeat(101)) })).json.message).toBe('Client: give at most 100 characters.');
+  expect((await call('/figures?client=initechltd')).json.by_client).toMatchObject([
+    { client: 'Initech Ltd', debates: 1 },
+  ]);
+  expect((await call('/debates', { body: duelFor('x'.repeat(101)) })).json.message).toBe(
+    'Client: give at most 100 characters.',
+  );
 
   const scoped = (token_env: string, client: string) => ({ token_env, clients: [client] });
   const tokens = { A: scoped('T_RISK', 'INITECH  ltd'), B: scoped('T_ACME', 'initech ltd') };
@@ -102,7 +119,10 @@ test('a client is one in any spelling, unless the spellings have different token
     (await apart.call(`/debates/${own.id}`, { token })).status,
     (await apart.call('/debates', { token })).json.debates.length,
   ];
-  expect([await sees('risk'), await sees('acme')]).toEqual([[200, 1], [404, 0]]);
+  expect([await sees('risk'), await sees('acme')]).toEqual([
+    [200, 1],
+    [404, 0],
+  ]);
   expect(await apart.stores.archive.contextSources('initech ltd')).toEqual([]);
 });
 

@@ -63,7 +63,9 @@ async function examineArgument(debate: Debate, round: number, nearMiss: Of<'argu
   const argument = { seat: role, position: plant(debate, round, role, content) };
   const judged = await judgeArguments(debate, round, [Promise.resolve(argument)]);
   const question = scoresQuestion(debate, judged);
-  await debate.review(question && { ...question, stakes: 'Nothing: this is a test of the judges.', decisions: ['approve'] });
+  await debate.review(
+    question && { ...question, stakes: 'Nothing: this is a test of the judges.', decisions: ['approve'] },
+  );
 
   const { scores } = judged;
   const judges = judgesOf(debate.settings);

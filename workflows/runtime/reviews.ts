@@ -64,7 +64,15 @@ export class Reviews {
     const { mode, timeout, on_timeout } = question.reason === 'sign_off' ? unskippable(given) : given;
     const id = `review-${this.journal.record.reviews.length + 1}`;
     const state = mode === 'wait' ? 'open' : 'unreviewed';
-    const details = { subjects: [], disputes: [], claims: [], overrides: [], approvals_needed: 1, approvals: [], ...question };
+    const details = {
+      subjects: [],
+      disputes: [],
+      claims: [],
+      overrides: [],
+      approvals_needed: 1,
+      approvals: [],
+      ...question,
+    };
     const review: Review = {
       id,
       ...details,

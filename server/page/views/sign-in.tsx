@@ -62,7 +62,9 @@ export function SignIn({ onSignedIn, reason }: { onSignedIn(): void; reason?: st
       {ways?.tokens && (
         <>
           <p class="muted">
-            {ways.oidc ? 'Or use a token from whoever runs this server.' : 'Whoever runs this server gives you a token.'}{' '}
+            {ways.oidc
+              ? 'Or use a token from whoever runs this server.'
+              : 'Whoever runs this server gives you a token.'}{' '}
             It is kept until you close this tab.
           </p>
           <Field name="Token">

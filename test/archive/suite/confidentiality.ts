@@ -37,7 +37,8 @@ export function confidentiality(newPlace: () => Promise<Place>, server: () => Po
     const place = await newPlace();
     const archive = await place.open({ key });
     const spellings = ['Acme Ltd', 'acme  ltd', 'Acme Ltd II'];
-    for (const [index, client] of spellings.entries()) await archive.append(`d${index}`, debate(`d${index}`, { client }));
+    for (const [index, client] of spellings.entries())
+      await archive.append(`d${index}`, debate(`d${index}`, { client }));
     const found = async (client: string) => (await archive.list({ client })).map((row) => row.client).sort();
     expect(await found('ACME LTD')).toEqual(spellings.slice(0, 2));
     await archive.custody.hold({ client: 'ACMELTD' }, who);
@@ -47,7 +48,11 @@ export function confidentiality(newPlace: () => Promise<Place>, server: () => Po
 
     // With its spellings held apart, an archive stores contexts as that release did.
     const config = { ...archiveConfigSchema.parse({}), apart: spellings };
-    const old = await openArchive({ home: place.home, env: { MOOT_DATABASE_URL: place.url, MOOT_ENCRYPTION_KEY: key }, config });
+    const old = await openArchive({
+      home: place.home,
+      env: { MOOT_DATABASE_URL: place.url, MOOT_ENCRYPTION_KEY: key },
+      config,
+    });
     const fact = (name: string, value: string) => ({ name, value });
     await old.custody.changeContext('Acme Ltd', { facts: [fact('ceiling', '9'), fact('floor', '5')] });
     await old.custody.changeContext('acme  ltd', { facts: [fact('ceiling', '7')] });

@@ -79,7 +79,13 @@ export function weigh(input: { brief: Briefing; earlier: string; cases: Heard[];
 }
 
 /** All of one side's cases are read before the other's. `sitting` counts the judges that were rotated out. */
-export function rule(input: { brief: Briefing; cases: Heard[]; first: Side; sitting: number; edition?: string }): Task<Verdict> {
+export function rule(input: {
+  brief: Briefing;
+  cases: Heard[];
+  first: Side;
+  sitting: number;
+  edition?: string;
+}): Task<Verdict> {
   const early = ({ turn }: Heard): number => Number(turn.seat !== input.first);
   return structuredTask(rulingReply, null, {
     about: `${input.first} first/${input.sitting}${input.edition ?? ''}`,
