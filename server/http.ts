@@ -17,6 +17,7 @@ import { guard } from './guard';
 import { LiveProject } from './live-project';
 import { describeApi } from './openapi';
 import { askRoutes } from './routes/asks';
+import { chatRoutes } from './routes/chat';
 import { clientRoutes } from './routes/clients';
 import { codecRoutes } from './routes/codec';
 import { debateRoutes } from './routes/debates';
@@ -120,6 +121,7 @@ async function createApp(stores: Stores, project: Project, say: Say, loopback: b
   askRoutes(app, stores, live, say);
   clientRoutes(app, stores.archive);
   signInRoutes(app, stores.archive, project, say);
+  chatRoutes(app, stores, live, say);
   metricsRoutes(app, stores.archive);
   pageRoutes(app, stores, project);
   codecRoutes(app, stores, config.tokens);

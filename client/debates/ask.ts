@@ -1,6 +1,6 @@
 import { askedSchema, askIdSchema, askWorkflowId, type Ask } from '../../domain/debate/ask';
 import { isOpen, type DebateRecord } from '../../domain/debate/record';
-import { ConflictError } from '../../domain/errors';
+import { ConflictError, MootError } from '../../domain/errors';
 import type { Provider } from '../../domain/models/provider';
 import { parseInput } from '../../domain/text/problems';
 import { externalTemporal } from '../../engine/target';
@@ -22,6 +22,9 @@ export interface AskOptions extends Omit<SeatingOptions, 'review'>, Omit<FollowO
   /** Asking under the same ID again gives the first answer, and calls no model. */
   id?: string;
 }
+
+/** The ask began and failed, as when no model answered. */
+export class UnansweredError extends MootError {}
 
 const requestSchema = askedSchema.extend({ id: askIdSchema.optional() });
 const COALESCE_MS = 300;
@@ -103,7 +106,7 @@ function answerOf({ temporal }: Stores, say: Say, workflowId: string, options: A
     const { WorkflowFailedError } = await import('@temporalio/client');
     return temporal
       .request((client) => client.workflow.getHandle(workflowId).result() as Promise<Ask>)
-      .catch((error: unknown) => Promise.reject(error instanceof WorkflowFailedError ? refusalOf(error) : error));
+      .catch((error: unknown) => Promise.reject(error instanceof WorkflowFailedError ? refusalOf(error, UnansweredError) : error));
   }
 
   const wakesOn = onEvent && workflowRan;

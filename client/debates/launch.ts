@@ -103,7 +103,7 @@ export async function untilOpened(
   });
 }
 
-export function refusalOf(error: Error): Error {
+export function refusalOf(error: Error, Otherwise: typeof MootError = NotOpenedError): Error {
   const { type } = (error.cause ?? {}) as { type?: string };
-  return new (type === BAD_INPUT ? InputError : NotOpenedError)(rootMessage(error));
+  return new (type === BAD_INPUT ? InputError : Otherwise)(rootMessage(error));
 }

@@ -28,7 +28,7 @@ export function askRoutes(app: App, stores: Stores, live: LiveProject, say: Say)
         body: askedSchema,
         response: {
           200: askSchema.describe("The answer, now among the record's `asks`."),
-          ...refusals(404, 409, 413, 415),
+          ...refusals(404, 409, 413, 415, 502),
         },
       },
     },
