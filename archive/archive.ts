@@ -38,6 +38,8 @@ export interface Head {
   hash: string;
   /** The debate is gone, and its ID stays taken. */
   purged?: true;
+  /** It is read from an exported trail, so no more will come. */
+  file?: true;
 }
 
 export interface Archive {

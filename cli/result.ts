@@ -3,7 +3,7 @@ import { dirname, extname } from 'node:path';
 import { followDebate } from '../client/debates/follow';
 import { compareWithParent } from '../client/debates/read';
 import type { Project } from '../client/project';
-import { formatOf, renderFile, renderMarkdown } from '../client/render/file';
+import { formatOf, renderFile, renderMarkdown, type Contents } from '../client/render/file';
 import type { Archive } from '../archive/archive';
 import type { Stores } from '../client/stores';
 import type { OnLaunch, Started } from '../client/debates/launch';
@@ -38,12 +38,23 @@ export function checkOutput({ output }: PrintFlags): void {
 /** A fork's result ends with what changed since its parent. */
 export async function printRecord(
   archive: Archive,
-  { config: { print } }: Project,
+  project: Project,
   record: DebateRecord,
   flags: PrintFlags & { transcript?: boolean },
 ): Promise<void> {
-  const { output, transcript } = flags;
-  const comparison = transcript ? undefined : await compareWithParent(archive, record);
+  const comparison = flags.transcript ? undefined : await compareWithParent(archive, record);
+  await printAndWrite(archive, project, record, { ...flags, comparison });
+}
+
+/** `shown` is what `moot show` takes for this debate. */
+export async function printAndWrite(
+  archive: Pick<Archive, 'head' | 'snapshot'>,
+  { config: { print } }: Project,
+  record: DebateRecord,
+  flags: PrintFlags & Contents,
+  shown = record.id,
+): Promise<void> {
+  const { output, transcript, comparison } = flags;
   const value = comparison ? { ...record, comparison } : record;
   printResult(flags, value, () => renderMarkdown(record, { transcript, comparison }));
   if (output === undefined) return;
@@ -56,7 +67,7 @@ export async function printRecord(
   } catch (error) {
     const Failure = error instanceof InputError ? InputError : MootError;
     throw new Failure(
-      `Could not write ${output}: ${messageOf(error)}\nNothing is lost: \`moot show ${record.id} -o FILE\` writes it again.`,
+      `Could not write ${output}: ${messageOf(error)}\nNothing is lost: \`moot show ${shown} -o FILE\` writes it again.`,
     );
   }
   say(`Wrote ${output}.`);

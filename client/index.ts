@@ -1,4 +1,5 @@
 export { Moot } from './moot';
+export { openTrail } from './audit/open-trail';
 export { renderAsk } from './render/ask';
 export { renderResult } from './render/result';
 export { renderTranscript } from './render/transcript';
@@ -34,6 +35,7 @@ export type { Settings } from '../domain/config/settings';
 export type { SourceRef } from '../domain/evidence/source';
 export type { Call, Usage } from '../domain/models/usage';
 export type { EventPage } from '../workflows/definitions';
+export type { Trail } from './audit/open-trail';
 export type { Expectations } from './audit/verify';
 export type { AskOptions } from './debates/ask';
 export type { CancelOptions } from './debates/cancel';

@@ -83,7 +83,8 @@ export function refusalOf(
   // The route's pattern: a URL can hold a search or a codec ticket.
   if (status >= 500) say(`${request.method} ${request.routeOptions.url}: ${messageOf(error)}`);
   const message = status === 500 ? "Something went wrong. The server's log has the cause." : messageOf(error);
-  if (!isChat(request)) return { status, body: { error: message, ...(error instanceof InvalidInput && { message: error.plain }) } };
+  if (!isChat(request))
+    return { status, body: { error: message, ...(error instanceof InvalidInput && { message: error.plain }) } };
   const { type, code } = CHAT_ERRORS[status] ?? { type: status >= 500 ? 'server_error' : 'invalid_request_error' };
   const reason = error instanceof HttpError ? error.reason : undefined;
   return { status, body: { error: { message, type, param: null, code: reason ?? code ?? null } } };

@@ -27,6 +27,7 @@ import { pageRoutes } from './routes/page';
 import { reviewRoutes } from './routes/reviews';
 import { signInRoutes } from './routes/sign-in';
 import { startRoutes } from './routes/start';
+import { shownExample, trailRoutes, withTrail, type ShownTrail } from './routes/trail';
 import { MAX_JSON_BYTES } from './uploads';
 
 interface HttpServer {
@@ -44,6 +45,7 @@ export async function startHttpServer(
   project: Project,
   say: Say,
   at: { host: string; port: number },
+  trail = shownExample(),
 ): Promise<HttpServer> {
   const config = project.config.server;
   checkTokens(config.tokens);
@@ -61,9 +63,9 @@ export async function startHttpServer(
     say(
       `${apart.join(', ')} stay separate clients, since they have different tokens. To merge them, spell them alike under server.tokens in moot.yaml.`,
     );
-  await stores.temporal.connect();
+  if (!trail?.alone) await stores.temporal.connect();
 
-  const app = await createApp(stores, project, say, isLoopback(at.host));
+  const app = await createApp(stores, project, say, isLoopback(at.host), trail);
   await app.listen(at).catch(async (error: unknown) => {
     await app.close();
     throw new InputError(
@@ -80,7 +82,8 @@ export async function startHttpServer(
   };
 }
 
-async function createApp(stores: Stores, project: Project, say: Say, loopback: boolean): Promise<App> {
+async function createApp(own: Stores, project: Project, say: Say, loopback: boolean, trail?: ShownTrail): Promise<App> {
+  const stores = { ...own, archive: withTrail(own.archive, trail) };
   const config = project.config.server;
   const onError = answerErrors(say);
   const app = fastify({
@@ -114,6 +117,7 @@ async function createApp(stores: Stores, project: Project, say: Say, loopback: b
   });
   await describeApi(app);
   const live = new LiveProject(project);
+  trailRoutes(app, own.archive, trail);
   startRoutes(app, stores, live);
   debateRoutes(app, stores, live, say);
   eventRoutes(app, stores, say);

@@ -133,3 +133,9 @@ export type ClientsBody = z.infer<typeof clientsSchema>;
 const secret = z.string().regex(/^[\w-]{20,200}$/);
 export const attemptSchema = z.strictObject({ state: secret, nonce: secret, verifier: secret });
 export type Attempt = z.infer<typeof attemptSchema>;
+
+export const trailSchema = z.object({
+  id: z.string().describe("The debate's ID. The routes that read a debate take it."),
+  example: z.boolean().describe('It is installed with moot.'),
+});
+export type TrailBody = z.infer<typeof trailSchema>;

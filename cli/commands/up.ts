@@ -1,5 +1,6 @@
 import { withDotEnv } from '../../config/dotenv';
 import { loadConfig } from '../../config/load';
+import { exampleTrail } from '../../disk/example';
 import { checkTokens } from '../../domain/config/access';
 import { InputError } from '../../domain/errors';
 import { engineStatus, ensureEngine } from '../../engine/engine';
@@ -26,5 +27,8 @@ export async function up(options: { config?: string; json?: boolean }): Promise<
   (await ensureEngine({ home, env, config, stay: true, say })).release();
 
   const status = engineStatus(home);
-  printResult(options, status, () => renderStatus(status, home));
+  const example = exampleTrail();
+  const example_url = example && status.http_url ? `${status.http_url}/#/debates/${example.id}` : null;
+  const offer = example_url ? `\n\nA real debate to click through, which needs no model:\n${example_url}` : '';
+  printResult(options, { ...status, example_url }, () => renderStatus(status, home) + offer);
 }

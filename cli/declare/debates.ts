@@ -61,10 +61,11 @@ export function declareDebates(program: Command): void {
   printing(
     program
       .command('show')
-      .description('print a debate as it stands')
-      .argument('<id>', 'an ID, its beginning, or "last"'),
+      .description('print a debate as it stands, or an exported trail')
+      .argument('<id>', 'an ID, its beginning, "last", or a file from `moot audit export`'),
   )
     .option('--transcript', 'print every turn in place of the memo')
+    .option('--web', 'serve an exported trail as a web page, until Ctrl-C')
     .action(async (id, options) => (await import('../commands/show')).show(id, options));
 
   printing(

@@ -21,8 +21,12 @@ function optionsOf({ publicKey = [], head }: Expectations): VerifyOptions {
 }
 
 /** Needs no archive, key, config or Temporal. `-` is stdin. */
-export async function verifyTrail(path: string, expectations: Expectations = {}): Promise<Verification> {
-  const options = optionsOf(expectations);
+export async function verifyTrail(
+  path: string,
+  expectations: Expectations = {},
+  inspector = createInspector,
+): Promise<Verification> {
+  const options = { ...optionsOf(expectations), createInspector: inspector };
   try {
     return await verifyExport(path === '-' ? process.stdin : createReadStream(path), options);
   } catch (error) {

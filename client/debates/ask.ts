@@ -106,7 +106,9 @@ function answerOf({ temporal }: Stores, say: Say, workflowId: string, options: A
     const { WorkflowFailedError } = await import('@temporalio/client');
     return temporal
       .request((client) => client.workflow.getHandle(workflowId).result() as Promise<Ask>)
-      .catch((error: unknown) => Promise.reject(error instanceof WorkflowFailedError ? refusalOf(error, UnansweredError) : error));
+      .catch((error: unknown) =>
+        Promise.reject(error instanceof WorkflowFailedError ? refusalOf(error, UnansweredError) : error),
+      );
   }
 
   const wakesOn = onEvent && workflowRan;

@@ -16,7 +16,7 @@ export interface Excerpt {
 
 /** A stretch of a source as the debate saw it, with `context` characters on either side. */
 export async function readExcerpt(
-  archive: Archive,
+  archive: Pick<Archive, 'snapshot'>,
   { name, hash }: Pick<SourceRef, 'name' | 'hash'>,
   { start, end, context }: { start: number; end: number; context: number },
 ): Promise<Excerpt> {

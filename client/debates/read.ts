@@ -23,7 +23,7 @@ const NO_HISTORY = "This Temporal has no history of the debate, so this is the a
  */
 export async function readRecord({ archive, temporal }: Stores, id: string): Promise<DebateRecord> {
   const archived = await readArchived(archive, id);
-  if (archived && !isOpen(archived.record.status)) return archived.record;
+  if (archived && (archived.file || !isOpen(archived.record.status))) return archived.record;
 
   const status = (await temporal.describe(id))?.status.name;
   const stopped = status === 'TERMINATED' || status === 'TIMED_OUT';
@@ -49,13 +49,16 @@ export async function readRecord({ archive, temporal }: Stores, id: string): Pro
 }
 
 /** The archive's record, and the `seq` of the first event that is not in it. */
-async function readArchived(archive: Archive, id: string): Promise<{ record: DebateRecord; next: number } | undefined> {
+async function readArchived(
+  archive: Archive,
+  id: string,
+): Promise<{ record: DebateRecord; next: number; file?: true } | undefined> {
   const head = await archive.head(id);
   if (head?.purged) throw new NotFoundError(`The debate ${id} was purged from the archive.`);
   const record = head && (await archive.record(id));
   if (!head || !record) return undefined;
   const grew = isOpen(record.status) && (await archive.head(id))?.next_seq !== head.next_seq;
-  return grew ? readArchived(archive, id) : { record, next: head.next_seq };
+  return grew ? readArchived(archive, id) : { record, next: head.next_seq, file: head.file };
 }
 
 /** Every event from `from` on that the debate's latest run holds, however many queries that takes. */

@@ -48,7 +48,7 @@ export function renderMarkdown(record: DebateRecord, contents: Contents = {}): s
 
 /** A debate as a file. Each format's writer is loaded when it is first needed, and is given only the document. */
 export async function renderFile(
-  archive: Archive,
+  archive: Pick<Archive, 'head' | 'snapshot'>,
   record: DebateRecord,
   format: Format,
   { print = printConfigSchema.parse({}), ...contents }: Contents & { print?: PrintConfig } = {},

@@ -13,7 +13,7 @@ const CONTEXT = 300;
 export type RenderHtml = (file: DocumentFile, excerpts: Map<Span, Excerpt>) => string;
 
 /** One HTML file, drawn by the web page's own components, with no script and nothing to load. */
-export async function toHtml(file: DocumentFile, archive: Archive): Promise<string> {
+export async function toHtml(file: DocumentFile, archive: Pick<Archive, 'snapshot'>): Promise<string> {
   const excerpts = new Map<Span, Excerpt>();
   for (const node of descendants(layOut(file.content).notes)) {
     if (node.type !== 'sourceLink') continue;

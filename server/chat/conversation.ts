@@ -57,7 +57,9 @@ export function briefOf(messages: Message[]): BriefRequest {
 export function fingerprints(seed: string, messages: Message[]): string[] {
   const hash = createHash('sha256').update(seed);
   return messages.map((message) => {
-    hash.update(JSON.stringify([message.role, textOf(message), partsOf(message).filter(({ type }) => type !== 'text')]));
+    hash.update(
+      JSON.stringify([message.role, textOf(message), partsOf(message).filter(({ type }) => type !== 'text')]),
+    );
     return hash.copy().digest('hex').slice(0, 20);
   });
 }

@@ -81,7 +81,8 @@ async function debateOf({ stores, caller, body, protocol }: Chat, prints: string
   const replies = body.messages.flatMap((message, index) =>
     message.role === 'assistant' && textOf(message) ? { text: textOf(message), before: prints[index - 1] } : [],
   );
-  const isNearAnEnd = (_: unknown, nth: number): boolean => Math.min(nth, replies.length - 1 - nth) < MAX_REPLIES_SEARCHED;
+  const isNearAnEnd = (_: unknown, nth: number): boolean =>
+    Math.min(nth, replies.length - 1 - nth) < MAX_REPLIES_SEARCHED;
   for (const { text, before } of replies.filter(isNearAnEnd).reverse()) {
     const id = text.match(CHAT_ID)?.at(-1) ?? (before && (await lastOf(stores, before)));
     if (!id) continue;
@@ -98,7 +99,11 @@ async function lastOf({ archive }: Stores, print: string): Promise<string | unde
   return (await archive.findIds(`chat-${print}-`, MAX_REPEATS)).at(-1);
 }
 
-async function debate(chat: Chat, print: string, { client, depth }: { client?: string; depth?: Depth }): Promise<Replied> {
+async function debate(
+  chat: Chat,
+  print: string,
+  { client, depth }: { client?: string; depth?: Depth },
+): Promise<Replied> {
   const { stores, live, say, caller, body, protocol, key, retried, follow } = chat;
   requireClient(caller, client);
   const last = await lastOf(stores, print);
@@ -109,11 +114,20 @@ async function debate(chat: Chat, print: string, { client, depth }: { client?: s
 
   // Nobody is there to wait for a reviewer.
   const review = 'flag';
-  const request = { id, review, depth, protocol: protocol.name, startedBy: caller.name ?? (body.user || undefined) } as const;
+  const request = {
+    id,
+    review,
+    depth,
+    protocol: protocol.name,
+    startedBy: caller.name ?? (body.user || undefined),
+  } as const;
   const warnings: string[] = [];
   // A key may come again with another question, which this refuses.
   if (!isSame || key)
-    await startDebate(stores, live.current, (text) => warnings.push(text), { ...request, brief: { ...briefOf(body.messages), client } });
+    await startDebate(stores, live.current, (text) => warnings.push(text), {
+      ...request,
+      brief: { ...briefOf(body.messages), client },
+    });
   if (isSame && before.status === 'failed' && !retried) {
     await retryDebate(stores, await live.reload(), say, id, { review }).catch((error: unknown) => {
       // Another request has just carried it on.

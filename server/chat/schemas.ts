@@ -28,7 +28,12 @@ export type Part = z.infer<typeof partSchema>;
 
 const messageSchema = z.looseObject({
   role: z.enum(['system', 'developer', 'user', 'assistant', 'tool', 'function']),
-  content: z.union([z.string(), z.array(partSchema)], `expected text, or parts of the type text, file or image_url. For a file, ${AS_DATA}`).nullish(),
+  content: z
+    .union(
+      [z.string(), z.array(partSchema)],
+      `expected text, or parts of the type text, file or image_url. For a file, ${AS_DATA}`,
+    )
+    .nullish(),
 });
 export type Message = z.infer<typeof messageSchema>;
 
@@ -42,7 +47,11 @@ export const chatRequestSchema = z.looseObject({
     .looseObject({ type: z.literal('text', 'a result is Markdown: GET /debates/{id} has it as JSON') })
     .nullish(),
   tool_choice: z.enum(['auto', 'none'], "a debate does not call its caller's tools").nullish(),
-  reasoning_effort: z.string().max(20).nullish().describe('`low` or less is a quick debate, `high` or more a thorough one.'),
+  reasoning_effort: z
+    .string()
+    .max(20)
+    .nullish()
+    .describe('`low` or less is a quick debate, `high` or more a thorough one.'),
   user: z.string().max(200).nullish().describe('Who asks, for the record.'),
   metadata: z.looseObject({ client: clientNameSchema.optional(), depth: depthSchema.optional() }).nullish(),
 });

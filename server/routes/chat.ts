@@ -23,7 +23,9 @@ function completionOf(head: Head, { content, usage, debate, ask }: Replied): Com
   return {
     ...head,
     object: 'chat.completion',
-    choices: [{ index: 0, message: { role: 'assistant', content, refusal: null }, logprobs: null, finish_reason: 'stop' }],
+    choices: [
+      { index: 0, message: { role: 'assistant', content, refusal: null }, logprobs: null, finish_reason: 'stop' },
+    ],
     usage:
       input === null || output === null
         ? null
@@ -55,7 +57,11 @@ export function chatRoutes(app: App, stores: Stores, live: LiveProject, say: Say
     const found = all.find(({ name }) => MODEL_PREFIX + name === model);
     if (found) return found;
     const choices = all.map(({ name }) => MODEL_PREFIX + name).join(', ');
-    throw new HttpError(404, `There is no model called ${JSON.stringify(model)}. Choose from ${choices}.`, 'model_not_found');
+    throw new HttpError(
+      404,
+      `There is no model called ${JSON.stringify(model)}. Choose from ${choices}.`,
+      'model_not_found',
+    );
   }
 
   app.get(
@@ -104,7 +110,9 @@ export function chatRoutes(app: App, stores: Stores, live: LiveProject, say: Say
       const protocol = await protocolOf(body.model);
       if (open >= MAX_OPEN_REQUESTS) throw new HttpError(429, `${MAX_OPEN_REQUESTS} completions are open already.`);
       const head = { id: `chatcmpl-${randomUUID()}`, created: seconds(), model: body.model };
-      const stream = body.stream ? new ChunkStream(reply, head, Boolean(body.stream_options?.include_usage)) : undefined;
+      const stream = body.stream
+        ? new ChunkStream(reply, head, Boolean(body.stream_options?.include_usage))
+        : undefined;
       const follow = { signal: untilGone(reply), onEvent: stream?.onEvent };
       const retried = Number(request.raw.headers['x-stainless-retry-count']) > 0;
       const chat = { stores, live, say, caller, body, protocol, key: headers['idempotency-key'], retried, follow };

@@ -90,7 +90,7 @@ export function eventRoutes(app: App, stores: Stores, say: Say): void {
       const from = last === undefined ? (query.from ?? 0) : last + 1;
       const head = await stores.archive.head(id);
       // The one answer that stops a browser's EventSource from connecting again.
-      if (head && !isOpen(head.status) && from >= head.next_seq) return reply.code(204).send(undefined);
+      if (head?.file || (head && !isOpen(head.status) && from >= head.next_seq)) return reply.code(204).send(undefined);
       if (streams.size >= MAX_STREAMS) throw new HttpError(429, `${MAX_STREAMS} event streams are open already.`);
 
       const [stream, out] = [new AbortController(), new PassThrough()];

@@ -41,7 +41,8 @@ export function pageRoutes(app: App, { archive, temporal }: Stores, project: Pro
       },
     },
     async ({ caller }) => {
-      const { target } = await temporal.connect();
+      // A server that only shows a file has no Temporal.
+      const link = await temporal.connect().catch(() => undefined);
       return {
         name: caller.name ?? null,
         rights: caller.rights,
@@ -49,7 +50,7 @@ export function pageRoutes(app: App, { archive, temporal }: Stores, project: Pro
         protocol: project.config.protocol ?? DEFAULT_PROTOCOL,
         protocols: await listProtocols(project),
         depth: project.config.settings.depth,
-        temporal_url: (seesAll(caller) && workflowUrl(target, '')) || null,
+        temporal_url: (link && seesAll(caller) && workflowUrl(link.target, '')) || null,
         codec_path: await codecPathOf(archive, caller),
       };
     },

@@ -7,6 +7,7 @@ import { debatePath, get, send } from '../api';
 import { useAction, useCaller, useLoad } from '../hooks';
 import { Field, Problem } from '../parts/basics';
 import { Blocks } from '../parts/blocks';
+import { useTrail } from '../parts/trail';
 
 /** The questions that a debate has had, and a box for the next. */
 export function Asks({ record }: { record: DebateRecord }): VNode {
@@ -32,7 +33,8 @@ export function Asks({ record }: { record: DebateRecord }): VNode {
     });
   }
 
-  const mayAsk = rights.includes('start') && !isOpen(record.status);
+  const isFile = useTrail()?.id === record.id;
+  const mayAsk = rights.includes('start') && !isFile && !isOpen(record.status);
   return (
     <article class="memo asks">
       <div aria-live="polite">

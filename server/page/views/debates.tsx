@@ -7,6 +7,7 @@ import { debateLink, get } from '../api';
 import { useCaller, useLoad, useTitle } from '../hooks';
 import { Field, Problem, StatusBadge, Table } from '../parts/basics';
 import { ClientField, DateRange, instantsOf, Pager, rowsOf, useClients } from '../parts/filters';
+import { TrailOffer } from '../parts/trail';
 import { label, moment } from '../words';
 
 export function Debates(): VNode {
@@ -26,6 +27,7 @@ export function Debates(): VNode {
   return (
     <>
       <h1>Debates</h1>
+      <TrailOffer />
       <div class="filters" role="search">
         <Field name="Search" hint="an ID, or whole words of the brief or result">
           <input type="search" {...bind('search')} />

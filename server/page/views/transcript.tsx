@@ -18,7 +18,8 @@ function cut(content: Block[], depth: number): Block[][] {
 
 /** The transcript of every other format, with each speaker's name beside its words. */
 export function Transcript({ record }: { record: DebateRecord }): VNode {
-  const [notices, ...sections] = cut(transcriptBody(record, { commands: false }), 2);
+  // Asks have a tab of their own, where their receipts stay with them.
+  const [notices, ...sections] = cut(transcriptBody({ ...record, asks: [] }, { commands: false }), 2);
   return (
     <article class="memo transcript">
       <Blocks content={notices} />
