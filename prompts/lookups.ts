@@ -32,7 +32,7 @@ export type ToolName = keyof typeof TOOLS;
 
 export const LOOKING_UP: Wording = {
   name: 'looking_up',
-  text: `Do not answer yet. First use the tools for any fact that you need and do not have, such as a total over a table's rows or a clause that you were not shown. You can cite their results. When you need nothing more, reply "Ready."`,
+  text: `That comes next. Now you may only look things up: a total over a table's rows, say, or a clause that you were not shown. You can cite the results. Reply with a tool call and no other words, or with the one word "Ready" if you need nothing more.`,
 };
 
 export interface ToolCalls {

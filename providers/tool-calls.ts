@@ -4,6 +4,7 @@ import { isObject, parseJson } from '../domain/text/json';
 import { Failure } from './failure';
 import type { ModelRequest, Tool } from './model';
 import { type PartialReply, requireRoom } from './partial-reply';
+import { splitReasoning } from './reasoning';
 
 const MAX_CALLS = 128;
 
@@ -60,10 +61,22 @@ export function extendCalls(reply: PartialReply, fragment: CallFragment): boolea
 /** Nine letters and digits, the only form that Mistral takes. */
 export const shortId = (seed: unknown): string => shortHash(seed).slice(0, 9);
 
+/** A local server that cannot parse its model's calls passes them on as text, each as a line of JSON. */
+function callsInText(content: string, tools: Tool[]): CallFragment[] {
+  const lines = splitReasoning(content).text.split(/\n|<\/?tool_call>/);
+  return [...new Set(lines.map((line) => line.trim()))].slice(0, MAX_CALLS).flatMap((line) => {
+    const call = parseJson(line);
+    if (!isObject(call)) return [];
+    const [name, given] = [tools.find((tool) => tool.name === call.name)?.name, call.arguments ?? call.parameters];
+    return name && isObject(given) ? { name, arguments: JSON.stringify(given) } : [];
+  });
+}
+
 /** The reply's calls, each with an ID that no other call in the conversation has. */
-export function finishedCalls(reply: PartialReply, { model, messages }: ModelRequest): ToolCall[] {
+export function finishedCalls(reply: PartialReply, { model, messages, tools = [] }: ModelRequest): ToolCall[] {
   const taken = new Set(messages.flatMap(({ tool_calls = [] }) => tool_calls.map(({ id }) => id)));
-  return reply.calls.map(({ id: given, name = '', arguments: text, echo }, nth) => {
+  const calls = reply.calls.length > 0 ? reply.calls : callsInText(reply.content, tools);
+  return calls.map(({ id: given, name = '', arguments: text, echo }, nth) => {
     let id = given ?? '';
     while (!id || taken.has(id)) id = shortId([id, taken.size]);
     taken.add(id);

@@ -38,6 +38,14 @@ describe.each(APIS.flatMap((api) => [true, false].map((streamed) => [api, stream
       expect(body.messages[1].tool_calls[0].function.arguments).toEqual(api === 'ollama' ? rent : '{"query":"rent"}');
     });
 
+    test('a call that is written as text counts once, unless it is only thought of or names no tool', async () => {
+      const line = (given: object, name = 'search') => JSON.stringify({ name, arguments: given });
+      const lines = [line(rent), line(rent), line(rent, 'delete'), `<tool_call>${line(term)}</tool_call>`];
+      world.always({ text: `<think>\n${line({ query: 'maybe' })}\n</think>\n${lines.join('\n\n')}` });
+      const calls = callsOf(await world.ask(api, offer(), { stream: streamed }));
+      expect(calls.map((call) => call.arguments)).toEqual([rent, term]);
+    });
+
     test('saying nothing is no fault', async () => {
       world.always({ text: '' });
       expect(await world.ask(api, offer(), { stream: streamed })).toMatchObject({ ok: true, toolCalls: [] });
