@@ -1,7 +1,8 @@
 import { announceChange } from './changes';
-import { plainError } from './plain-errors';
 
 const TOKEN = 'moot.token';
+/** The event of a token that has stopped working. */
+export const SIGNED_OUT = 'moot:signed-out';
 
 export class ApiError extends Error {
   constructor(
@@ -30,8 +31,9 @@ export async function send(
   });
   if (response.ok && init.method === 'POST' && path !== 'estimates') announceChange();
   if (response.ok) return response;
-  const { error } = (await response.json().catch(() => ({}))) as { error?: string };
-  throw new ApiError(response.status, error ? plainError(error) : `The server answered ${response.status}.`);
+  if (response.status === 401 && path !== 'session') dispatchEvent(new Event(SIGNED_OUT));
+  const { error, message = error } = (await response.json().catch(() => ({}))) as { error?: string; message?: string };
+  throw new ApiError(response.status, message ?? `The server answered ${response.status}.`);
 }
 
 export async function get<Result>(path: string, query: Record<string, string | number> = {}): Promise<Result> {

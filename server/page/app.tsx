@@ -3,7 +3,7 @@ import { useEffect, useErrorBoundary, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../domain/errors';
 import type { ReviewPage, SessionBody } from '../schemas';
 import { keepScroll, useRoute } from './address';
-import { ApiError, get, token } from './api';
+import { ApiError, get, SIGNED_OUT, token } from './api';
 import { forgetDrafts, keptFiles } from './drafts';
 import { CallerContext, useCaller, useLoad } from './hooks';
 import { Problem } from './parts/basics';
@@ -12,6 +12,7 @@ import './styles/memo.css';
 import './styles/controls.css';
 import './styles/views.css';
 import './styles/debate.css';
+import './styles/review.css';
 import { Debate } from './views/debate';
 import { Debates } from './views/debates';
 import { Metrics } from './views/metrics';
@@ -62,12 +63,23 @@ function Navigation({ route, signOut }: { route: string[]; signOut(): void }): V
   );
 }
 
+/** The caller, or else why this tab's token does not work, if it has one. */
+async function loadSession(): Promise<{ caller?: SessionBody; reason?: string }> {
+  try {
+    return { caller: await get<SessionBody>('session') };
+  } catch (error) {
+    if (!(error instanceof ApiError && error.status === 401)) throw error;
+    return { reason: token.get() ? error.message : undefined };
+  }
+}
+
 function App(): VNode {
   const route = useRoute();
   const [tries, setTries] = useState(0);
-  const signedOut = (error: unknown): Promise<null> =>
-    error instanceof ApiError && error.status === 401 ? Promise.resolve(null) : Promise.reject(error);
-  const { value: caller, error } = useLoad(() => get<SessionBody>('session').catch(signedOut), [tries]);
+  const again = (): void => setTries((count) => count + 1);
+  useEffect(() => addEventListener(SIGNED_OUT, again), []);
+  const { value: session, error } = useLoad(loadSession, [tries]);
+  const caller = session?.caller;
   const main = useRef<HTMLElement>(null);
   const view = `${route[0]}/${route[1]}`;
   // As a page load would, so that a keyboard or a screen reader starts at the new view.
@@ -80,7 +92,7 @@ function App(): VNode {
   };
 
   return (
-    <CallerContext.Provider value={caller ?? undefined}>
+    <CallerContext.Provider value={caller}>
       <header class="bar">
         <a class="brand" href="#/">
           <img src="icon.svg" alt="" width="24" height="24" /> moot
@@ -88,8 +100,9 @@ function App(): VNode {
         {caller && <Navigation route={route} signOut={signOut} />}
       </header>
       <main ref={main} tabIndex={-1}>
-        <Problem error={error} />
-        {caller === null && <SignIn onSignedIn={() => setTries(tries + 1)} />}
+        <Problem error={error ?? session?.reason} />
+        {error && <button onClick={again}>Try again</button>}
+        {session && !caller && <SignIn onSignedIn={again} />}
         {caller && <View key={view} route={route} />}
       </main>
     </CallerContext.Provider>

@@ -20,3 +20,8 @@ export function elapsed(since: string): string {
   if (seconds < 7200) return `${Math.round(seconds / 60)} min`;
   return seconds < 172_800 ? `${Math.round(seconds / 3600)} h` : `${Math.round(seconds / 86_400)} days`;
 }
+
+/** The budget's question names keys of the config, which a reviewer has never seen. */
+export function questionOf({ question }: { question: string }): string {
+  return question.replace(/budget\.max_(?:cost|tokens)/, 'the budget');
+}

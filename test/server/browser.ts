@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { chromium, type Browser, type Page } from 'playwright-core';
+import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
 import { onPath } from '../../engine/programs';
 
 /** .ci/run installs one where there is none. */
@@ -23,6 +23,19 @@ const LOOKS = [
   { name: 'light', colorScheme: 'light', width: 1280, height: 900 },
 ] as const;
 
+export const click = (page: Page, name: string | RegExp) => page.getByRole('button', { name }).click();
+export async function see(page: Page, text: string | RegExp) {
+  await page
+    .getByText(text)
+    .first()
+    .waitFor()
+    .catch(async () => {
+      throw new Error(
+        `The page does not show ${text}, but:\n${(await page.innerText('body')).replace(/\n+/g, ' ¶ ').slice(0, 1500)}`,
+      );
+    });
+}
+
 /** Real Chromium. A test fails if its page threw, broke its content policy or asked another origin for anything. */
 export function useBrowser() {
   let browser: Browser;
@@ -37,8 +50,8 @@ export function useBrowser() {
   });
   afterAll(() => browser.close());
 
-  return async function open(url: string, signInAt?: string) {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
+  return async function open(url: string, signInAt?: string, options: BrowserContextOptions = {}) {
+    const page = await (await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options })).newPage();
     page.on('pageerror', (error) => trouble.push(error.message));
     page.on('console', (message) => /Content.Security.Policy/.test(message.text()) && trouble.push(message.text()));
     page.on(

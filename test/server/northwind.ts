@@ -70,6 +70,16 @@ const MEMO = {
     ['Integration overruns the budget', 'medium', 'medium', 'Run Northwind as a separate product for the first year.'],
     ['A rival outbids an earn-out', 'low', 'medium', 'Agree terms while exclusivity lasts.'],
   ].map(([risk, likelihood, impact, mitigation]) => ({ risk, likelihood, impact, mitigation })),
+  options: [
+    ['acquire now', 'It shuts out a rival bidder.', 'Acme carries the whole risk of the renewal.'],
+    [EARN_OUT, 'The price follows the renewal.', 'The seller may prefer cash from someone else.'],
+    ['walk away', 'It keeps the money.', 'A competitor may get the better engine.'],
+  ].map(([option, pro, against]) => ({ option, for: pro, against })),
+  constraints: [
+    { constraint: 'budget: $10M, integration included', met: 'yes', why: 'Deferred payments fall outside the limit.' },
+  ],
+  open_questions: [{ question: "Harbourline's tender documents", why: 'They would show how likely a renewal is.' }],
+  would_change: ['Harbourline signs a renewal before closing.'],
   criteria: [
     'The payment at closing is no more than the value without Harbourline.',
     'Both key engineers have signed.',
@@ -81,8 +91,37 @@ const MEMO = {
   confidence: 0.72,
 };
 
+const WEAKEST: Record<string, string> = {
+  risk_officer: 'It gives no weight to losing the deal.',
+  optimist: 'It counts on sales that nobody has measured.',
+  operator: 'A year apart delays every saving.',
+  customer_voice: 'It rests on one survey, made by the seller.',
+  challenger: 'Key people can be retained by contract.',
+};
+
+const PROFIT = [
+  cite('The seller calls it profitable.', 'seller-summary.html', 'the business is profitable on an adjusted basis'),
+  cite('It makes a loss.', FINANCE, 'Northwind is not profitable.'),
+];
+const FINDINGS = [
+  CONCENTRATION,
+  VALUE,
+  ENGINE,
+  PEOPLE,
+  ...PROFIT,
+  cite('Margins rose to 76%.', FINANCE, 'Gross margin | 2024: 71%'),
+];
+const SQL = "SELECT customer, annual_recurring_revenue FROM customers WHERE may_leave_on_a_change_of_control = 'Yes'";
+
 export const northwind: Script = (request) => {
   const kind = kindOf(request);
+  if (kind === 'findings') return { json: { findings: FINDINGS.filter(({ quote }) => request.text.includes(quote)) } };
+  if (kind === 'cross_check') {
+    const conflicts = [{ about: 'Whether Northwind makes a profit', sides: PROFIT }];
+    return { json: { conflicts, gaps: MEMO.open_questions } };
+  }
+  if (kind === 'lookup' && request.model === 'risk_officer' && request.text.includes('customers.csv'))
+    return { toolCalls: [{ name: 'query_tables', arguments: { sql: SQL } }] };
   if (kind === 'memo') return { json: MEMO };
   if (kind === 'response') return { json: { evidence: [VALUE], answer: 'Its value falls by nearly half.' } };
   if (kind === 'grounding') return { json: { supported: true, reason: 'The quote states the claim.' } };
@@ -94,5 +133,15 @@ export const northwind: Script = (request) => {
     return { json: { reasons, grounding: doubts ? 2 : 4, risk_disclosure: 4, actionability: 4 } };
   }
   const [stance, position, evidence] = VIEWS[request.model] ?? [];
-  return stance ? { json: { stance, position, evidence: kind === 'position' ? evidence : [] } } : undefined;
+  if (!stance || kind === 'lookup') return undefined;
+  const critiques = Object.fromEntries(Object.entries(WEAKEST).filter(([seat]) => seat !== request.model));
+  const later = {
+    critiques,
+    evidence: [],
+    withdrawn: [],
+    moved_by: '',
+    challenge: 'An earn-out does nothing about the two engineers.',
+    position: 'Nothing that the others said changes my view.',
+  };
+  return { json: { stance, position, evidence, ...(kind === 'critique' && later) } };
 };

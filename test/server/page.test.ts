@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { strToU8, zipSync } from 'fflate';
 import type { Page } from 'playwright-core';
 import { BRIEF, kindOf, until, useHarness } from '../support/harness';
-import { CHROMIUM, inspect, useBrowser } from './browser';
+import { CHROMIUM, click, inspect, see, useBrowser } from './browser';
 import { northwind } from './northwind';
 import { disputing, NAMED, TOKENS, useServers } from './serving';
 
@@ -11,8 +12,6 @@ const serve = useServers(h);
 const open = useBrowser();
 const test = CHROMIUM ? it : it.skip;
 const DOCUMENTS = 'examples/acquisition/documents';
-const click = (page: Page, name: string | RegExp) => page.getByRole('button', { name }).click();
-const see = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
 
 test('a reviewer signs in, starts a debate with uploads, watches it, overrides a dispute and opens a receipt', async () => {
   let release = () => {};
@@ -29,7 +28,7 @@ test('a reviewer signs in, starts a debate with uploads, watches it, overrides a
   const seated = [...Object.values(h.config({ seats }).seats)].flat();
   const models = Object.fromEntries(seated.map((model) => [model, { price: { input: 3, output: 15 } }]));
   const { url, stores } = await serve(
-    { server: NAMED, seats, models },
+    { server: NAMED, seats, models, decision: { stagger: false } },
     { ...TOKENS, MOOT_TEMPORAL_UI_URL: h.temporalUrls.ui },
   );
   const page = await open(url);
@@ -74,19 +73,26 @@ test('a reviewer signs in, starts a debate with uploads, watches it, overrides a
   await page.getByLabel('Comment').fill('The sales figure has no source.');
   expect(await page.getByText('first choose a score').count()).toBe(0);
   await inspect(page, 'review');
+  if (process.env.MOOT_SCREENSHOTS) {
+    await page.setViewportSize({ width: 1280, height: 1020 });
+    await page.evaluate('scrollTo(0, 0)');
+    await page.screenshot({ path: join(process.env.MOOT_SCREENSHOTS, 'review.png') });
+  }
+  expect((await page.locator('.decide').boundingBox())!.height).toBeLessThan(70);
   await click(page, /^Override/);
+  await inspect(page, 'confirm');
+  await click(page, 'Send my override');
 
   await see(page, '2 (reviewer)');
   await see(page, 'Completed');
   await see(page, 'Head of Risk (signed in)');
   await inspect(page, 'memo');
-  if (process.env.MOOT_SCREENSHOTS) await page.screenshot({ path: join(process.env.MOOT_SCREENSHOTS, 'memo.png') });
   const [{ id }] = (await stores.archive.list()) as [never];
   expect(await page.getByRole('link', { name: 'Open in Temporal' }).getAttribute('href')).toBe(
     `${h.temporalUrls.ui}/namespaces/default/workflows/${id}`,
   );
-  expect(await page.locator('.matrix tbody tr').allTextContents()).toEqual(['HighB', 'MediumCA', 'LowD']);
-  await click(page, 'Receipt 1: financial-review.pdf, p. 2');
+  expect(await page.locator('.matrix tbody tr').allTextContents()).toEqual(['HighA', 'MediumCB', 'LowD']);
+  await page.getByRole('button', { name: 'Receipt 2: financial-review.pdf, p. 2' }).first().click();
   expect(await page.locator('dialog mark').innerText()).toMatch(/^We value Northwind at \$11.5 million/);
   expect(await page.locator('dialog').innerText()).toContain('chance of renewal');
   await inspect(page, 'receipt');
@@ -98,8 +104,8 @@ test('a reviewer signs in, starts a debate with uploads, watches it, overrides a
   expect(readFileSync(await (await download('PDF')).path(), 'latin1')).toMatch(/^%PDF/);
   await (await download('HTML')).saveAs(join(h.home, 'memo.html'));
   const file = await open(`file://${join(h.home, 'memo.html')}`);
-  await file.locator('#receipt-1 summary').click();
-  expect(await file.locator('#receipt-1 mark').innerText()).toContain('We value Northwind');
+  await file.locator('#receipt-2 summary').click();
+  expect(await file.locator('#receipt-2 mark').innerText()).toContain('We value Northwind');
   const prose = (view: Page) => view.locator('article > :is(h2, p)').allTextContents();
   expect(await prose(file)).toEqual(await prose(page));
   await inspect(file, 'file');
@@ -115,9 +121,11 @@ test('a reviewer signs in, starts a debate with uploads, watches it, overrides a
 
   await page.getByRole('link', { name: 'Transcript' }).click();
   await see(page, 'Judge B: score of Optimist');
+  await see(page, 'To Optimist: It counts on sales');
   await inspect(page, 'transcript');
   await page.getByRole('link', { name: 'Metrics' }).click();
   await page.getByRole('img', { name: /^Actionability\. .*: 4$/ }).waitFor();
+  expect(await page.locator('.tiles .card', { hasText: 'overruled' }).innerText()).toMatch(/100%\s+1 of 1/);
   await inspect(page, 'metrics');
   await page.getByRole('link', { name: 'Debates', exact: true }).click();
   await page.getByRole('searchbox').fill('zeppelins');
@@ -127,7 +135,65 @@ test('a reviewer signs in, starts a debate with uploads, watches it, overrides a
   await inspect(page, 'debates');
 }, 300_000);
 
-test('revise, approve, conclude and reject each take a click or two', async () => {
+test('the documents tab follows the reading, and shows what was read, conflicts, findings and lookups', async () => {
+  let release = () => {};
+  const held = new Promise<void>((resolve) => (release = resolve));
+  h.models.script = async (request) => {
+    if (kindOf(request) === 'findings' && request.text.includes('80% of the engine')) await held;
+    return northwind(request);
+  };
+  const { url } = await serve({
+    defaults: { context_tokens: 7000, max_tokens: 1000, short_lists: true },
+    reading: { lookups: 1 },
+  });
+  const page = await open(`${url}/#/new`);
+  await page.getByLabel('Question').fill('Should Acme acquire Northwind?');
+  await page.getByLabel('Options').fill('acquire now\nacquire with an earn-out\nwalk away');
+  await page.getByLabel('Constraints').fill('budget: $10M, integration included');
+  await page.getByLabel('Depth').selectOption('quick');
+  const files = readdirSync(DOCUMENTS).map((name) => ({ name, buffer: readFileSync(join(DOCUMENTS, name)) }));
+  const zip = {
+    name: 'more.zip',
+    buffer: Buffer.from(zipSync({ 'lease.pdf': strToU8('%PDF-1.4 torn'), 'a.txt': strToU8('No news.') })),
+  };
+  await page.getByLabel('Drop documents').setInputFiles([...files, zip].map((file) => ({ ...file, mimeType: '' })));
+  await see(page, 'Read part by part');
+  await click(page, 'Start the debate');
+  await page.getByRole('link', { name: 'Documents' }).click();
+  await see(page, /Reading the documents: [1-9]\d* of \d+ parts/);
+  await inspect(page, 'reading');
+  release();
+
+  await see(page, 'Completed');
+  expect(await page.getByRole('row', { name: /lease\.pdf/ }).innerText()).toMatch(/damaged[^]*Not read/);
+  expect(await page.locator('.sides q').allTextContents()).toEqual([
+    expect.stringContaining('profitable on an adjusted basis'),
+    'Northwind is not profitable.',
+  ]);
+  expect(await page.locator('.lookup tbody tr').allTextContents()).toEqual([
+    expect.stringMatching(/Harbourline Foods1302000$/),
+    expect.stringMatching(/Coldwater Freight420000$/),
+  ]);
+  await inspect(page, 'documents');
+  await page.getByRole('listitem').filter({ hasText: 'Margins rose' }).getByRole('button').click();
+  await page.locator('dialog mark').first().waitFor();
+  expect(await page.locator('dialog mark').allTextContents()).toEqual(['Gross margin', '71%', '74%', '76%']);
+  expect(await page.locator('dialog :is(th, .source-place)').allTextContents()).toEqual([
+    'Page 1',
+    'Year',
+    '2024',
+    '2025',
+    '2026',
+    'Page 2',
+  ]);
+  await inspect(page, 'source-table');
+  await page.keyboard.press('Escape');
+  await page.getByRole('link', { name: 'Memo' }).click();
+  await see(page, 'Where the documents disagree');
+  await inspect(page, 'memo-read');
+});
+
+test('revise, approve, conclude and reject are each confirmed before and after', async () => {
   h.models.script = disputing;
   const { url, run, ended, stores } = await serve();
   const decide = async (id: string, ...buttons: RegExp[]) => {
@@ -135,12 +201,13 @@ test('revise, approve, conclude and reject each take a click or two', async () =
     await page.getByLabel('Reviewer').fill('Counsel');
     await page.getByLabel('Comment').fill('Weigh the lawsuit.');
     for (const button of buttons) await click(page, button);
+    await see(page, 'Your decision is on record');
   };
   const [first, second, third] = [await run(), await run(), await run()];
   await decide(first.id, /^Revise/, /^Ask for another round/);
   await until(async () => (await stores.archive.record(first.id))!.reviews.length === 2);
-  await decide(first.id, /^Approve/);
-  await decide(second.id, /^Conclude/);
+  await decide(first.id, /^Approve/, /^Approve the result/);
+  await decide(second.id, /^Conclude/, /^Conclude the debate/);
   await decide(third.id, /^Reject/, /^Reject the debate/);
 
   const records = await Promise.all([first, second, third].map(({ id }) => ended(id)));
@@ -182,4 +249,6 @@ test("a model's and a user's markup stays text, in the page and in the file", as
     expect(await view.locator('main :is(img, i, #injected, [href^=javascript])').count()).toBe(0);
   }
   await inspect(page, 'council');
+  await page.getByRole('link', { name: 'Panel' }).click();
+  await see(page, /^Findings: Yes & no\. </);
 });

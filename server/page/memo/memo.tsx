@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { notices } from '../../../client/render/notices';
 import { resultBody } from '../../../client/render/result';
 import { title } from '../../../client/render/title';
-import type { DebateRecord } from '../../../domain/debate/record';
+import { isOpen, type DebateRecord } from '../../../domain/debate/record';
 import { Badge, StatusBadge } from '../parts/basics';
 import { Blocks } from '../parts/blocks';
 import { day, label } from '../words';
@@ -21,9 +21,11 @@ export function Heading({ record }: { record: DebateRecord }): VNode {
   );
 }
 
-/** The same cautions as every other rendering, less the terminal's way to answer a review. */
+/** The same cautions as every other rendering. The page has its own way to show an open debate's status. */
 export function Notices({ record }: { record: DebateRecord }): VNode {
-  return <Blocks content={notices(record, { commands: false })} />;
+  const shown: DebateRecord = isOpen(record.status) ? { ...record, status: 'completed' } : record;
+  const unread = record.status === 'running' && record.coverage?.share === 0 && { coverage: null };
+  return <Blocks content={notices({ ...shown, ...unread }, { commands: false })} />;
 }
 
 export function Memo({ record }: { record: DebateRecord }): VNode {

@@ -75,3 +75,12 @@ export function Field(props: { name: string; hint?: string; children: ComponentC
     </label>
   );
 }
+
+/** For a table with more columns than a narrow window holds. It takes the focus, so that keys can scroll it. */
+export function Scrolling({ name, children }: { name: string; children: ComponentChildren }): VNode {
+  return (
+    <div class="scrolling" role="group" aria-label={name} tabIndex={0}>
+      {children}
+    </div>
+  );
+}

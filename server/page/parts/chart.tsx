@@ -4,6 +4,8 @@ export interface Point {
   /** Its period, in full and as it fits under a bar. */
   name: string;
   short: string;
+  /** What stands once before all the short names. */
+  prefix?: string;
   value: number | null;
   error?: number | null;
 }
@@ -52,6 +54,9 @@ export function Chart({ title, points, format, most, target }: Props): VNode {
               </text>
             </>
           ))}
+          <text x={0} y={HEIGHT - 6}>
+            {points[0]?.prefix}
+          </text>
           {target !== undefined && <line class="target" x1={LEFT} x2={WIDTH} y1={y(target)} y2={y(target)} />}
           {points.map((point, index) => {
             const { value, short } = point;

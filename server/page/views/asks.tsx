@@ -4,6 +4,7 @@ import { asksSection } from '../../../client/render/ask';
 import type { Ask } from '../../../domain/debate/ask';
 import { isOpen, type DebateRecord } from '../../../domain/debate/record';
 import { debatePath, get, send } from '../api';
+import { useDraft } from '../drafts';
 import { useAction, useCaller, useLoad } from '../hooks';
 import { Field, Problem } from '../parts/basics';
 import { Blocks } from '../parts/blocks';
@@ -12,7 +13,8 @@ import { useTrail } from '../parts/trail';
 /** The questions that a debate has had, and a box for the next. */
 export function Asks({ record }: { record: DebateRecord }): VNode {
   const { rights } = useCaller();
-  const [question, setQuestion] = useState('');
+  const draft = useDraft(`ask/${record.id}`, { question: '' });
+  const { question } = draft.value;
   const [own, setOwn] = useState<Ask[]>([]);
   const { busy, error, run } = useAction();
   // A debate's events end with it, so its asks are fetched.
@@ -29,7 +31,7 @@ export function Asks({ record }: { record: DebateRecord }): VNode {
         body: JSON.stringify({ question }),
       };
       setOwn([...own, (await (await send(`${debatePath(record.id)}/asks`, request)).json()) as Ask]);
-      setQuestion('');
+      draft.change({ question: '' });
     });
   }
 
@@ -53,8 +55,7 @@ export function Asks({ record }: { record: DebateRecord }): VNode {
               maxLength={10_000}
               readOnly={busy}
               placeholder="Why not the other option? What does clause 9 say?"
-              value={question}
-              onInput={({ currentTarget }) => setQuestion(currentTarget.value)}
+              {...draft.bind('question')}
               onKeyDown={(event) => event.key === 'Enter' && !event.shiftKey && !event.isComposing && submit(event)}
             />
           </Field>

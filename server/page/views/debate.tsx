@@ -3,6 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { conclusionOf } from '../../../domain/debate/conclusion';
 import { oneLine } from '../../../domain/text/printable';
 import { isOpen, type DebateRecord } from '../../../domain/debate/record';
+import { openReviewOf } from '../../../domain/review/review';
 import type { Span } from '../../../domain/evidence/source';
 import { debateLink, debatePath, send } from '../api';
 import { useAction, useCaller, useTitle } from '../hooks';
@@ -16,7 +17,9 @@ import { label } from '../words';
 import { Asks } from './asks';
 import { Documents } from './documents';
 import { Panel } from './panel';
-import { ReviewForm } from './review';
+import { Answered } from './review/answered';
+import { useReviewDraft } from './review/draft';
+import { ReviewForm } from './review/review';
 import { Transcript } from './transcript';
 
 const FILES = [
@@ -88,10 +91,11 @@ export function Debate({ id, tab: asked }: { id: string; tab: string | undefined
   const [span, setSpan] = useState<Span>();
   const { record, speaking, reading, problem } = useLive(id, epoch);
   useEffect(() => setSpan(undefined), [asked]);
+  const review = record && openReviewOf(record);
+  const draft = useReviewDraft(id, review?.id);
   useTitle(oneLine(record?.brief.question ?? 'Debate', 80));
   if (!record) return problem ? <Problem error={problem} /> : <p class="empty">Loading…</p>;
 
-  const review = record.reviews.find(({ state }) => state === 'open');
   const hasDocuments = record.brief.sources.length + record.skipped.length + record.lookups.length > 0;
   const tabs = [
     'memo',
@@ -123,9 +127,9 @@ export function Debate({ id, tab: asked }: { id: string; tab: string | undefined
           {label(record.status)}
         </p>
         <Problem error={problem} />
-        {asked === 'review' && !review && <p class="notice">No review is open: it has been answered or closed.</p>}
+        <Answered record={record} draft={draft} asked={asked === 'review'} />
         {tab === 'memo' && <Memo record={record} />}
-        {tab === 'review' && review && <ReviewForm key={review.id} record={record} review={review} />}
+        {tab === 'review' && review && <ReviewForm key={review.id} record={record} review={review} draft={draft} />}
         {tab === 'ask' && <Asks record={record} />}
         {tab === 'panel' && <Panel record={record} speaking={speaking} reading={reading} />}
         {tab === 'documents' && <Documents record={record} reading={reading} />}

@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useContext, useState } from 'preact/hooks';
 import type { DebateRecord } from '../../../domain/debate/record';
 import type { Citation } from '../../../domain/evidence/citation';
+import { inForce } from '../../../domain/evidence/source';
 import { coverageNotice, howItWasRead, percentRead } from '../../../domain/render/reading';
 import { callout, paragraph } from '../../../domain/render/document';
 import { capital } from '../../../domain/render/words';
@@ -33,6 +34,7 @@ function Coverage({ record }: { record: DebateRecord }): VNode {
   };
   const notes = (lines: (string | undefined)[]): ComponentChildren =>
     lines.map((line) => line && <div class="muted">{capital(line)}</div>);
+  const replaced = brief.sources.filter((source) => !inForce(brief.sources).includes(source)).map(({ hash }) => hash);
   const absent = unread.filter(({ name }) => !brief.sources.some((source) => source.name === name));
   return (
     <>
@@ -48,7 +50,7 @@ function Coverage({ record }: { record: DebateRecord }): VNode {
               </button>
               {notes([origin && ORIGINS[origin], ...reasons(name), notice])}
             </>,
-            standing(name),
+            replaced.includes(hash) ? <Badge>Replaced</Badge> : standing(name),
             pages,
             date ? day(date) : '–',
           ]),
@@ -99,7 +101,7 @@ export function Documents({ record, reading }: { record: DebateRecord } & Pick<L
   const { conflicts, gaps, findings, lookups } = record;
   const missing = gaps.map(({ question, why }) => (
     <li>
-      <strong>{question}</strong> {why}
+      <strong>{question}</strong> <div>{why}</div>
     </li>
   ));
   const lists: [title: string, length: number, content: VNode][] = [

@@ -3,7 +3,7 @@ import type { DebateRecord } from '../../../domain/debate/record';
 import { queryOf, type Lookup } from '../../../domain/evidence/case-file';
 import { seatName } from '../../../domain/models/seats';
 import { count } from '../../../domain/render/words';
-import { Table } from '../parts/basics';
+import { Scrolling, Table } from '../parts/basics';
 import { label } from '../words';
 
 const DEEDS: Record<string, string> = {
@@ -55,7 +55,11 @@ export function Lookups({ record }: { record: DebateRecord }): VNode {
               <small>{lookups.map(({ result }) => result).join(', ')}</small>
             </h3>
             <pre>{queryOf(lookup)}</pre>
-            <Rows lookup={lookup} />
+            {lookup.rows.length > 0 && (
+              <Scrolling name={`The rows of ${lookup.result}`}>
+                <Rows lookup={lookup} />
+              </Scrolling>
+            )}
             {passages && (
               <p class="muted">
                 Found passages in {count(documents.length, 'document')}: {documents.join(', ')}

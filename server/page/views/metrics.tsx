@@ -14,7 +14,7 @@ import { DIMENSIONS } from '../../../domain/review/score';
 import { useQuery } from '../address';
 import { get } from '../api';
 import { useLoad, useTitle } from '../hooks';
-import { Field, Problem, Table } from '../parts/basics';
+import { Field, Problem, Scrolling, Table } from '../parts/basics';
 import { Chart, type Point } from '../parts/chart';
 import { ClientField, DateRange, instantsOf, useClients } from '../parts/filters';
 import { Blocks } from '../parts/blocks';
@@ -30,11 +30,11 @@ const share = ({ rate, count, n }: Rate): string => (rate === null ? '–' : `${
 const spent = ({ usage: { cost_usd } }: Figures): string =>
   (cost_usd.total !== null && cost_usd.unknown > 0 ? 'At least ' : '') + known(cost_usd.total, dollars);
 
-function periodNames(start: string, period: Period): Pick<Point, 'name' | 'short'> {
+function periodNames(start: string, period: Period): Pick<Point, 'name' | 'short' | 'prefix'> {
   if (period === 'month')
     return { name: day(start, { month: 'long', year: 'numeric' }), short: day(start, { month: 'short' }) };
   const short = day(start, { day: 'numeric', month: 'short' });
-  return { name: period === 'week' ? `Week of ${day(start)}` : day(start), short };
+  return period === 'week' ? { name: `Week of ${day(start)}`, short, prefix: 'Week of' } : { name: day(start), short };
 }
 
 function Totals({ totals }: { totals: Figures }): VNode {
@@ -77,17 +77,20 @@ function Breakdown({ by, groups }: { by: string; groups: [name: string, figures:
   return (
     <section class="card">
       <h2>By {by}</h2>
-      <Table
-        head={[label(by), ...head, 'Mean time', 'Cost in all']}
-        rows={groups.map(([name, figures]) => [
-          name,
-          figures.debates,
-          ...[...DIMENSIONS, 'diversity' as const].map((figure) => known(figures[figure].mean, plain)),
-          ...[figures.reviews.needed, figures.judges.overruled, figures.failed_citations].map(share),
-          known(figures.latency_seconds.mean, seconds),
-          spent(figures),
-        ])}
-      />
+      <Scrolling name={`The figures by ${by}`}>
+        {' '}
+        <Table
+          head={[label(by), ...head, 'Mean time', 'Cost in all']}
+          rows={groups.map(([name, figures]) => [
+            name,
+            figures.debates,
+            ...[...DIMENSIONS, 'diversity' as const].map((figure) => known(figures[figure].mean, plain)),
+            ...[figures.reviews.needed, figures.judges.overruled, figures.failed_citations].map(share),
+            known(figures.latency_seconds.mean, seconds),
+            spent(figures),
+          ])}
+        />
+      </Scrolling>
     </section>
   );
 }
@@ -116,6 +119,8 @@ function Charts({ metrics: { by_period, period, targets } }: { metrics: All }): 
         target={targets.latency_seconds}
       />
       <Chart title="Cost of a debate" points={means((all) => all.usage.cost_usd)} format={dollars} />
+      <Chart title="Cost in all" points={values((all) => all.usage.cost_usd.total)} format={dollars} />
+      <Chart title="Judges agreed" points={values((all) => all.judges.agreement.rate)} format={percent} most={1} />
       <Chart title="Debates" points={values((all) => all.debates)} format={plain} />
       <Chart title="Needed a person" points={values((all) => all.reviews.needed.rate)} format={percent} most={1} />
       <Chart

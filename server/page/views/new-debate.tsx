@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Depth } from '../../../domain/config/settings';
 import { capital, dollars } from '../../../domain/render/words';
+import { sameName } from '../../../domain/text/names';
 import type { EstimateBody, StartedBody } from '../../schemas';
 import { debateLink, post } from '../api';
 import { copiesOf, discard, overLimit, toSend, type Chosen } from '../chosen-files';
@@ -25,6 +26,12 @@ const READINGS = {
 const LANGUAGES = ['English', 'German', 'French', 'Spanish'];
 
 const lines = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || []);
+
+/** A misspelt name would start a debate without the client's context, and file it apart. */
+function clientHint(typed: string, known: string[] | undefined): string {
+  const isNew = typed.trim() && known && !known.some((name) => sameName(name, typed));
+  return isNew ? 'a new one, with no context on file' : "adds that client's confidential context";
+}
 
 function Estimate({ estimate }: { estimate: EstimateBody }): VNode {
   const { calls, input_tokens, output_tokens, cost_usd, at_caps, by_seat, reading, warnings } = estimate;
@@ -133,14 +140,14 @@ export function NewDebate(): VNode {
             </Field>
           </div>
           <FileDrop files={files} onChange={setFiles} />
+          <Field name="Protocol">
+            <select {...bind('protocol')}>
+              {protocols.map(({ name, description }) => (
+                <option value={name}>{[capital(name), description].filter(Boolean).join(': ')}</option>
+              ))}
+            </select>
+          </Field>
           <div class="pair">
-            <Field name="Protocol">
-              <select {...bind('protocol')}>
-                {protocols.map(({ name, description }) => (
-                  <option value={name}>{[capital(name), description].filter(Boolean).join(': ')}</option>
-                ))}
-              </select>
-            </Field>
             {hasDepths && (
               <Field name="Depth">
                 <select {...bind('depth')}>
@@ -150,7 +157,7 @@ export function NewDebate(): VNode {
                 </select>
               </Field>
             )}
-            <ClientField bound={bind('client')} known={known} hint="adds that client's confidential context" />
+            <ClientField bound={bind('client')} known={known} hint={clientHint(form.client, known)} />
             <Field name="Language" hint="of the memo">
               <input list="languages" placeholder="That of the question" {...bind('language')} />
               <datalist id="languages">

@@ -119,7 +119,7 @@ export function Panel({ record, speaking, reading }: Props & Pick<Live, 'reading
   ]);
   return (
     <>
-      <Notices record={record.status === 'running' ? { ...record, status: 'completed' } : record} />
+      <Notices record={record} />
       <ReadingProgress reading={reading} />
       <ul class="seats">
         {[...seats].map((seat) => (

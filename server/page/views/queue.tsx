@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { approvedSoFar } from '../../../domain/review/review';
 import { oneLine } from '../../../domain/text/printable';
 import type { ReviewPage } from '../../schemas';
 import { useQuery } from '../address';
@@ -6,7 +7,7 @@ import { debateLink, get } from '../api';
 import { useLoad, useTitle } from '../hooks';
 import { Badge, Problem, Table } from '../parts/basics';
 import { PAGE_SIZE, Pager, rowsOf } from '../parts/filters';
-import { elapsed, label } from '../words';
+import { elapsed, label, questionOf } from '../words';
 
 export function Queue(): VNode {
   useTitle('Reviews');
@@ -27,7 +28,10 @@ export function Queue(): VNode {
             rows={value.reviews.map(({ id, question, client, review }) => [
               <>
                 <a href={debateLink(id, 'review')}>{oneLine(question, 160)}</a>
-                <div class="muted">{review.question}</div>
+                <div class="muted">
+                  {questionOf(review)}
+                  {approvedSoFar(review)}
+                </div>
               </>,
               <Badge tone="warn">{label(review.reason)}</Badge>,
               <span class="client">{client ?? '–'}</span>,

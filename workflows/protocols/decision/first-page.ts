@@ -121,7 +121,7 @@ function clipped(text: string): string {
   return `${/^.{80,}[.!?](?=\s)/.exec(start)?.[0] ?? start} …`;
 }
 
-function cautions({ brief }: DebateRecord, { stances, recommendation, constraints = [] }: Memo): Inline[] {
+export function cautions({ brief }: DebateRecord, { stances, recommendation, constraints = [] }: Memo): Inline[] {
   const backers = stances.filter(({ last }) => last === recommendation).length;
   const [rival] = stances
     .map(({ last }) => last)
