@@ -100,9 +100,9 @@ function App(): VNode {
         {caller && <Navigation route={route} signOut={signOut} />}
       </header>
       <main ref={main} tabIndex={-1}>
-        <Problem error={error ?? session?.reason} />
+        <Problem error={error} />
         {error && <button onClick={again}>Try again</button>}
-        {session && !caller && <SignIn onSignedIn={again} />}
+        {session && !caller && <SignIn onSignedIn={again} reason={session.reason} />}
         {caller && <View key={view} route={route} />}
       </main>
     </CallerContext.Provider>

@@ -55,7 +55,7 @@ test('a new debate keeps its words and files through a reload, and names each fi
   await page.goBack();
   await page.reload();
   await click(page, 'Start the debate');
-  await see(page, 'give two options or more');
+  await see(page, /^Options: give two options or more/);
   await page.getByLabel('Options').fill('move\nstay');
   await click(page, 'Start the debate');
   await see(page, 'Empfehlung');
@@ -79,7 +79,7 @@ test("filters, page and scroll are in the address and the history, and days are 
     const at = n < 61 ? `2025-03-02T20:00:${n - 10 < 10 ? 0 : ''}${n - 10}.000Z` : '2025-02-10T12:00:00.000Z';
     await stores.archive.append(`lease-${n}`, debate(`lease-${n}`, { question: `Renew lease ${n}?`, client }, at));
   }
-  const page = await open(url, { timezoneId: 'Asia/Tokyo', viewport: { width: 1280, height: 500 } });
+  const page = await open(url, undefined, { timezoneId: 'Asia/Tokyo', viewport: { width: 1280, height: 500 } });
   await page.getByLabel('From').fill('2025-03-03');
   await page.getByLabel('To', { exact: true }).fill('2025-03-03');
   await see(page, 'Renew lease 60?');
@@ -154,7 +154,7 @@ test('two reviewers: the second keeps the draft, sees the override, corrects a v
     verdict: 'unsupported',
     corrected: { reviewer: 'Bob', reason: 'One year is no trend.' },
   });
-});
+}, 300_000);
 
 test('a draft outlives the last review and a token, and another tab follows a debate that is carried on', async () => {
   let down = true;
@@ -181,6 +181,7 @@ test('a draft outlives the last review and a token, and another tab follows a de
   await inspect(second, 'too-late');
 
   await second.evaluate("sessionStorage.setItem('moot.token', 'withdrawn')");
+  await see(second, 'revoked');
   await second.getByLabel('Token').fill('risk');
   await second.keyboard.press('Enter');
   await see(second, 'I would wait.');

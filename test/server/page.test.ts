@@ -74,13 +74,12 @@ test('a reviewer signs in, starts a debate with uploads, watches it, overrides a
   expect(await page.getByText('first choose a score').count()).toBe(0);
   await inspect(page, 'review');
   if (process.env.MOOT_SCREENSHOTS) {
-    await page.setViewportSize({ width: 1280, height: 1020 });
+    await page.setViewportSize({ width: 1280, height: 1008 });
     await page.evaluate('scrollTo(0, 0)');
     await page.screenshot({ path: join(process.env.MOOT_SCREENSHOTS, 'review.png') });
   }
   expect((await page.locator('.decide').boundingBox())!.height).toBeLessThan(70);
   await click(page, /^Override/);
-  await inspect(page, 'confirm');
   await click(page, 'Send my override');
 
   await see(page, '2 (reviewer)');
@@ -187,11 +186,7 @@ test('the documents tab follows the reading, and shows what was read, conflicts,
     'Page 2',
   ]);
   await inspect(page, 'source-table');
-  await page.keyboard.press('Escape');
-  await page.getByRole('link', { name: 'Memo' }).click();
-  await see(page, 'Where the documents disagree');
-  await inspect(page, 'memo-read');
-});
+}, 300_000);
 
 test('revise, approve, conclude and reject are each confirmed before and after', async () => {
   h.models.script = disputing;

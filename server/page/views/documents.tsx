@@ -5,7 +5,7 @@ import type { Citation } from '../../../domain/evidence/citation';
 import { inForce } from '../../../domain/evidence/source';
 import { coverageNotice, howItWasRead, percentRead } from '../../../domain/render/reading';
 import { callout, paragraph } from '../../../domain/render/document';
-import { capital } from '../../../domain/render/words';
+import { capital, count } from '../../../domain/render/words';
 import type { Live } from '../live';
 import { Claim, Quotes, Sources } from '../memo/evidence';
 import { Badge, Table } from '../parts/basics';
@@ -33,26 +33,25 @@ function Coverage({ record }: { record: DebateRecord }): VNode {
     return reasons(name).length > 0 ? <Badge tone="warn">With gaps</Badge> : <Badge tone="good">All</Badge>;
   };
   const notes = (lines: (string | undefined)[]): ComponentChildren =>
-    lines.map((line) => line && <div class="muted">{capital(line)}</div>);
+    lines.map((line) => line && <div class="muted">{line}</div>);
   const replaced = brief.sources.filter((source) => !inForce(brief.sources).includes(source)).map(({ hash }) => hash);
   const absent = unread.filter(({ name }) => !brief.sources.some((source) => source.name === name));
   return (
     <>
       <p>{howItWasRead(record)}</p>
       <Table
-        head={['Document', 'Read', 'Pages', 'Dated']}
+        head={['Document', 'Read']}
         rows={[
-          ...absent.map(({ name, reason }) => [[name, notes([reason])], <Badge tone="bad">Not read</Badge>, '–', '–']),
+          ...absent.map(({ name, reason }) => [[name, notes([reason])], <Badge tone="bad">Not read</Badge>]),
           ...brief.sources.map(({ name, hash, pages, date, notice, origin }) => [
             <>
               <button class="link" onClick={() => open?.({ source: name, hash, location: '', start: 0, end: 0 })}>
                 {name}
-              </button>
-              {notes([origin && ORIGINS[origin], ...reasons(name), notice])}
+              </button>{' '}
+              <small>{[count(pages, 'page'), date && `dated ${day(date)}`].filter(Boolean).join(', ')}</small>
+              {notes([origin && ORIGINS[origin], ...reasons(name), notice && capital(notice)])}
             </>,
             replaced.includes(hash) ? <Badge>Replaced</Badge> : standing(name),
-            pages,
-            date ? day(date) : '–',
           ]),
         ]}
       />
