@@ -1,5 +1,5 @@
 import { ApplicationFailure, CancelledFailure, Context } from '@temporalio/activity';
-import { describeFault, isTransient, type Fault, type Message } from '../domain/models/call';
+import { describeFault, isTransient, type Fault, type Message, type Tool } from '../domain/models/call';
 import type { Waiting } from '../domain/models/wait';
 import { toMillis } from '../domain/config/duration';
 import type { Called } from '../domain/debate/events';
@@ -28,7 +28,7 @@ export interface CallRequest {
   /** Absent for free text. */
   reply?: ReplySpec;
   unconstrained?: boolean;
-  tools?: string[];
+  tools?: (string | Tool)[];
   /** The replies go to the archive, and only their hash to history. */
   stored?: boolean;
   /** Sources are shown with sentence IDs. */

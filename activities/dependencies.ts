@@ -2,6 +2,7 @@ import type { Client } from '@temporalio/client';
 import type { Archive } from '../archive/archive';
 import type { Profiles } from '../domain/config/config';
 import type { Models } from '../providers/model';
+import type { ToolServers } from '../providers/tools/servers';
 import type { Sent } from './call-model';
 import type { Corpora } from './corpora';
 import type { KeptCalls } from './kept-calls';
@@ -12,6 +13,8 @@ export interface Dependencies {
   archive: Archive;
   client: Client;
   models: Models;
+  /** Loaded on first use, so that a worker with no tools starts no slower. */
+  toolServers(): Promise<ToolServers>;
   profiles: Profiles;
   /** Whether the Temporal server has moot's search attributes. */
   searchable: boolean;

@@ -26,6 +26,7 @@ import { prepareAsk, type PrepareAskRequest } from './prepare-ask';
 import { storeText } from './stored';
 import { Studies, type WaveRequest } from './studies';
 import { Templates, type Run } from './templates';
+import { callTool, listTools, type ListRequest, type ToolRequest } from './tools';
 
 export type Activities = ReturnType<typeof createActivities>;
 
@@ -75,6 +76,10 @@ export function createActivities(dependencies: Dependencies) {
     measureCoverage: heartbeating((request: CoverageRequest) => measureCoverage(services, request)),
 
     lookUp: heartbeating((request: LookupRequest) => lookUp(services, request)),
+
+    listTools: heartbeating((request: ListRequest) => listTools(services, request)),
+
+    callTool: heartbeating((request: ToolRequest) => callTool(services, request)),
 
     checkClaims: heartbeating(
       async (request: { debate: CorpusKey; claims: Claim[]; lookups: Lookup[]; allowed: string[] }) => {

@@ -2,10 +2,9 @@ import { z } from 'zod';
 import { calculate } from '../domain/evidence/arithmetic';
 import type { Lookup } from '../domain/evidence/case-file';
 import type { Span } from '../domain/evidence/source';
-import { estimateTokens } from '../domain/models/call';
+import { estimateTokens, type Tool } from '../domain/models/call';
 import { describeProblems } from '../domain/text/problems';
 import { TOOLS, type ToolName } from '../prompts/lookups';
-import type { Tool } from '../providers/model';
 import { largest } from '../sources/library/outline';
 import { unsourcedLiteral, unsourcedOperand } from '../sources/citing/operands';
 import type { Corpus, CorpusKey } from './corpora';
@@ -17,7 +16,7 @@ const SIGNIFICANT_DIGITS = 12;
 
 export interface LookupRequest {
   debate: CorpusKey;
-  tool: string;
+  tool: ToolName;
   arguments: unknown;
   /** The most that the result may add to a prompt. */
   tokens: number;
@@ -26,12 +25,14 @@ export interface LookupRequest {
   embedder?: Embedder;
 }
 
-export type LookupResult = Pick<Lookup, 'rows' | 'passages' | 'note' | 'unsourced'> & { embedded?: Embedded[] };
+export type LookupResult = Pick<Lookup, 'rows' | 'passages' | 'note' | 'unsourced' | 'prose'> & { embedded?: Embedded[] };
 
 const error = (message: string): LookupResult => ({ rows: [], note: `Error: ${message}` });
 
-export function toolsNamed(names: string[]): Tool[] {
+/** moot's own tools travel by name. */
+export function toolsNamed(names: (string | Tool)[]): Tool[] {
   return names.map((name) => {
+    if (typeof name !== 'string') return name;
     const { description, arguments: schema } = TOOLS[name as ToolName];
     const { $schema, ...parameters } = z.toJSONSchema(schema);
     return { name, description, parameters };
@@ -40,8 +41,7 @@ export function toolsNamed(names: string[]): Tool[] {
 
 /** Runs one tool call. A bad one gives an error for the model, and does not fail. */
 export async function lookUp(services: Services, request: LookupRequest): Promise<LookupResult> {
-  if (!Object.hasOwn(TOOLS, request.tool)) return error(`There is no such tool. Use ${Object.keys(TOOLS).join(', ')}.`);
-  const tool = request.tool as ToolName;
+  const { tool } = request;
   const parsed = TOOLS[tool].arguments.safeParse(request.arguments);
   if (!parsed.success) {
     const [name] = Object.keys(TOOLS[tool].arguments.shape);
@@ -70,6 +70,17 @@ export async function lookUp(services: Services, request: LookupRequest): Promis
   }
 }
 
+/** The first row is always kept. */
+export function rowsWithin(all: Iterable<string>, tokens: number): { rows: string[]; cut: boolean } {
+  const rows: string[] = [];
+  let used = 0;
+  for (const row of all) {
+    if ((used += estimateTokens(row) + 4) > tokens && rows.length > 0) return { rows, cut: true };
+    rows.push(row);
+  }
+  return { rows, cut: false };
+}
+
 function fitting({ library }: Corpus, spans: Span[], tokens: number): LookupResult {
   const count = largest(spans.length, (some) => library.excerpt(spans.slice(0, some)).tokens <= tokens);
   return { rows: [], passages: library.excerpt(spans.slice(0, Math.max(1, count))) };
@@ -94,15 +105,13 @@ async function queryTables({ library }: Corpus, sql: string, tokens: number): Pr
   const all = result.rows.map((row) =>
     row.map((value, index) => `${result.columns[index]}: ${cell(value)}`).join('; '),
   );
-  let used = 0;
-  const rows = all.filter((row, index) => (used += estimateTokens(row) + 4) <= tokens || index === 0);
-  const cut = result.truncated || rows.length < all.length;
+  const { rows, cut } = rowsWithin(all, tokens);
   return {
     rows,
     note:
       rows.length === 0
         ? 'No rows match.'
-        : cut
+        : cut || result.truncated
           ? `Only the first ${rows.length} rows are shown. Group or filter them.`
           : undefined,
     unsourced: library.isQueried(sql)

@@ -1,4 +1,6 @@
 import type { Brief } from '../domain/debate/brief';
+import type { Grant } from '../domain/config/tools';
+import { hasEvidence } from '../domain/evidence/case-file';
 import { describeWithMend, isUnavailable, type Fault } from '../domain/models/call';
 import { InputError } from '../domain/errors';
 import type { ModelFacts } from '../domain/models/facts';
@@ -16,6 +18,7 @@ interface Plan {
   protocol: Rules;
   settings: Settings;
   brief: Brief;
+  tools: Grant[];
   /** A retry needs only the calls that are left. */
   resumed: boolean;
   confidential: boolean;
@@ -31,7 +34,7 @@ export interface Preflight {
 /** Finds, before anything is spent, a seat that could never be filled. An outage is left for the debate to ride out. */
 export async function preflight(checks: ModelChecks, plan: Plan): Promise<Preflight> {
   const { settings, providers } = plan;
-  const lineups = seatsOf(plan.protocol, settings, plan.brief.sources.length > 0).map((seat) => ({
+  const lineups = seatsOf(plan.protocol, settings, hasEvidence(plan)).map((seat) => ({
     seat,
     models: clearedModels(seat, plan),
   }));
@@ -55,7 +58,7 @@ export async function preflight(checks: ModelChecks, plan: Plan): Promise<Prefli
   );
   if (empty) throw new InputError(`No model can fill the seat ${empty.seat}. ${empty.models.map(describe).join(' ')}`);
 
-  const estimate = estimateDebate(plan.protocol, plan.brief, settings, models);
+  const estimate = estimateDebate(plan.protocol, plan.brief, settings, models, plan.tools);
   const quotaOf = (id: string): string | undefined => overQuota(demandOn(id, estimate), models[id] ?? {});
   for (const { models: lineup } of plan.resumed ? [] : lineups) {
     const [first, ...others] = lineup.filter((id) => !unavailable[id]);

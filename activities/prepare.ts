@@ -15,7 +15,7 @@ import { rulesOf } from '../workflows/protocols';
 import type { Bundle } from '../workflows/protocols/own/evaluate';
 import type { Outline } from '../domain/debate/outline';
 import { isTerse } from '../workflows/protocols/sizing';
-import { atDepth, resolveSettings } from '../workflows/protocols/seats';
+import { atDepth, resolveSettings, toolsFor } from '../workflows/protocols/seats';
 import type { Settings } from '../domain/config/settings';
 import type { Webhook } from '../domain/debate/webhook';
 import { fingerprintOf } from '../workflows/protocols/catalog';
@@ -84,7 +84,7 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
   const worker = { archive, config, home: services.home };
   const { record, opening, again, found, warning } = await (request.input.resume ? reopen : open)(worker, request);
 
-  const { settings, confidential, brief } = record;
+  const { settings, confidential, brief, tools } = record;
   const protocol = rulesOf(record);
   const { providers } = config;
   const { models, ...checked } = await preflight(checks, {
@@ -93,6 +93,7 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
     confidential,
     providers,
     brief,
+    tools,
     resumed: Boolean(request.input.resume),
   }).catch((error: unknown): Preflight => {
     // A refusal would now leave the debate open in the archive for ever. It meets the fault itself, and ends on record.
@@ -106,7 +107,7 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
   const webhooks = record.trial ? [] : config.webhooks.map(({ name, events }) => ({ name, events }));
   return {
     ...checked,
-    warnings: [...checked.warnings, ...noticesOf(brief.sources), ...(warning ? [warning] : [])],
+    warnings: [...checked.warnings, ...noticesOf(brief.sources), ...withheldTools(record, config), ...(warning ? [warning] : [])],
     bundle: (found?.built ?? (await builtAgain(worker, record)))?.bundle,
     webhooks,
     record: { ...(isLarge ? withoutLists(record) : record), ...(!again && { models }) },
@@ -141,6 +142,14 @@ export async function earlierItems(archive: Archive, { id, list, from }: ItemsRe
   if (items.length === 0) throw new InputError(`The worker's archive lacks the ${list} of ${id}.`);
   let bytes = 0;
   return items.filter((item, nth) => (bytes += bytesOf(item)) <= MAX_RECORD_BYTES || nth === 0);
+}
+
+function withheldTools({ confidential, settings, trial }: DebateRecord, { tools = [] }: Config): string[] {
+  if (trial || tools.length === 0) return [];
+  if (settings.reading.lookups === 0) return ['No tool was offered, since reading.lookups is 0.'];
+  return tools
+    .filter(({ trusted }) => confidential && !trusted)
+    .map(({ name }) => `The tools of ${name} were not offered: the debate holds confidential context, and ${name} is not trusted.`);
 }
 
 interface Opened {
@@ -196,6 +205,9 @@ async function open(worker: Worker, { id, runId, at, input }: PrepareRequest): P
   const sources = numbered(markAdded(given, parent), parent?.brief.sources ?? []);
   const kin = await parentOf(archive, input);
 
+  const confidential = context.length > 0 || memory.confidential || Boolean(parent?.confidential);
+  const servers = (config.tools ?? []).filter(({ trusted }) => !input.trial && (trusted || !confidential));
+
   const started: Started = {
     type: 'started',
     id,
@@ -213,7 +225,8 @@ async function open(worker: Worker, { id, runId, at, input }: PrepareRequest): P
       parent.brief.question === input.brief.question && { options: parent.options }),
     parent: input.parent ?? null,
     ...(kin && { precedent: precedentFrom(kin) }),
-    confidential: context.length > 0 || memory.confidential || Boolean(parent?.confidential),
+    confidential,
+    tools: toolsFor(protocol, settings, servers),
     settings,
     fingerprint: fingerprintOf(settings),
   };

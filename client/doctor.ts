@@ -58,6 +58,7 @@ export async function examine(
       ...(await Promise.all(
         ids.map((id) => checkModel(config, models, id, estimate && demandOn(id, estimate), options.call ?? false)),
       )),
+      ...(await checkTools(config, env)),
       ...(ids.length === 0 ? [{ name: 'models', ok: false, detail: NO_MODEL_HELP }] : []),
     ];
     const seated = lineupOf('grounder', 'structured', config.settings);
@@ -127,6 +128,18 @@ async function checkTemporal(temporal: Temporal): Promise<Check[]> {
   } catch (error) {
     return [{ name: 'temporal', ok: false, detail: messageOf(error) }];
   }
+}
+
+/** Starts each server and lists its tools. None is called. */
+async function checkTools({ tools = [] }: Config, env: NodeJS.ProcessEnv): Promise<Check[]> {
+  if (tools.length === 0) return [];
+  const servers = new (await import('../providers/tools/servers')).ToolServers(env);
+  const checks = tools.map(async (server): Promise<Check> => {
+    const { problems } = await servers.list(server);
+    const detail = problems.join(' ') || `It has ${server.allow.join(', ')}.`;
+    return { name: `tools.${server.name}`, ok: problems.length === 0, detail };
+  });
+  return Promise.all(checks).finally(() => servers.close());
 }
 
 async function checkModel(

@@ -12,6 +12,7 @@ import { readPrompts } from './prompts-dir';
 import { resolveProviders } from './providers';
 import { ownSeatsOf, withCheckedSeats } from './seat-names';
 import { readTextFile, resolvePath, statOf } from './text-file';
+import { resolveTools } from './tools';
 import { parseDocument, parseValue } from './yaml';
 import { unknownName, type Report } from './yaml-problems';
 
@@ -42,7 +43,7 @@ function configSchema(baseDir: string, env: NodeJS.ProcessEnv): z.ZodType<Config
   return anyConfigSchema.transform((written, context): Config => {
     const report: Report = (path, message) => context.addIssue({ code: 'custom', path, message });
     const file = withoutCouncilKeys(withCheckedSeats(written, report), report);
-    const { protocol, protocols, providers, prompts_dir, archive, print, server, webhooks, ...settings } = file;
+    const { protocol, protocols, providers, prompts_dir, archive, print, server, webhooks, tools, ...settings } = file;
 
     if (protocol && protocols.length === 0 && !builtIn(protocol))
       report(
@@ -70,6 +71,7 @@ function configSchema(baseDir: string, env: NodeJS.ProcessEnv): z.ZodType<Config
       }),
       settings: { ...settings, prompts: found ? readPrompts(folder) : {} },
       providers: resolveProviders(providers, { env, baseDir }, report),
+      tools: resolveTools(tools, { env, baseDir }, report),
       print: { ...print, fonts: print.fonts.map((font) => resolvePath(baseDir, font)) },
       server: access,
       webhooks: resolveWebhooks(webhooks, env, report),

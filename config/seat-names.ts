@@ -63,7 +63,16 @@ export function withCheckedSeats(file: Written, report: Report): Written {
     else if (seats[id]) report(['seats', typed], 'this seat is set twice: keep one of the two');
     else seats[id] = seat;
   }
-  return { ...file, seats, decision: { ...file.decision, roles } };
+  const tools = Object.entries(file.tools).map(([name, entry]) => {
+    const named = entry.seats?.map((typed, index) => {
+      const id = spelledAs(typed, known);
+      if (id === 'default') report(['tools', name, 'seats', index], 'for every speaker, leave seats out');
+      if (!id) report(['tools', name, 'seats', index], unknownName('seat', typed, known));
+      return id ?? typed;
+    });
+    return [name, { ...entry, seats: named }];
+  });
+  return { ...file, seats, tools: Object.fromEntries(tools), decision: { ...file.decision, roles } };
 }
 
 function checkRoleIds(roles: { id: string }[], path: Path, reserved: string[], report: Report): void {

@@ -13,8 +13,8 @@ import { enginePath } from './state';
 
 const ID_PATTERN = /^[0-9a-f]{24}$/;
 
-/** Of the config's path and its providers without their keys: a new key keeps the ID, and a new URL does not. */
-function profileId({ path, providers, protocols }: Config): string {
+/** Of the config's path, and its providers and tools without their keys: a new key keeps the ID, and a new URL does not. */
+function profileId({ path, providers, protocols, tools = [] }: Config): string {
   const sorted = (entries: object): [string, unknown][] =>
     Object.entries(entries)
       .filter(([, value]) => value !== undefined)
@@ -24,7 +24,7 @@ function profileId({ path, providers, protocols }: Config): string {
     sorted(value as object),
   ]);
   return createHash('sha256')
-    .update(JSON.stringify([path, definitions, ...(path === undefined && protocols ? [protocols] : [])]))
+    .update(JSON.stringify([path, definitions, ...(path === undefined && protocols ? [protocols] : []), ...tools.map(({ name, command, url, cwd }) => [name, command, url, cwd])]))
     .digest('hex')
     .slice(0, 24);
 }
@@ -68,7 +68,7 @@ export class ProfileStore implements Profiles {
     // A command from a shell that lacks a key must not take it from the debates that are open.
     const complete = this.fillMissingKeys(config);
     for (const [otherId, other] of this.held) this.held.set(otherId, preferKeysOf(complete, other));
-    this.held.set(id, complete);
+    this.held.set(id, withHeldVariables(complete, this.held.get(id)));
 
     const ownPath = this.own && (this.held.get(this.own) ?? this.saved(this.own))?.path;
     if (config.path || !ownPath || !existsSync(ownPath)) this.own = id;
@@ -78,7 +78,7 @@ export class ProfileStore implements Profiles {
   save(id: string): void {
     const config = this.held.get(id) as Config;
     const webhooks = config.webhooks.map(({ secret, ...webhook }) => webhook);
-    this.write(id, { ...config, webhooks, providers: mapProviders(config.providers, withoutKey) });
+    this.write(id, { ...config, webhooks, tools: undefined, providers: mapProviders(config.providers, withoutKey) });
     this.write('latest', this.own);
   }
 
@@ -95,9 +95,11 @@ export class ProfileStore implements Profiles {
     // The file may be gone or broken by now. A key that only it held is then reported as missing by the call.
     const cwd = saved.path ? dirname(saved.path) : this.home;
     const current = await loadConfig({ path: saved.path, cwd, env }).catch(() => saved);
+    // Tools come from the file alone, and only while they are the servers that the debate began with.
+    const tools = profileId({ ...saved, tools: current.tools }) === id ? current.tools : [];
     const resolved = preferKeysOf(
       { ...current, path: saved.path },
-      { ...saved, providers, webhooks: (saved.path ? current : saved).webhooks },
+      { ...saved, providers, tools, webhooks: (saved.path ? current : saved).webhooks },
     );
     if (!this.held.has(id)) this.held.set(id, this.preferHeldKeys(resolved));
   }
@@ -144,6 +146,15 @@ function preferKeysOf(from: Config, to: Config): Config {
     };
   });
   return { ...to, providers };
+}
+
+/** The same for the variables of tools. `held` has the same ID, and so the same servers in the same order. */
+function withHeldVariables(config: Config, held: Config | undefined): Config {
+  const tools = config.tools?.map((server, index) => ({
+    ...server,
+    variables: { ...held?.tools?.[index]?.variables, ...server.variables },
+  }));
+  return { ...config, tools };
 }
 
 /** A key command's arguments and the headers' values may be secrets too. Blanks show that the provider needs them. */

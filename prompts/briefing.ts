@@ -15,6 +15,8 @@ export interface Situation {
   gaps: Gap[];
   /** What reviewers said in the debates that this one was forked from. */
   remarks?: string[];
+  /** Some seat may call an MCP tool, so there may be rows to cite even with no sources. */
+  hasTools?: boolean;
 }
 
 /** The brief, as prompts get it. */
@@ -28,7 +30,7 @@ export interface Briefing extends Brief {
 
 /** Seats see the sources with sentence IDs, and cite by those. */
 export function isNumbered({ situation, sources }: Briefing): boolean {
-  return situation !== undefined && sources.length > 0;
+  return situation !== undefined && (sources.length > 0 || Boolean(situation.hasTools));
 }
 
 export function isRoomy({ situation }: Briefing): boolean {

@@ -41,7 +41,9 @@ function claimLine(citation: Checked): string {
     ? `FAILED its check: ${reason}`
     : verdict === 'verified'
       ? `verified${citation.corrected ? ` by a human reviewer: ${citation.corrected.reason}` : ''}`
-      : 'its sentences and figures were found';
+      : check
+        ? 'its sentences and figures were found'
+        : 'it cites nothing, and was not checked';
   const facts = [
     idsOf(citation).join(', '),
     check?.working,

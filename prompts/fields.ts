@@ -28,10 +28,12 @@ export interface Style {
   sources: string[];
   numbered?: boolean;
   roomy?: boolean;
+  /** Only tools' results can be cited, and a seat may have seen none. */
+  unsourced?: boolean;
 }
 
 export function styleOf(brief: Briefing): Style {
-  if (brief.situation) return { sources: [], numbered: isNumbered(brief), roomy: isRoomy(brief) };
+  if (brief.situation) return { sources: [], numbered: isNumbered(brief), roomy: isRoomy(brief), ...(isNumbered(brief) && brief.sources.length === 0 && { unsourced: true }) };
   return { sources: brief.sources.length <= MAX_LISTED_SOURCES ? brief.sources.map(({ name }) => name) : [] };
 }
 
@@ -46,6 +48,10 @@ export const citing = z.object({
   calculation: z.string().optional().describe('the arithmetic if you worked its figure out, or else empty'),
   source: z.string().optional().meta({ unasked: true }),
   quote: z.string().optional().meta({ unasked: true }),
+});
+
+const citingIfShown = citing.extend({
+  cites: citing.shape.cites.meta({ minItems: 0, shortMax: 3, description: 'a list of the IDs of the rows that show it, or an empty list' }),
 });
 
 /** The names guide a constrained decoder, but any name is accepted. */
@@ -64,9 +70,9 @@ const quoting = remembering((sources: string[]): z.ZodType<Claim> => {
   });
 });
 
-export function evidenceList({ sources, numbered, roomy }: Style, least: number, most: number): z.ZodType<Claim[]> {
+export function evidenceList({ sources, numbered, roomy, unsourced }: Style, least: number, most: number): z.ZodType<Claim[]> {
   return numbered
-    ? list(citing, least, roomy ? most + 2 : most).meta({ shortMax: 2 })
+    ? list(unsourced ? citingIfShown : citing, least, roomy ? most + 2 : most).meta({ shortMax: 2 })
     : list(quoting(sources), least, most);
 }
 

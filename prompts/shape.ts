@@ -21,13 +21,16 @@ export function askedSchema(schema: z.ZodType, asking?: Asking): Schema {
   return askedOf(json, asking);
 }
 
-export function askedOf(json: Schema, { shortLists, ids = [] }: Asking = {}): Schema {
-  const listed = ids.length * (JSON.stringify(json).split('"sentenceId"').length - 1);
+export function askedOf(json: Schema, { shortLists, ids }: Asking = {}): Schema {
+  const listed = (ids?.length ?? 0) * (JSON.stringify(json).split('"sentenceId"').length - 1);
   const ask = ({ shortMax, sentenceId, ...node }: Schema): Schema => {
     if (sentenceId) return listed > 0 && listed <= MAX_LISTED_IDS ? { ...node, enum: ids } : node;
     if (node.type === 'array' && node.items && !node.prefixItems) {
       const short = Math.min(node.maxItems ?? Infinity, Math.max(Number(shortMax ?? 1), node.minItems ?? 0));
-      return { ...node, items: ask(node.items as Schema), ...(shortLists && { maxItems: short }) };
+      const items = node.items as Schema;
+      // With no ID in the prompt, any would be made up.
+      const none = Boolean(items.sentenceId) && ids?.length === 0 && !node.minItems;
+      return { ...node, items: ask(items), ...((shortLists || none) && { maxItems: none ? 0 : short }) };
     }
     if (!node.properties) return node;
     const fields = Object.entries(node.properties as Record<string, Schema>).filter(([, field]) => !field.unasked);

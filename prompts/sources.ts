@@ -19,12 +19,14 @@ export const CITING: Wording = {
 };
 
 const NO_SOURCES = 'There are no documents. As evidence, name what you rely on and leave the quote empty.';
+const ONLY_TOOLS = `There are no documents. Each row of a tool's result follows its ID, in square brackets. A piece of evidence is one fact, with the IDs of the rows that show it. Code checks every figure against them. If you worked a figure out, give the arithmetic as its calculation. For a fact that no row shows, leave both empty: it will be marked as unverified.`;
 const BE_BRIEF = 'Be brief: one sentence for each field unless it asks for more.';
 
 /** The rules for whoever gives evidence. They are the same for every seat, so that a provider can cache what follows. */
 export function rules(brief: Briefing, say: Say): string {
   if (!brief.situation) return say(V1_EVIDENCE_RULES);
-  return [say(EVIDENCE_RULES), isNumbered(brief) ? say(CITING) : NO_SOURCES, !isRoomy(brief) && BE_BRIEF]
+  const unsourced = isNumbered(brief) ? ONLY_TOOLS : NO_SOURCES;
+  return [say(EVIDENCE_RULES), brief.sources.length > 0 ? say(CITING) : unsourced, !isRoomy(brief) && BE_BRIEF]
     .filter(Boolean)
     .join('\n');
 }

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { Tool } from '../domain/models/call';
 import type { Part, PromptMessage } from '../domain/models/prompt';
 import { remembering } from '../domain/remember';
 import { askedSchema, describeShape, type Schema } from './shape';
@@ -42,8 +43,8 @@ export interface Task<Reply> {
   maxTokens?: number;
   /** The reply is kept in the archive and not in history, since there may be hundreds like it. */
   stored?: boolean;
-  /** The names of the tools that the seat may call. */
-  tools?: string[];
+  /** The tools that the seat may call: moot's own by name. */
+  tools?: (string | Tool)[];
   /** Absent for free text. */
   reply?: ReplySpec;
   compose(say: Say): PromptMessage[];

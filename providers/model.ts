@@ -1,5 +1,5 @@
 import type { KeyLimits } from '../domain/models/facts';
-import type { Fault, Message, Tokens, ToolCall } from '../domain/models/call';
+import type { Fault, Message, Tokens, Tool, ToolCall } from '../domain/models/call';
 import type { Waiting } from '../domain/models/wait';
 import type { Provider } from '../domain/models/provider';
 import type { CallOptions } from '../domain/config/settings';
@@ -15,13 +15,6 @@ export interface ReplyFormat {
   unconstrained?: boolean;
   /** Ask for JSON without sending the schema, so that requests with different schemas share a cache. */
   schemaless?: boolean;
-}
-
-export interface Tool {
-  name: string;
-  description: string;
-  /** The JSON schema of an object. */
-  parameters: Record<string, unknown>;
 }
 
 export interface Wait {

@@ -1,7 +1,8 @@
 import type { Fault } from '../domain/models/call';
 import type { Provider } from '../domain/models/provider';
 import { isObject } from '../domain/text/json';
-import type { ModelRequest, ModelResult, Models, ReplyFormat, Tool } from './model';
+import type { ModelRequest, ModelResult, Models, ReplyFormat } from './model';
+import type { Tool } from '../domain/models/call';
 
 const LOW_CAP = 16;
 /** Enough for a model that thinks first. */

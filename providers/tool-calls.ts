@@ -1,8 +1,8 @@
-import type { Message, ToolCall } from '../domain/models/call';
+import type { Message, Tool, ToolCall } from '../domain/models/call';
 import { shortHash } from '../domain/text/hash';
 import { isObject, parseJson } from '../domain/text/json';
 import { Failure } from './failure';
-import type { ModelRequest, Tool } from './model';
+import type { ModelRequest } from './model';
 import { type PartialReply, requireRoom } from './partial-reply';
 import { splitReasoning } from './reasoning';
 

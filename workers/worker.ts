@@ -13,6 +13,7 @@ import type { ArchiveConfig, Profiles } from '../domain/config/config';
 import { engineStatus } from '../engine/engine';
 import type { TemporalTarget } from '../engine/target';
 import { createModels } from '../providers/models';
+import type { ToolServers } from '../providers/tools/servers';
 import { SEARCH_ATTRIBUTES, TASK_QUEUE } from '../workflows/definitions';
 import { isAwaited } from './awaited';
 import { logTemporalTo } from './logging';
@@ -61,11 +62,15 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
     );
     const models = keep(createModels(env));
     const kept = keep(new KeptCalls<Sent>((activity) => isAwaited(client, activity)));
+    let tools: Promise<ToolServers> | undefined;
+    const toolServers = (): Promise<ToolServers> =>
+      (tools ??= import('../providers/tools/servers').then(({ ToolServers }) => keep(new ToolServers(env))));
     const webUrl = (): string | null => engineStatus(home).http_url;
     const activities = createActivities({
       archive,
       client,
       models,
+      toolServers,
       profiles,
       kept,
       home,

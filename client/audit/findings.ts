@@ -75,7 +75,7 @@ export function createInspector(tally: Pick<Verification, 'citations' | 'scoring
 
   /** The grounder's verdict repeats a check, and a reviewer may have added sources in between. */
   const recheck = (citation: Citation, sources: LoadedSource[], allowed: string[], own: Lookup[] = []): Rechecked => {
-    if (sources.length === 0) return { check: null };
+    if (sources.length === 0 && citation.check?.version !== 2) return { check: null };
     const { turn, claim, source, quote, cites = [], calculation, given, check } = citation;
     const key = sha256(JSON.stringify([turn, claim, source, quote, cites, calculation, given, check, own]));
     const known = checks.get(key);

@@ -4,7 +4,7 @@ import { estimateDebate, type Estimate } from '../../workflows/protocols/estimat
 import { findProvider } from '../../domain/models/find-provider';
 import { lookUpModel } from '../../providers/catalogue';
 import { hasModels } from '../../domain/models/seats';
-import { atDepth, resolveSettings } from '../../workflows/protocols/seats';
+import { atDepth, resolveSettings, toolsFor } from '../../workflows/protocols/seats';
 import { readRequest, type DebateRequest } from './request';
 import { chooseSeating } from './seating';
 import type { Project, Say } from '../project';
@@ -27,5 +27,6 @@ export async function estimateRequest(project: Project, say: Say, request: Debat
     const found = findProvider(project.config.providers, id);
     return [id, found.ok ? await lookUpModel(found.provider, found.model) : {}];
   });
-  return estimateDebate(protocol, brief, resolved, Object.fromEntries(await Promise.all(seated)));
+  const tools = toolsFor(protocol, resolved, project.config.tools);
+  return estimateDebate(protocol, brief, resolved, Object.fromEntries(await Promise.all(seated)), tools);
 }

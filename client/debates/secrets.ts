@@ -3,6 +3,7 @@ import { InputError } from '../../domain/errors';
 import type { LoadedSource } from '../../domain/evidence/source';
 import { headerSecrets } from '../../domain/models/provider';
 import type { Config } from '../../domain/config/config';
+import { secretsOfServer } from '../../domain/config/tools';
 
 /** A shorter one is a placeholder, such as "not-needed", which a document may well hold. */
 const MIN_SECRET_LENGTH = 16;
@@ -15,12 +16,13 @@ const VARIABLES = [
 ];
 
 function secretsOf(config: Config, env: NodeJS.ProcessEnv): [what: string, secret: string | undefined][] {
-  const { providers, webhooks, server, archive } = config;
+  const { providers, webhooks, server, archive, tools = [] } = config;
   return [
     ...Object.values(providers).map(({ name, api_key }): [string, string?] => [`the key of ${name}`, api_key]),
     ...Object.values(providers).flatMap((provider) =>
       headerSecrets(provider).map((word): [string, string?] => [`a header of ${provider.name}`, word]),
     ),
+    ...tools.flatMap((tool) => secretsOfServer(tool).map((key): [string, string?] => [`a key of the tool ${tool.name}`, key])),
     ...webhooks.map(({ name, secret }): [string, string?] => [`the secret of the webhook ${name}`, secret]),
     ...[...VARIABLES, ...server.tokens.map(({ token_env }) => token_env)].map((name): [string, string?] => [
       name,

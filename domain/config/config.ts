@@ -5,6 +5,7 @@ import type { Provider } from '../models/provider';
 import type { ServerConfig } from './access';
 import { durationSchema } from './duration';
 import type { Settings } from './settings';
+import type { ToolServer } from './tools';
 
 export const archiveConfigSchema = z.strictObject({
   retention: durationSchema.default('7y').describe('How long a finished debate is kept.'),
@@ -55,6 +56,8 @@ export interface Config {
   print?: PrintConfig;
   server: ServerConfig;
   webhooks: Webhook[];
+  /** A config that the engine saved has none. */
+  tools?: ToolServer[];
 }
 
 /** The providers that a debate is bound to. Its ID is opaque and says nothing about a URL or a key. */

@@ -1,4 +1,4 @@
-import type { Message } from '../models/call';
+import type { Message, Tool } from '../models/call';
 import type { Conflict, Coverage, Gap, Lookup, Reading } from '../evidence/case-file';
 import type { Citation } from '../evidence/citation';
 import type { Ask } from './ask';
@@ -17,7 +17,7 @@ export type Started = { type: 'started'; run_id: string } & Pick<
   DebateRecord,
   'id' | 'protocol' | 'brief' | 'started_by' | 'parent' | 'confidential' | 'settings' | 'fingerprint'
 > &
-  Partial<Pick<DebateRecord, 'trial' | 'outline' | 'models' | 'procedure' | 'skipped' | 'options' | 'precedent'>>;
+  Partial<Pick<DebateRecord, 'trial' | 'outline' | 'models' | 'procedure' | 'skipped' | 'options' | 'precedent' | 'tools'>>;
 
 export interface PromptByReference {
   /** Left out on the way to the archive, when the call's input in history has it. */
@@ -65,6 +65,8 @@ export type EventBody =
   | { type: 'case_file'; reading: Reading; snapshots: string[] }
   | { type: 'findings'; findings: Citation[] }
   | { type: 'cross_checked'; conflicts: Conflict[]; gaps: Gap[] }
+  /** The MCP tools, as models are told of them. */
+  | { type: 'tools_listed'; tools: Tool[] }
   | { type: 'lookup'; lookup: Lookup }
   | { type: 'coverage'; coverage: Coverage }
   | { type: 'absent'; seat: string; round: number; error: string }

@@ -41,6 +41,7 @@ export function openRecord(started: Started, at: string): DebateRecord {
     findings: [],
     conflicts: [],
     gaps: [],
+    tools: started.tools ?? [],
     lookups: [],
     turns: [],
     lookup_turns: [],
@@ -83,6 +84,7 @@ function changesOf(record: DebateRecord, event: RecordEvent): Partial<DebateReco
     case 'asking':
     case 'reading':
     case 'questioned':
+    case 'tools_listed':
       return {};
     case 'resumed': {
       // The protocol runs again over the turns that it has, and reports afresh whatever still holds.

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { askSchema } from './ask';
 import { briefSchema } from './brief';
+import { grantSchema } from '../config/tools';
 import { conflictSchema, coverageSchema, gapSchema, lookupSchema, readingSchema } from '../evidence/case-file';
 import { skippedFileSchema } from '../evidence/source';
 import { citationSchema } from '../evidence/citation';
@@ -114,6 +115,8 @@ export const anyRecordSchema = z.object({
   findings: z.array(citationSchema),
   conflicts: z.array(conflictSchema),
   gaps: z.array(gapSchema),
+  /** The tools of MCP servers that seats may call. */
+  tools: z.array(grantSchema),
   lookups: z.array(lookupSchema),
   turns: z.array(turnSchema),
   /** The replies in which seats asked for lookups, or for none. */

@@ -23,11 +23,15 @@ export const lookupSchema = z.object({
   /** The key of the turn that asked for it. */
   turn: z.string(),
   tool: z.string(),
+  /** The MCP server that has the tool. Absent for moot's own. */
+  server: z.string().optional(),
   arguments: z.record(z.string(), z.unknown()),
   /** Such as `T2`. Its rows are `T2.1` and on. */
   result: z.string(),
   at: z.string(),
   rows: z.array(z.string()),
+  /** The rows are a server's sentences, and not values. */
+  prose: z.boolean().optional(),
   /** The sentences that `search` or `read` found, as ranges, and their size. They keep their own IDs. */
   passages: z.object({ ranges: z.string(), tokens: z.int() }).optional(),
   /** What the model was told beside the result, or in its place. */
@@ -50,6 +54,15 @@ export const readingSchema = z.object({
   findings: z.object({ found: z.int(), failed: z.int(), merged: z.int(), left_out: z.int() }),
 });
 export type Reading = z.infer<typeof readingSchema>;
+
+/** There is something to cite: a source, or what a tool returns. */
+export function hasEvidence({ brief, tools = [] }: { brief: { sources: unknown[] }; tools?: unknown[] }): boolean {
+  return brief.sources.length + tools.length > 0;
+}
+
+export function hasToolResults({ lookups }: { lookups: Lookup[] }): boolean {
+  return lookups.some(({ server, rows }) => server && rows.length > 0);
+}
 
 /** What was lost before any model was asked: skipped files, and pages without text. */
 export function unreadable(sources: SourceRef[], skipped: SkippedFile[]): Coverage['unread'] {

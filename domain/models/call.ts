@@ -1,5 +1,12 @@
 import { z } from 'zod';
 
+export interface Tool {
+  name: string;
+  description: string;
+  /** The JSON schema of an object. */
+  parameters: Record<string, unknown>;
+}
+
 export interface ToolCall {
   /** Unique in its conversation. */
   id: string;

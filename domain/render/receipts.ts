@@ -1,5 +1,6 @@
 import { statementsKey } from '../debate/memo';
 import type { DebateRecord } from '../debate/record';
+import { hasToolResults, type Lookup } from '../evidence/case-file';
 import { idsOf, type Citation, type Place, type Quote } from '../evidence/citation';
 import { withoutIds } from '../evidence/inline-ids';
 import { oneLine } from '../text/printable';
@@ -125,7 +126,7 @@ export class Receipts {
     if (!quotes) return inline`${check?.span && sourceLink(check.span)}: “${quote}”`;
     return quotes.map((one, index) => [
       index > 0 && ' ',
-      quoteAt(one, check?.places?.[index], check?.places?.[index - 1], claim),
+      quoteAt(one, check?.places?.[index], check?.places?.[index - 1], claim, this.record.lookups),
     ]);
   }
 
@@ -133,7 +134,7 @@ export class Receipts {
   evidence(): Block[] {
     const { brief } = this.record;
     const claims = bullets(shownCitations(this.record).map((citation) => this.claim(citation)));
-    if (brief.sources.length === 0)
+    if (brief.sources.length === 0 && !hasToolResults(this.record))
       return section(
         this.words.evidence,
         paragraph(inline`No sources were given, so ${strong('nothing was verified')}.`),
@@ -183,11 +184,16 @@ function quoteAt(
   place: Place | undefined,
   previous: Place | undefined,
   claim: string,
+  lookups: Lookup[],
 ): Inline {
   const sameTable =
     previous !== undefined && previous.under === place?.under && previous.span?.hash === place.span?.hash;
-  if (!place?.span)
-    return sameTable ? inline`“${quote}”` : inline`${source} ${code(place?.under ?? '')} gave “${quote}”`;
+  if (!place?.span) {
+    // A server may answer otherwise tomorrow, so its receipt says when it was asked.
+    const { server, at = '' } = lookups.find(({ result }) => result === location) ?? {};
+    const asked = server && ` (${server}, ${at.slice(0, 16).replace('T', ' ')} UTC)`;
+    return sameTable && !server ? inline`“${quote}”` : inline`${source} ${code(place?.under ?? '')}${asked} gave “${quote}”`;
+  }
   if (sameTable && previous.span?.location === location) return inline`“${quote}”`;
   const under = place.under && !location.includes(place.under.replace(/^#+ /, '')) && inline`, under “${place.under}”`;
   // The sentence before is shown when the claim draws on it, as when it names the subject.

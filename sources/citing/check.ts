@@ -13,7 +13,7 @@ import { coverage } from '../../domain/text/similarity';
 import { isAllowed } from '../hosts';
 import type { Document, Documents } from '../library/document';
 import { citedUrl, sourceAt, sourceNamed } from './cited';
-import { locate } from './locate';
+import { holds, locate } from './locate';
 import { successorOf } from './successor';
 
 const MAX_NEIGHBOUR = 300;
@@ -38,6 +38,11 @@ type Search = { found: Found[]; result: QuoteCheck['result']; problem?: string }
 /** Looks up the sentences that a claim cites, and recomputes its figures. Pure, so that an audit can do it again. */
 export function checkClaim(given: Claim, citable: Citable): Checked {
   const { claim, cites = [], calculation = '' } = given;
+  // With tools and no documents, a seat that has seen no result can only say what it believes.
+  if (citable.documents.all.length === 0 && cites.length === 0 && !given.quote) {
+    const nothing = { source: given.source ?? '', quote: '', quotes: [], check: null };
+    return { claim, cites, calculation, ...nothing, verdict: 'unchecked', reason: 'It cites nothing, and there are no sources.' };
+  }
   const byQuote = cites.length === 0 && Boolean(given.source);
   const { found, result, ...search } = byQuote ? findQuoted(given, citable) : findCited(given, citable);
   const texts = [...found.map(citedText), ...(given.given ?? []).map((text) => ({ text, context: '' }))];
@@ -100,8 +105,12 @@ function findCited({ claim, cites = [] }: Claim, { documents, lookups }: Citable
       };
 }
 
-function findQuoted({ source = '', quote = '' }: Claim, { documents: { all }, allowed }: Citable): Search {
+function findQuoted({ source = '', quote = '' }: Claim, { documents: { all }, allowed, lookups }: Citable): Search {
   const failed = (result: QuoteCheck['result'], problem: string): Search => ({ found: [], result, problem });
+  const row = lookups
+    .filter(({ server, tool, result }) => server && [server, tool, result].includes(source))
+    .flatMap((lookup) => lookup.rows.flatMap((text, at) => (holds(text, quote) ? rowAt(`${lookup.result}.${at + 1}`, [lookup]) : undefined) ?? []))[0];
+  if (row) return { result: 'found', found: [row] };
   const url = citedUrl(source);
   if (url && !isAllowed(url, allowed)) return failed('not_allowed', `${url.host} is not an allowed host.`);
   const document = all.find(({ ref }) => ref.name === source) ?? (url ? sourceAt(url, all) : sourceNamed(source, all));
@@ -141,10 +150,11 @@ function rowAt(id: string, lookups: Lookup[]): Found | undefined {
   const lookup = lookups.find((candidate) => candidate.result === `T${Number(result)}`);
   const text = lookup?.rows[Number(row) - 1];
   if (!lookup || text === undefined) return undefined;
+  const neighbour = (at: number): string => (lookup.prose ? oneLine(lookup.rows[at] ?? '', MAX_NEIGHBOUR) : '');
   return {
     lookup,
     quote: { id: `${lookup.result}.${Number(row)}`, source: lookup.tool, location: lookup.result, quote: text },
-    place: { span: null, under: queryOf(lookup), before: '', after: '' },
+    place: { span: null, under: queryOf(lookup), before: neighbour(Number(row) - 2), after: neighbour(Number(row)) },
   };
 }
 
@@ -152,6 +162,6 @@ function citedText({ quote: { quote, source, location }, place: { under, before,
   return {
     text: quote,
     context: [source, location, under, before, after].filter(Boolean).join('\n'),
-    computed: Boolean(lookup),
+    computed: Boolean(lookup && !lookup.prose),
   };
 }

@@ -33,8 +33,8 @@ function lettersOf(document: Document): Letters {
  * stops and spaces do not matter. An ellipsis may skip words, but not the end of a sentence or a row.
  */
 export function locate(quote: string, document: Document): Run | undefined {
-  const pieces = quote.split(ELLIPSIS).map(lettersIn).filter(Boolean);
-  if (Buffer.byteLength(pieces.join('')) < MIN_LETTERS) return undefined;
+  const pieces = piecesOf(quote);
+  if (!pieces) return undefined;
   const { sentences, text } = lettersOf(document);
 
   const holding = sentences.flatMap((sentence, index) => (holdsInOrder(sentence, pieces) ? index : []));
@@ -48,6 +48,17 @@ export function locate(quote: string, document: Document): Run | undefined {
   const ends = sentences.map(({ length }) => (end += length));
   const sentenceAt = (letter: number): number => ends.findIndex((after) => after > letter);
   return { document, from: sentenceAt(start), to: sentenceAt(start + whole.length - 1) + 1 };
+}
+
+/** The same test, for one row of a tool's result. */
+export function holds(row: string, quote: string): boolean {
+  const pieces = piecesOf(quote);
+  return pieces !== undefined && holdsInOrder(lettersIn(row), pieces);
+}
+
+function piecesOf(quote: string): string[] | undefined {
+  const pieces = quote.split(ELLIPSIS).map(lettersIn).filter(Boolean);
+  return Buffer.byteLength(pieces.join('')) < MIN_LETTERS ? undefined : pieces;
 }
 
 function holdsInOrder(text: string, pieces: string[]): boolean {

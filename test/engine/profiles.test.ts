@@ -109,3 +109,23 @@ it("keeps a provider's headers and key command off the disk, and finds them agai
   expect(saved).not.toContain('SECRET');
   expect(await gatewayOf(new ProfileStore(home, {}), id)).toMatchObject(secrets);
 });
+
+it("keeps an open debate's tools and their variables off the disk, and never swaps them for others", async () => {
+  const { cwd, home, store } = project();
+  const command = async (url: string, env = {}) => {
+    writeFileSync(join(cwd, 'moot.yaml'), JSON.stringify({ tools: { crm: { url, api_key_env: 'CRM', allow: ['find'] } } }));
+    const id = store.hold(await loadConfig({ cwd, env }));
+    store.save(id);
+    return id;
+  };
+  const toolsOf = async (from: ProfileStore) => (await from.get(id)).config.tools;
+  const id = await command('https://first.example/mcp', { CRM: 'secret' });
+  expect(await command('https://first.example/mcp')).toBe(id);
+  expect(await toolsOf(store)).toMatchObject([{ variables: { CRM: 'secret' } }]);
+  expect(readFileSync(join(home, 'engine/profiles', `${id}.json`), 'utf8')).not.toMatch(/secret|first\.example/);
+  expect(await toolsOf(new ProfileStore(home, { CRM: 'again' }))).toMatchObject([{ variables: { CRM: 'again' } }]);
+
+  await command('https://second.example/mcp');
+  expect(await toolsOf(store)).toMatchObject([{ url: 'https://first.example/mcp' }]);
+  expect(await toolsOf(new ProfileStore(home, {}))).toEqual([]);
+});

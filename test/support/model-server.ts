@@ -2,7 +2,7 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Serv
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import type { Message } from '../../domain/models/call';
-import type { Tool } from '../../providers/model';
+import type { Tool } from '../../domain/models/call';
 import { anthropicProblem, asOpenAi } from './model-server-anthropic';
 import { type EmbedScript, type SeenEmbedding, sendEmbeddings } from './model-server-embeddings';
 import { type FaultName, sendFault } from './model-server-faults';

@@ -1,4 +1,5 @@
 import type { DebateRecord } from '../../domain/debate/record';
+import { hasEvidence } from '../../domain/evidence/case-file';
 import { estimateTokens } from '../../domain/models/call';
 import { classifyBrief, lineupOf, seatApart } from '../../domain/models/routing';
 import { optionsOf } from '../../domain/models/seats';
@@ -7,7 +8,7 @@ import type { Rules, Step } from './definition';
 import { fixedWorkOf, groupOf, requiredSeatsOf, sectionOf } from './seats';
 
 /** As much of a debate as is known before it starts. */
-export type Setup = Pick<DebateRecord, 'brief' | 'settings' | 'models'> & { protocol: Rules };
+export type Setup = Pick<DebateRecord, 'brief' | 'settings' | 'models'> & { protocol: Rules; tools?: DebateRecord['tools'] };
 
 export interface Amounts {
   calls: number;
@@ -23,7 +24,7 @@ const REPLY: Record<Step['writes'], number> = { remark: 100, verdict: 200, speec
 const CITATIONS_A_SPEECH = 2;
 
 /** The protocol's own calls, with those of the router and the grounder. */
-export function ownSteps({ protocol, brief, settings }: Setup): Step[] {
+export function ownSteps({ protocol, brief, settings, tools }: Setup): Step[] {
   const own =
     protocol.estimate?.(brief, settings, sectionOf(protocol, settings)) ??
     requiredSeatsOf(protocol, settings).map((seat, reads): Step => ({
@@ -34,7 +35,7 @@ export function ownSteps({ protocol, brief, settings }: Setup): Step[] {
       seesSources: true,
       cites: protocol.cites,
     }));
-  const citing = brief.sources.length > 0 ? own.reduce((sum, { calls, cites }) => sum + (cites ? calls : 0), 0) : 0;
+  const citing = hasEvidence({ brief, tools }) ? own.reduce((sum, { calls, cites }) => sum + (cites ? calls : 0), 0) : 0;
   const steps: Step[] = [
     { seat: 'router', calls: settings.seats.router?.model ? 1 : 0, reads: 0, writes: 'remark' },
     ...own,

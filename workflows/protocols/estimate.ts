@@ -1,4 +1,5 @@
 import type { Settings } from '../../domain/config/settings';
+import { isGranted, type Grant } from '../../domain/config/tools';
 import type { Brief, Protocol } from '../../domain/debate/brief';
 import type { ModelFacts } from '../../domain/models/facts';
 import { amountsOf, firstChoice, ownSteps, type Amounts, type Setup } from './costs';
@@ -30,7 +31,12 @@ type Sized = [step: Step, shown: number];
 function sizedSteps(setup: Setup): { steps: Sized[]; reading?: Sizing['mode'] } {
   const { protocol, brief, settings } = setup;
   const own = ownSteps(setup);
-  if (brief.sources.length === 0) return { steps: own.map((step) => [step, 0]) };
+  /** One more call for each turn before which a seat is offered tools. */
+  const offers = (toSpeakers: boolean, shown: number): Sized[] =>
+    own
+      .filter(({ seat, seesSources = false }) => (toSpeakers && seesSources) || setup.tools?.some((grant) => isGranted(grant, seat, seesSources)))
+      .map((step) => [{ ...step, writes: 'remark' }, shown]);
+  if (brief.sources.length === 0) return { steps: [...offers(false, 0), ...own.map((step): Sized => [step, 0])] };
 
   const tokens = brief.sources.reduce((total, source) => total + source.characters, 0) / SIZED;
   const { mode, room, partTokens, readTokens, spare } = sizeReading(setup, { tokens });
@@ -64,9 +70,7 @@ function sizedSteps(setup: Setup): { steps: Sized[]; reading?: Sizing['mode'] } 
       },
       0,
     ],
-    ...own
-      .filter(({ seesSources }) => looksUp && seesSources)
-      .map((step): Sized => [{ ...step, writes: 'remark' }, shown]),
+    ...offers(looksUp, shown),
   ];
   return {
     reading: mode,
@@ -91,8 +95,9 @@ export function estimateDebate(
   brief: Brief,
   settings: Settings,
   models: Record<string, ModelFacts> = {},
+  tools: Grant[] = [],
 ): Estimate {
-  const setup = { protocol, brief, settings, models };
+  const setup = { protocol, brief, settings, models, tools };
   const { steps, reading } = sizedSteps(setup);
   const total = (some: Sized[], atCaps = false): Amounts =>
     sum(some.map(([step, shown]) => amountsOf(setup, step, shown, atCaps)));

@@ -10,6 +10,7 @@ import {
   type ProtocolSettings,
 } from '../../domain/config/settings';
 import { askedSchema, askIdSchema } from '../../domain/debate/ask';
+import { toolEntrySchema } from '../../domain/config/tools';
 import { briefFields, briefInputSchema } from '../../domain/debate/brief';
 import { anyRecordSchema, debateIdSchema, trialSchema } from '../../domain/debate/record';
 import { webhookEntrySchema } from '../../domain/debate/webhook';
@@ -40,6 +41,10 @@ export const configFileSchema = settingsSchema.omit({ prompts: true }).extend({
     .record(z.string().regex(/^[\w.-]{1,64}$/), providerEntrySchema)
     .default({})
     .describe('Where models are served. A well-known provider needs no entry.'),
+  tools: z
+    .record(z.string().regex(/^[\w.-]{1,64}$/), toolEntrySchema)
+    .default({})
+    .describe('MCP servers, whose tools seats can call as lookups.'),
   prompts_dir: z.string().optional().describe('A folder of NAME.md files that replace the wording of prompts.'),
   archive: archiveConfigSchema.prefault({}),
   print: printConfigSchema.prefault({}),

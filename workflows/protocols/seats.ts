@@ -1,10 +1,12 @@
 import { builtIn, PROTOCOLS } from '.';
 import type { Depth, Settings, Work } from '../../domain/config/settings';
+import { grantsOf, type Grant, type ToolServer } from '../../domain/config/tools';
 import { InputError } from '../../domain/errors';
 import type { Brief } from '../../domain/debate/brief';
 import type { Classification } from '../../domain/models/routing';
 import { EMBEDDER, embeddersOf, providerOf, STAFF } from '../../domain/models/seats';
 import { parseInput } from '../../domain/text/problems';
+import { TOOLS } from '../../prompts/lookups';
 import type { Rules } from './definition';
 import { settingsSchema } from './schemas';
 
@@ -55,6 +57,13 @@ export function staffOf(protocol: Rules, { sources, options }: Brief, settings: 
   const embeds = sources.length > 0 && embeddersOf(settings).length > 0;
   const staff = { reader: reads, analyst: reads && cites, framer: frame && options.length === 0, [EMBEDDER]: embeds };
   return Object.entries(staff).flatMap(([seat, wanted]) => (wanted ? seat : []));
+}
+
+/** The tools that some seat of this debate may call. */
+export function toolsFor(protocol: Rules, settings: Settings, servers: ToolServer[] = []): Grant[] {
+  if (settings.reading.lookups === 0 || servers.length === 0) return [];
+  const seated = [...seatsOf(protocol, settings, true), ...STAFF];
+  return grantsOf(servers, Object.keys(TOOLS)).filter(({ seats }) => !seats || seats.some((seat) => seated.includes(seat)));
 }
 
 /** The seats that should sit apart from this one, itself included, and what they should not share. */

@@ -1,6 +1,7 @@
 import { condition } from '@temporalio/workflow';
 import type { Fault } from '../../domain/models/call';
 import { summarizeFault } from '../../domain/models/notice';
+import { hasEvidence } from '../../domain/evidence/case-file';
 import { shortHash } from '../../domain/text/hash';
 import type { Turn } from '../../domain/debate/record';
 import { isChosen, isDossier, partsOf } from '../../domain/models/prompt';
@@ -172,12 +173,12 @@ export class Asker {
     { maxTokens = Infinity }: AskOptions,
     model: string,
   ): Request {
-    const { settings, procedure, brief } = this.journal.record;
+    const { settings, procedure } = this.journal.record;
     const options = optionsOf(seat, model, settings, usual ? { max_tokens: usual } : {});
     const max_tokens = Math.min(Math.max(options.max_tokens, this.room.get(model) ?? 0), maxTokens);
     const chosen = partsOf(prompt.messages).filter(isChosen);
     const passageTokens = (chosen.find(isDossier)?.tokens ?? 0) + (chosen.every(isDossier) ? 0 : this.passageTokens());
-    const numbered = (procedure > 1 && brief.sources.length > 0) || undefined;
+    const numbered = (procedure > 1 && hasEvidence(this.journal.record)) || undefined;
     return {
       model,
       ...prompt,

@@ -201,14 +201,15 @@ export class ModelCalls {
     }
   }
 
-  private inputCeiling({ messages, passageTokens }: Request): number {
+  private inputCeiling({ messages, passageTokens, tools = [] }: Request): number {
     const parts = partsOf(messages);
     const text = parts.filter((part) => typeof part === 'string');
     const characters = this.journal.record.brief.sources.reduce((sum, source) => sum + source.characters, 0);
     const most = characters + OVERHEAD_TOKENS + (parts.find(isDossier)?.tokens ?? 0);
     const chosen = parts.some(isChosen) ? Math.min(passageTokens, most) : 0;
     const given = parts.filter(isExcerpt).reduce((sum, { tokens }) => sum + tokens, 0);
-    return estimateTokens(text.join('\n\n')) + chosen + given + OVERHEAD_TOKENS;
+    const described = tools.flatMap((tool) => (typeof tool === 'string' ? [] : JSON.stringify(tool)));
+    return estimateTokens([...text, ...described].join('\n\n')) + chosen + given + OVERHEAD_TOKENS;
   }
 }
 

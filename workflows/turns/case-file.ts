@@ -105,7 +105,7 @@ export class CaseFile {
 
   /** Records how much of the sources has been put before some model so far. */
   async measure(): Promise<void> {
-    if (!this.debate.numbered) return;
+    if (!this.debate.numbered || this.debate.corpus.sources === 0) return;
     const coverage = await this.coverage();
     if (JSON.stringify(coverage) !== JSON.stringify(this.debate.record.coverage))
       this.debate.note({ type: 'coverage', coverage });

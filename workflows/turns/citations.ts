@@ -90,10 +90,11 @@ export class Citations {
     if (claims.length === 0) return [];
     const { settings, lookups } = this.journal.record;
     const cited = new Set(claims.flatMap(({ cites = [] }) => cites.map((id) => /T\d+/.exec(id.toUpperCase())?.[0])));
+    const quoted = claims.some(({ cites = [], quote }) => cites.length === 0 && quote);
     return activities.checkClaims({
       debate: this.debate.corpus,
       claims,
-      lookups: lookups.filter(({ result }) => cited.has(result)),
+      lookups: lookups.filter(({ result, server }) => cited.has(result) || (quoted && server)),
       allowed: settings.grounding.allowed,
     });
   }

@@ -4,6 +4,7 @@ import type { Prepared } from '../../activities/prepare';
 import type { CorpusKey } from '../../activities/corpora';
 import { estimateTokens } from '../../domain/models/call';
 import type { EventBody } from '../../domain/debate/events';
+import { hasEvidence } from '../../domain/evidence/case-file';
 import { draw } from '../../domain/text/hash';
 import type { ModelFault } from '../../domain/models/notice';
 import type { DebateRecord, Turn } from '../../domain/debate/record';
@@ -77,13 +78,14 @@ export class Debate {
         conflicts,
         gaps,
         remarks: precedent.remarks,
+        hasTools: this.record.tools.length > 0,
       },
     };
   }
 
-  /** Seats see the sources with sentence IDs, and cite by those. */
+  /** Seats see the sources and tools' results with sentence IDs, and cite by those. */
   get numbered(): boolean {
-    return this.record.procedure > 1 && this.record.brief.sources.length > 0;
+    return this.record.procedure > 1 && hasEvidence(this.record);
   }
 
   /** Names the sources for an activity. */
@@ -155,7 +157,7 @@ export class Debate {
     if (this.settings.seats.router?.model && this.seating.isRouted(seat) && !fixedWorkOf(seat, rulesOf(this.record))) {
       await (this.routed ??= this.route());
     }
-    const looksUp = task.looksUp && this.lookups.areOffered && !this.asker.finished(keyOf(seat, round, task));
+    const looksUp = this.lookups.areOffered(seat, task) && !this.asker.finished(keyOf(seat, round, task));
     const informed = looksUp ? withLookups(task, await this.lookups.before(seat, round, task)) : task;
     return this.asker.ask(seat, round, informed, options);
   }

@@ -1,13 +1,16 @@
 import type { Embedder } from '../../activities/embed';
+import type { LookupResult } from '../../activities/look-up';
+import type { Listing } from '../../activities/tools';
+import { isGranted, type Grant } from '../../domain/config/tools';
 import type { Lookup } from '../../domain/evidence/case-file';
 import { mostOf } from '../../domain/models/budget';
-import type { ToolCall } from '../../domain/models/call';
+import type { Tool, ToolCall } from '../../domain/models/call';
 import { summarizeFault } from '../../domain/models/notice';
-import { EMBEDDER, embeddersOf } from '../../domain/models/seats';
+import { EMBEDDER, embeddersOf, seatName } from '../../domain/models/seats';
 import { isObject } from '../../domain/text/json';
 import { oneLine } from '../../domain/text/printable';
 import { briefText } from '../../prompts/blocks';
-import { lookUpFor, type LookupStep } from '../../prompts/lookups';
+import { lookUpFor, TOOLS, type LookupStep, type ToolName } from '../../prompts/lookups';
 import type { Task } from '../../prompts/task';
 import { activities } from '../runtime/activities';
 import type { Asker } from './ask';
@@ -19,19 +22,24 @@ import { ifAnswered } from './endings';
 
 const MAX_ARGUMENTS = 10_000;
 
+/** What one seat may call for one task, and the most that a result may take. */
+interface Offer {
+  tools: (ToolName | Tool)[];
+  grants: Grant[];
+  tokens: number;
+}
+
 /** Lets a seat call tools before it speaks. Nothing that goes wrong here costs the seat its turn. */
 export class Lookups {
+  private listing: Promise<Listing> | undefined;
+
   constructor(
     private readonly debate: Debate,
     private readonly parts: { asker: Asker; calls: ModelCalls; budget: Budget; profile: string },
   ) {}
 
-  /** A source has a table, or is not shown whole. */
-  get areOffered(): boolean {
-    const { plan } = this.debate.caseFile;
-    return (
-      plan !== undefined && this.debate.settings.reading.lookups > 0 && (plan.mode !== 'whole' || plan.tables !== '')
-    );
+  areOffered(seat: string, task: Task<unknown>): boolean {
+    return this.debate.settings.reading.lookups > 0 && this.ownTools(task).length + this.grants(seat, task).length > 0;
   }
 
   /** What the seat looks up for this task. A model without tool calls has the passages that were found for it. */
@@ -42,8 +50,10 @@ export class Lookups {
     const made = (): Lookup[] => steps.flatMap(({ lookups }) => lookups);
     const tried = new Set<string>();
     let model = this.modelFor(seat);
+    const offer = await this.offerTo(seat, task);
+    if (offer.tools.length === 0) return [];
     while (model && !tried.has(model) && made().length < most) {
-      const asking = lookUpFor(task, { tables: caseFile.plan?.tables ?? '', most, steps });
+      const asking = lookUpFor(task, { tools: offer.tools, tables: task.looksUp ? (caseFile.plan?.tables ?? '') : '', most, steps });
       // One model makes all of a turn's calls, since another could not take over its tool calls' IDs and signatures.
       const turn = await ifAnswered(
         this.parts.asker.ask(seat, round, asking, { optional: 'spare', only: (other) => other === model }),
@@ -53,13 +63,48 @@ export class Lookups {
         const lookups: Lookup[] = [];
         for (const call of turn.content.calls.slice(0, most - made().length)) {
           const earlier = this.debate.record.lookups.filter((lookup) => lookup.turn === turn.key)[lookups.length];
-          lookups.push(earlier ?? (await this.run(seat, turn.key, call)));
+          lookups.push(earlier ?? (await this.run(seat, turn.key, call, offer)));
         }
         steps.push({ ...turn.content, lookups });
       } else tried.add(model);
       model = turn?.model ?? this.modelFor(seat);
     }
+    if (offer.grants.length > 0 && !this.debate.record.lookup_turns.some((turn) => turn.seat === seat))
+      this.debate.warn(`${seatName(seat, settings)} went without its tools: its model made no tool calls, or the budget had no room.`);
     return made();
+  }
+
+  /** moot's own are for speakers, when a source has a table or is not shown whole, or beside other tools. */
+  private ownTools({ looksUp }: Task<unknown>, besideOthers = false): ToolName[] {
+    const { plan } = this.debate.caseFile;
+    if (!looksUp || !(besideOthers || (plan && (plan.mode !== 'whole' || plan.tables)))) return [];
+    const lacking = [...(plan ? [] : ['search', 'read']), ...(plan?.tables ? [] : ['query_tables'])];
+    return (Object.keys(TOOLS) as ToolName[]).filter((name) => !lacking.includes(name));
+  }
+
+  private grants(seat: string, { looksUp = false }: Task<unknown>): Grant[] {
+    return this.debate.record.tools.filter((grant) => isGranted(grant, seat, looksUp));
+  }
+
+  private async offerTo(seat: string, task: Task<unknown>): Promise<Offer> {
+    const allowed = this.grants(seat, task);
+    const listing = allowed.length > 0 ? await (this.listing ??= this.list()) : undefined;
+    const listed = listing?.tools.filter(({ name }) => allowed.some((grant) => grant.name === name)) ?? [];
+    return {
+      tools: [...this.ownTools(task, listed.length > 0), ...listed],
+      grants: allowed.filter(({ name }) => listed.some((tool) => tool.name === name)),
+      tokens: (this.debate.caseFile.plan ?? listing)?.lookupTokens ?? 0,
+    };
+  }
+
+  /** Asks the servers, once, how their tools are called. */
+  private async list(): Promise<Listing> {
+    const { id, confidential, tools: grants } = this.debate.record;
+    const listing = await activities.listTools({ id, profile: this.parts.profile, confidential, grants });
+    this.parts.budget.spare ??= listing.spare;
+    this.debate.note({ type: 'tools_listed', tools: listing.tools });
+    for (const warning of listing.warnings) this.debate.warn(warning);
+    return listing;
   }
 
   /** The model that will speak for the seat, unless it has refused tools before. */
@@ -71,20 +116,51 @@ export class Lookups {
     return refused ? undefined : model;
   }
 
-  private async run(seat: string, turn: string, { name, arguments: given }: ToolCall): Promise<Lookup> {
+  private async run(seat: string, turn: string, { name, arguments: given }: ToolCall, offer: Offer): Promise<Lookup> {
     const { debate } = this;
     const fits = isObject(given) && JSON.stringify(given).length <= MAX_ARGUMENTS;
     const asked = {
       tool: oneLine(name, 100),
       arguments: fits ? given : { unreadable: oneLine(JSON.stringify(given) ?? '', 500) },
     };
+    const grant = offer.grants.find((one) => one.name === name);
+    const names = offer.tools.map((tool) => (typeof tool === 'string' ? tool : tool.name));
+    let result: LookupResult;
+    if (!names.includes(name)) result = { rows: [], note: `Error: There is no such tool. Use ${names.join(', ')}.` };
+    else if (!grant) result = await this.runOwn(turn, name as ToolName, asked.arguments, offer.tokens);
+    else if (fits) result = await this.runGranted(grant, given, offer.tokens);
+    else result = { rows: [], note: `Error: ${name} takes a JSON object of up to ${MAX_ARGUMENTS} characters.` };
+    const lookup = {
+      seat,
+      turn,
+      ...asked,
+      ...(grant && { server: grant.server }),
+      result: `T${debate.record.lookups.length + 1}`,
+      at: new Date().toISOString(),
+      ...result,
+    };
+    debate.note({ type: 'lookup', lookup });
+    return lookup;
+  }
+
+  private async runGranted(grant: Grant, given: Record<string, unknown>, tokens: number): Promise<LookupResult> {
+    const { confidential } = this.debate.record;
+    const request = { profile: this.parts.profile, confidential, grant, arguments: given, tokens };
+    const { warning, ...result } = await activities.callTool(request);
+    if (warning) this.debate.warn(`A lookup with ${grant.name} failed. ${warning}`);
+    return result;
+  }
+
+  private async runOwn(turn: string, tool: ToolName, given: unknown, tokens: number): Promise<LookupResult> {
+    const { debate } = this;
     const results = debate.record.lookups.filter(({ unsourced }) => !unsourced).flatMap(({ rows }) => rows);
     const { embedded = [], ...result } = await activities.lookUp({
-      ...asked,
+      tool,
+      arguments: given,
       debate: debate.corpus,
-      tokens: debate.caseFile.plan?.lookupTokens ?? 0,
-      known: name === 'calculate' ? [briefText(debate.brief), ...results].join('\n') : '',
-      embedder: name === 'search' ? this.embedder() : undefined,
+      tokens,
+      known: tool === 'calculate' ? [briefText(debate.brief), ...results].join('\n') : '',
+      embedder: tool === 'search' ? this.embedder() : undefined,
     });
     for (const { model, attempt } of embedded) {
       const slot = { turn, seat: EMBEDDER, round: OUTSIDE_ROUNDS, kind: 'embedding', closing: false };
@@ -94,16 +170,7 @@ export class Lookups {
           `The embedder failed, so a search may have gone by words alone: ${summarizeFault(model, attempt.fault)}`,
         );
     }
-    const lookup = {
-      seat,
-      turn,
-      ...asked,
-      result: `T${debate.record.lookups.length + 1}`,
-      at: new Date().toISOString(),
-      ...result,
-    };
-    debate.note({ type: 'lookup', lookup });
-    return lookup;
+    return result;
   }
 
   private get sourceTokens(): number {

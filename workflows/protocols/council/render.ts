@@ -1,4 +1,5 @@
 import type { DebateRecord } from '../../../domain/debate/record';
+import { hasEvidence } from '../../../domain/evidence/case-file';
 import { withoutIds } from '../../../domain/evidence/inline-ids';
 import { seatName } from '../../../domain/models/seats';
 import {
@@ -16,7 +17,7 @@ import {
 import { headingsOf } from '../../../domain/render/headings';
 
 /** Also before there is a final answer: the ranking and the members' answers stand without the chairman. */
-export function render({ id, answer, rankings, turns, settings, brief }: DebateRecord): Block[] {
+export function render({ id, answer, rankings, turns, settings, brief, tools }: DebateRecord): Block[] {
   const name = (seat: string): string => seatName(seat, settings);
   const { include_ranking, include_role_responses } = settings.council;
   const answers = turns.filter(({ kind }) => kind === 'answer');
@@ -36,7 +37,7 @@ export function render({ id, answer, rankings, turns, settings, brief }: DebateR
   return blocks(
     section(words.answer, answer && modelMarkdown(withoutIds(answer))),
     answer &&
-      brief.sources.length > 0 &&
+      hasEvidence({ brief, tools }) &&
       paragraph(emphasis('A council answers in free text, so nothing here was checked against the sources.')),
     include_ranking && section(words.ranking, table(['Rank', 'Member', 'Score', 'Why'], rows)),
     include_role_responses || answer === null

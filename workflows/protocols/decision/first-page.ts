@@ -1,6 +1,7 @@
 import { constraintsOf } from '../../../domain/debate/brief';
 import { levelSchema, type Memo } from '../../../domain/debate/memo';
 import type { DebateRecord } from '../../../domain/debate/record';
+import { hasToolResults } from '../../../domain/evidence/case-file';
 import { missingFigures } from '../../../domain/evidence/figures';
 import { seatName } from '../../../domain/models/seats';
 import {
@@ -53,7 +54,7 @@ export function firstPage(
   const words = headingsOf(record.brief);
   const dissent = strongestDissent(memo);
   const view = clipped(dissent?.view ?? '');
-  const hasSources = record.brief.sources.length > 0;
+  const hasSources = record.brief.sources.length > 0 || hasToolResults(record);
   const shown = shownCitations(record).filter(({ verdict }) => !hasSources || verdict === 'verified');
   const own = shown.filter(({ claim }) => memo.evidence.some((evidence) => evidence.claim === claim));
   const backers = memo.stances.filter(({ last }) => last === memo.recommendation).map(({ seat }) => seat);
@@ -121,7 +122,7 @@ function clipped(text: string): string {
   return `${/^.{80,}[.!?](?=\s)/.exec(start)?.[0] ?? start} …`;
 }
 
-export function cautions({ brief }: DebateRecord, { stances, recommendation, constraints = [] }: Memo): Inline[] {
+export function cautions({ brief, lookups }: DebateRecord, { stances, recommendation, constraints = [] }: Memo): Inline[] {
   const backers = stances.filter(({ last }) => last === recommendation).length;
   const [rival] = stances
     .map(({ last }) => last)
@@ -135,7 +136,7 @@ export function cautions({ brief }: DebateRecord, { stances, recommendation, con
       inline`${strong('No role argued for this recommendation.')} It is the synthesizer's own${rival && `, and most of the panel ended on “${rival}”`}.`,
     backers > 0 && rival && inline`${strong('This goes against the panel.')} Most roles ended on “${rival}”.`,
     broken.length > 0 && inline`${strong('It breaks a constraint:')} ${broken.join('; ')}.`,
-    brief.sources.length === 0 && 'No sources were given, so its facts and figures are the models’ own, and unchecked.',
+    brief.sources.length === 0 && (hasToolResults({ lookups }) ? 'No sources were given. Only what has a receipt from a tool was checked.' : 'No sources were given, so its facts and figures are the models’ own, and unchecked.'),
   ];
 }
 

@@ -1,6 +1,7 @@
 import { constraintsOf } from '../../../domain/debate/brief';
 import type { Memo } from '../../../domain/debate/memo';
 import type { Turn } from '../../../domain/debate/record';
+import { hasToolResults } from '../../../domain/evidence/case-file';
 import type { Citation } from '../../../domain/evidence/citation';
 import { withoutIds } from '../../../domain/evidence/inline-ids';
 import { withoutRemoved } from '../../../domain/evidence/removal';
@@ -48,7 +49,7 @@ export async function draftMemo(debate: Debate, judged: Judged, overrides: Resol
     comment,
   });
   const first = await debate.ask('synthesizer', judged.round, task);
-  let checked: CheckedMemo = debate.numbered
+  let checked: CheckedMemo = debate.numbered && (brief.sources.length > 0 || hasToolResults(record))
     ? await checkMemo(debate, first, argued)
     : { turn: first, evidence: await debate.citations.verify([first]), sentences: [], failures: [] };
   if (checked.failures.length > 0 && mayMend(debate)) {
