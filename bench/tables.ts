@@ -37,7 +37,7 @@ function expectedOn(page: string): Expected[] {
       header = years.filter(Boolean).length > 1 ? years.slice(years.findIndex(Boolean)) : [];
     } else if (cells.length === 1 && line.trim().length > 110) header = [];
     if (isHeader || cells.length < 2 || (figures.length < 2 && header.length === 0)) return [];
-    const label = letters(cells.slice(0, -figures.length).join('')).slice(-25);
+    const label = letters(cells.slice(0, -figures.length)[0] ?? '').slice(-25);
     return figures
       .map((figure, at) => ({ label, figure, year: figures.length === header.length ? header[at] : undefined }))
       .filter(({ figure }) => /\d/.test(figure));

@@ -77,6 +77,10 @@ const MENDS: [RegExp, string][] = [
   [/^(gz|tgz|tar|7z|rar)$/, 'unpack it first'],
 ];
 
+/** As a terminal's log has them. Without its escape, `[32m` would join the figure after it. */
+// eslint-disable-next-line no-control-regex -- the escape is what it looks for
+const COLOUR_CODE = /\x1b\[[\d;]{0,40}[mK]/g;
+
 export async function readDocument(name: string, raw: RawDocument): Promise<ReadDocument> {
   if (raw.bytes.length > MAX_FILE_BYTES) throw tooLarge(name);
   if (raw.bytes.length === 0) throw new InputError(`${name} is empty.`);
@@ -122,7 +126,7 @@ async function readAs(format: Format, name: string, { bytes, contentType = '' }:
 
   const declarations = contentType + (format === 'html' ? head(bytes, 2048) : '');
   const { text, guessed } = decode(bytes, name, WORLDWIDE, /charset=["']?([\w-]+)/i.exec(declarations)?.[1]);
-  const document = await readText(format, name, text);
+  const document = await readText(format, name, text.replace(COLOUR_CODE, ''));
   if (!guessed) return document;
   const warning = `${name} is not UTF-8, and was read as ${guessed}. If it looks garbled, save it as UTF-8.`;
   return { ...document, warnings: [warning, ...(document.warnings ?? [])] };

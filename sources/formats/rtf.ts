@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { damaged } from '../limits';
 import type { ReadDocument } from '../read';
@@ -82,7 +83,10 @@ export function readRtf(bytes: Uint8Array, name: string): ReadDocument {
 }
 
 export function writeRtf(writer: Writer, bytes: Uint8Array): void {
-  const source = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString('latin1');
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  // Scripts write UTF-8 straight into RTF, whatever code page they declare.
+  const escaped = (run: string): string => `{\\uc0${run.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0)} `)}}`;
+  const source = isUtf8(buffer) ? buffer.toString().replace(/[\u0080-\uffff]+/g, escaped) : buffer.toString('latin1');
   const start = source.slice(0, 100).indexOf('{\\rtf');
   if (start < 0) throw damaged(writer.name, 'it does not begin as RTF does');
   const reader = new RtfReader(writer);

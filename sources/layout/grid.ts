@@ -1,11 +1,10 @@
 import type { Line } from './lines';
-import { isFigure, type Phrase, phrasesOf, withoutNotes } from './phrases';
+import { isFigure, type Phrase, phrasesOf, withoutNotes, YEAR } from './phrases';
 import { rightOf } from './piece';
 
 /** In multiples of the font's size. */
 const MAX_ROW_STEP = 5;
 const MAX_LINES_BETWEEN = 5;
-const YEAR = /^(?:19|20)\d\d(?: ?\^\d+|\*+)?$/;
 
 export interface Column {
   left: number;

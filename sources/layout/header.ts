@@ -1,4 +1,4 @@
-import { apart, type Column, overlapped } from './grid';
+import { apart, type Column, columnOf, overlapped } from './grid';
 import type { Line } from './lines';
 import { type Phrase, textOf } from './phrases';
 import { rightOf, type Rule } from './piece';
@@ -54,6 +54,7 @@ function headerIn(scene: Scene): Header | undefined {
     const begun = first < start;
     const step = stepBelow(lines, at);
     if (step < -1 || step > (begun ? MAX_STEP_WITHIN : MAX_STEP_TO_ROWS)) break;
+    if (isNote(line, columns, stacks)) continue;
     const heads = line.filter((cell) => cell.x + cell.width / 4 > edge).flatMap((cell) => apart(cell, columns));
     // A sentence or a title begins among the rows' labels.
     if (heads.some((cell) => cell.x < edge - 6 * cell.size || cell.text.length > MAX_HEADING)) break;
@@ -85,11 +86,31 @@ function headerIn(scene: Scene): Header | undefined {
   }
 
   const labels = stacks.map((stack) => stack.join(' ').replace(/:$/, ''));
+  for (const column of percentColumns(scene))
+    if (labels[column] && labels[column] === labels[column - 1]) labels[column] += ' (%)';
   const named = labels.filter(Boolean);
   if (named.length < columns.length * 0.6 || new Set(named).size < named.length) return undefined;
   // Words hard under another table's rows may as well be one of its rows.
   const isCrowded = floor && first === 0 && stepBelow([floor, ...lines], 0) < 1.25 * stepBelow(lines, start - 1);
   return isCrowded && !named.some((label) => HAS_YEAR.test(label)) ? undefined : { labels, corner, first };
+}
+
+/** As "(in millions)" across the table, under its years or over them. Over one column alone, it is part of that heading. */
+function isNote([cell, another]: Line, columns: Column[], stacks: string[][]): boolean {
+  if (!cell || another || columns.length < 2 || !/^\([^()]*\)$/.test(cell.text) || HAS_YEAR.test(cell.text)) return false;
+  const isOverYears = stacks.every((stack) => HAS_YEAR.test(stack.join(' ')));
+  return rightOf(cell) > (columns[0]?.left ?? 0) && (isOverYears || overlapped(columns, cell.x, rightOf(cell)).length !== 1);
+}
+
+/** A heading may stand over an amount and its percentage, as "2025 vs. 2024" does. The second of each such pair. */
+function percentColumns({ rows, columns }: Scene): number[] {
+  const leads = columns.map(() => 0);
+  for (const cell of rows.flat().filter(({ text }) => /\d/.test(text))) {
+    const column = columnOf(columns, cell);
+    if (column >= 0) leads[column] = (leads[column] ?? 0) + (cell.text.includes('%') ? 1 : -1);
+  }
+  const isPercent = leads.map((lead) => lead > 0);
+  return columns.flatMap((_, column) => (isPercent[column] && isPercent[column - 1] === false ? [column] : []));
 }
 
 function stepBelow(lines: Line[], at: number): number {
@@ -119,11 +140,21 @@ function nearest(columns: Column[], cell: Phrase): number {
 function spansOf(
   heads: Phrase[],
   stacks: string[][],
-  { columns, rules, wordsSpan }: Scene,
+  scene: Scene,
 ): [number, number][] | undefined {
+  const { columns, rules, wordsSpan } = scene;
   const homes = heads.map((head) => nearest(columns, head));
   const below = stacks.map((stack) => stack.join(' '));
   if (below.every((label) => !label) || heads.length >= columns.length) {
+    const seconds = heads.length < columns.length ? percentColumns(scene) : [];
+    const firsts = [...columns.keys()].filter((column) => !seconds.includes(column));
+    const pairs = firsts.map((from, at): [number, number] => [from, firsts[at + 1] ?? columns.length]);
+    const headsPair = ([from, to]: [number, number], at: number): boolean => {
+      const [head, home] = [heads[at] as Phrase, homes[at] as number];
+      const under = overlapped(columns, head.x, rightOf(head));
+      return home >= from && home < to && under.every((one) => one >= from && one < to) && (to - from === 1 || isCentred(head, columns.slice(from, to)));
+    };
+    if (seconds.length > 0 && pairs.length === heads.length && pairs.every(headsPair)) return pairs;
     // A heading over a column that is empty in every row has no column.
     const own = homes.map((home, at): [number, number] => {
       const rivals = heads.filter((_, other) => homes[other] === home);

@@ -3,9 +3,10 @@ import { isFigure, joined, type Phrase, phrasesOf, withSignsJoined } from './phr
 import { gapBetween, linesOf, type Piece, rightOf } from './piece';
 import { withTablesInRows } from './rows';
 
-const BULLET = /^(?:[^\p{L}\d]|\(?\w{1,3}[.)]|\d{1,2}(?:\.\d{1,2})+\.?(?= \p{L}{2}))(?= )/u;
+const BULLET = /^(?:[^\p{L}\d\p{Sc}%]|\(?\w{1,3}[.)]|\d{1,2}(?:\.\d{1,2})+\.?(?= \p{L}{2}))(?= )/u;
 /** In multiples of the font's size. */
 const MAX_SPACE = 0.5;
+const MAX_INDENT = 12;
 const MAX_INSERTED = 5;
 const MAX_LABEL_LINES = 6;
 
@@ -72,7 +73,7 @@ function topDown(lines: Line[]): Line[] {
 function withBullet(line: Line): Line {
   const [first, second, ...rest] = line;
   const isBullet =
-    first && second && BULLET.exec(`${first.text} ${second.text}`)?.[0] === first.text && !isFigure(second);
+    first && second && BULLET.exec(`${first.text} ${second.text}`)?.[0] === first.text && !isFigure(second) && gapBetween(first, second) <= MAX_INDENT;
   return isBullet && !rest.some(isFigure) ? [joined(first, second), ...rest] : line;
 }
 
@@ -85,7 +86,9 @@ function withLabel(line: Line, before: Line[]): Line {
   const own = line.filter((cell) => isLabel(cell) && gapBetween(first, cell) <= 0);
   const parts = [...own];
   const lowest = own.at(-1) ?? before.at(-1)?.[0];
-  if (!lowest || figure.y - lowest.y < 0.3 * figure.size) return line;
+  // What lies further down than a label can reach is a footer that was drawn first.
+  const drop = lowest ? (figure.y - lowest.y) / figure.size : 0;
+  if (!lowest || drop < 0.3 || drop > 1.5 * MAX_LABEL_LINES) return line;
 
   const reach = 2 * figure.y - lowest.y + 0.4 * figure.size;
   const earlier = before.slice(-MAX_LABEL_LINES).reverse();

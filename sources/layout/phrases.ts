@@ -8,6 +8,7 @@ const FIGURE_GAP = 0.7;
 const CURRENCY = /^[-−(]?[A-Z]{0,2}\p{Sc}\(?$/u;
 const DASH = /^(?:\p{Sc} ?)?(?:[-–—−]{1,3}|n\/?[am]|n\.[am]\.)(?: ?%)?$/iu;
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+export const YEAR = /^(?:19|20)\d\d(?: ?\^\d+|\*+)?$/;
 const LEADER = /^[.…·]+$/;
 const NOTE_MARKS = /(?<=[\d)%])(?: ?\((?:\d\d?|[a-z])\))+$/;
 
@@ -43,7 +44,9 @@ export function withSignsJoined(line: Phrase[]): Phrase[] {
   const cells: Phrase[] = [];
   for (const phrase of line) {
     const before = cells.at(-1);
-    if (before && CURRENCY.test(before.text) && isFigure(phrase))
+    // In a header's corner, a sign is the table's unit, and no part of the first year.
+    const isCorner = cells.length === 1 && line.slice(1).every(({ text }) => !isFigure({ text }) || YEAR.test(withoutNotes(text)));
+    if (before && !isCorner && CURRENCY.test(before.text) && isFigure(phrase))
       cells.splice(-1, 1, { ...phrase, currency: before.text });
     else if (before && /^[)%]+$/.test(phrase.text) && /[\d)—]$/.test(before.text)) before.text += phrase.text;
     else cells.push(phrase);

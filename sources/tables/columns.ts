@@ -29,7 +29,8 @@ export function typedColumns(rows: Row[], columns: number[], pointGroups = false
   const marks = amounts.map(decimalMarkOf);
   const known = [...new Set(marks)].filter(Boolean);
   return columns.map((column, at) => {
-    const texts = rows.map(({ cells }) => cells.get(column) ?? '');
+    // An accent can be saved in two ways, which a query would take for two names.
+    const texts = rows.map(({ cells }) => (cells.get(column) ?? '').normalize());
     const mark = marks[at] ?? (known.length === 1 ? known[0] : undefined);
     return (
       asNumbers(texts, amounts[at] ?? [], mark, pointGroups) ??

@@ -98,3 +98,9 @@ test('limits rows, time and memory', async () => {
   const doubling = "WITH RECURSIVE n(s) AS (SELECT 'x' UNION ALL SELECT s || s FROM n) SELECT max(length(s)) FROM n";
   expect(await run(doubling, { megabytes: 20 })).toEqual({ error: expect.stringContaining('over 20 MB') });
 });
+
+test('a name is one name, however its accent was saved', async () => {
+  const cafes = new Library([sourceFromText('a.csv', 'Name,Fee\nCaf\u00e9,1\nCafe\u0301,2\n')]);
+  for (const name of ['Caf\u00e9', 'Cafe\u0301'])
+    expect(await cafes.query(`SELECT sum(fee) FROM a WHERE name = '${name}'`)).toMatchObject({ rows: [[3]] });
+});

@@ -122,3 +122,8 @@ test('long code is marked with line numbers', async () => {
   const code = Array.from({ length: 200 }, (_, at) => `const value = compute(${at + 1});`).join('\n');
   expect((await read('a.ts', code)).locate('const value = compute(190)')).toBe('lines 181-200');
 });
+
+test("a log's colour codes join no figure, and RTF that a script wrote in UTF-8 is not garbled", async () => {
+  expect((await read('a.log', 'Paid \x1b[1;32m1200\x1b[0m euros.')).text).toBe('Paid 1200 euros.');
+  expect((await read('a.rtf', String.raw`{\rtf1\ansi\ansicpg1252 Café 東京 pays €5 or \'a35.}`)).text).toContain('Café 東京 pays €5 or £5.');
+});
