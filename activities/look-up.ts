@@ -25,7 +25,7 @@ export interface LookupRequest {
   embedder?: Embedder;
 }
 
-export type LookupResult = Pick<Lookup, 'rows' | 'passages' | 'note' | 'unsourced' | 'prose'> & { embedded?: Embedded[] };
+export type LookupResult = Pick<Lookup, 'rows' | 'passages' | 'note' | 'unsourced'> & { embedded?: Embedded[] };
 
 const error = (message: string): LookupResult => ({ rows: [], note: `Error: ${message}` });
 
@@ -103,7 +103,7 @@ async function queryTables({ library }: Corpus, sql: string, tokens: number): Pr
         : (value ?? 'empty'),
     );
   const all = result.rows.map((row) =>
-    row.map((value, index) => `${result.columns[index]}: ${cell(value)}`).join('; '),
+    row.map((value, index) => `${result.columns[index]}: ${cell(value)}`).join(' | '),
   );
   const { rows, cut } = rowsWithin(all, tokens);
   return {

@@ -4,7 +4,7 @@ import type { Grant, ToolServer } from '../domain/config/tools';
 import type { DebateRecord } from '../domain/debate/record';
 import type { Spend } from '../domain/models/budget';
 import type { Tool } from '../domain/models/call';
-import { isRecords, rowsIn } from '../sources/tool-result';
+import { rowsIn } from '../sources/tool-result';
 import { sizeReading } from '../workflows/protocols/sizing';
 import type { Services } from './dependencies';
 import { rowsWithin, type LookupResult } from './look-up';
@@ -88,5 +88,5 @@ export async function callTool(services: Services, request: ToolRequest): Promis
     cut && `Only the first ${rows.length} rows are shown. Ask for less.`,
     omitted.length > 0 && `Left out, as it is not text: ${omitted.join(', ')}.`,
   ];
-  return { rows, note: notes.filter(Boolean).join(' ') || undefined, ...(!texts.some(isRecords) && { prose: true }) };
+  return { rows, note: notes.filter(Boolean).join(' ') || undefined };
 }

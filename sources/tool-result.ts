@@ -11,7 +11,7 @@ const MAX_DEPTH = 20;
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const RULE = /^\|?(?:\s*:?-+:?\s*\|)+[\s:-]*$/;
 
-export const isRecords = (text: string): boolean => /^\s*[[{]/.test(text) && parseJson(text) !== undefined;
+const isRecords = (text: string): boolean => /^\s*[[{]/.test(text) && parseJson(text) !== undefined;
 
 export function* rowsIn(text: string): Generator<string> {
   if (!isRecords(text)) return yield* proseRows(text);
@@ -71,8 +71,8 @@ function* recordRows(value: unknown, owner: string, depth: number): Generator<st
   const own = fields.filter(([, field]) => isShort(field)).map(([path, field]) => oneLine(path ? `${path}: ${field}` : `${field}`));
   let size = 0;
   const subject = own.slice(0, 2).filter(({ length }) => (size += length) <= MAX_OWNER);
-  const inner = owner + subject.map((field) => `${field}; `).join('');
-  if (own.length > 0) yield* capped(owner + own.join('; '), inner);
+  const inner = owner + subject.map((field) => `${field} | `).join('');
+  if (own.length > 0) yield* capped(owner + own.join(' | '), inner);
   for (const [path, field] of fields.filter(([, one]) => !isShort(one))) {
     const lead = path ? `${inner}${oneLine(path, MAX_OWNER)}: ` : inner;
     if (typeof field !== 'string') yield* recordRows(field, lead, depth + 1);

@@ -30,8 +30,6 @@ export const lookupSchema = z.object({
   result: z.string(),
   at: z.string(),
   rows: z.array(z.string()),
-  /** The rows are a server's sentences, and not values. */
-  prose: z.boolean().optional(),
   /** The sentences that `search` or `read` found, as ranges, and their size. They keep their own IDs. */
   passages: z.object({ ranges: z.string(), tokens: z.int() }).optional(),
   /** What the model was told beside the result, or in its place. */

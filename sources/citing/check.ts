@@ -150,7 +150,7 @@ function rowAt(id: string, lookups: Lookup[]): Found | undefined {
   const lookup = lookups.find((candidate) => candidate.result === `T${Number(result)}`);
   const text = lookup?.rows[Number(row) - 1];
   if (!lookup || text === undefined) return undefined;
-  const neighbour = (at: number): string => (lookup.prose ? oneLine(lookup.rows[at] ?? '', MAX_NEIGHBOUR) : '');
+  const neighbour = (at: number): string => (lookup.server ? oneLine(lookup.rows[at] ?? '', MAX_NEIGHBOUR) : '');
   return {
     lookup,
     quote: { id: `${lookup.result}.${Number(row)}`, source: lookup.tool, location: lookup.result, quote: text },
@@ -162,6 +162,6 @@ function citedText({ quote: { quote, source, location }, place: { under, before,
   return {
     text: quote,
     context: [source, location, under, before, after].filter(Boolean).join('\n'),
-    computed: Boolean(lookup && !lookup.prose),
+    computed: Boolean(lookup && !lookup.server),
   };
 }

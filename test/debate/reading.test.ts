@@ -137,7 +137,7 @@ test('a seat adds up a table and cites the result; a bad call goes back as an er
     name: 'Sales by customer.csv',
     text: 'Customer,Revenue (EUR)\nHarbour,120\nKestrel,50\nHarbour,190\n',
   };
-  const sum = "SELECT sum(revenue_eur) AS total FROM sales_by_customer WHERE customer = 'Harbour'";
+  const sum = "SELECT sum(revenue_eur) AS total, count(*) AS sales FROM sales_by_customer WHERE customer = 'Harbour'";
   const query = (sql: string) => ({ name: 'query_tables', arguments: { sql } });
   const script: Script = (request) => {
     const kind = kindOf(request);
@@ -184,7 +184,7 @@ test('a seat adds up a table and cites the result; a bad call goes back as an er
     'verified',
     'unsupported',
   ]);
-  expect(renderResult(record)).toContain(`\`${sum}\` gave “total: 310”`);
+  expect(renderResult(record).replaceAll('\\', '')).toContain(`\`${sum}\` gave “total: 310 | sales: 2”`);
   expect(record.usage.by_seat.embedder!.calls).toBe(2);
   expect(await moot.verify()).toMatchObject({ ok: true });
 });

@@ -65,7 +65,7 @@ test('with no sources, a seat calls its allowed tools, the results are checked l
 
   const { text } = h.requests('position', 'optimist')[0]!;
   expect([text.match(/<\/result>/g)!.length, text.match(/\[T1\.1\]/g)!.length]).toEqual([3, 1]);
-  expect(renderResult(record)).toMatch(/find\\?_account `Harbour` \(crm, [\d: -]+ UTC\) gave “name: Harbour; arr\\?_usd: 412000/);
+  expect(renderResult(record)).toMatch(/find\\?_account `Harbour` \(crm, [\d: -]+ UTC\) gave “name: Harbour \\?\| arr\\?_usd: 412000/);
   expect(renderResult(record)).not.toContain('nothing was verified');
   expect(await first.moot.verify()).toMatchObject({ ok: true });
 });
@@ -130,7 +130,7 @@ test('a confidential debate gets only trusted tools: one over HTTP with its key,
   expect(record.lookups.map(({ rows }) => rows.length > 0)).toEqual([false, false, true, true]);
   const variables = record.lookups[3]!.rows.join('; ');
   expect(new Set(variables.match(/\b[A-Z_]+(?=: )/g))).toEqual(new Set(['PATH', 'CRM_TOKEN', 'CRM_REGION']));
-  expect(variables).toContain('CRM_TOKEN: [key]; CRM_REGION: north');
+  expect(variables).toContain('CRM_TOKEN: [key] | CRM_REGION: north');
   const payloads = JSON.stringify(await archive.events(record.id).finally(() => archive.close()));
   expect(payloads).toContain('412000');
   expect([TOKEN, url].filter((secret) => (payloads + h.logs.join('')).includes(secret))).toEqual([]);
@@ -138,9 +138,9 @@ test('a confidential debate gets only trusted tools: one over HTTP with its key,
 
 test.each([
   ['{"account":"Acme","id":12345678901234567890,"deals":[{"won":1.10},{"won":null,"tags":["a","b"]}]}', [
-    'account: Acme; id: 12345678901234567890',
-    'account: Acme; id: 12345678901234567890; deals: won: 1.10',
-    'account: Acme; id: 12345678901234567890; deals: won: empty; tags: a, b',
+    'account: Acme | id: 12345678901234567890',
+    'account: Acme | id: 12345678901234567890 | deals: won: 1.10',
+    'account: Acme | id: 12345678901234567890 | deals: won: empty | tags: a, b',
   ]],
   ['[["Acme",5],["Bolt",6]]', ['Acme, 5', 'Bolt, 6']],
   ['Acme Inc. grew. Bolt fell.\n\n| Name | ARR |\n|---|--:|\n| Acme | 5 |', ['Acme Inc. grew.', 'Bolt fell.', 'Name: Acme | ARR: 5']],
