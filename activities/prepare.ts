@@ -149,7 +149,10 @@ function withheldTools({ confidential, settings, trial }: DebateRecord, { tools 
   if (settings.reading.lookups === 0) return ['No tool was offered, since reading.lookups is 0.'];
   return tools
     .filter(({ trusted }) => confidential && !trusted)
-    .map(({ name }) => `The tools of ${name} were not offered: the debate holds confidential context, and ${name} is not trusted.`);
+    .map(
+      ({ name }) =>
+        `The tools of ${name} were not offered: the debate holds confidential context, and ${name} is not trusted.`,
+    );
 }
 
 interface Opened {

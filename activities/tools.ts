@@ -36,7 +36,11 @@ export interface ToolRequest extends Asking {
 }
 
 /** The config has the last word at each call, so a tool that was withdrawn is not called by an open debate. */
-async function serverFor({ profiles }: Services, { profile, confidential }: Asking, name: string): Promise<ToolServer | string> {
+async function serverFor(
+  { profiles }: Services,
+  { profile, confidential }: Asking,
+  name: string,
+): Promise<ToolServer | string> {
   const { config } = await profiles.get(profile).catch(() => ({ config: undefined }));
   const server = config?.tools?.find((one) => one.name === name);
   if (!server) return `The server ${name} is no longer in the worker's config.`;
@@ -50,10 +54,14 @@ export async function listTools(services: Services, request: ListRequest): Promi
     [...new Set(request.grants.map(({ server }) => server))].map(async (name) => {
       const server = await serverFor(services, request, name);
       if (typeof server === 'string') return { tools: [], problems: [server] };
-      const { tools, problems } = await (await services.toolServers()).list(server, Context.current().cancellationSignal);
+      const { tools, problems } = await (
+        await services.toolServers()
+      ).list(server, Context.current().cancellationSignal);
       const granted = request.grants
         .filter((grant) => grant.server === name)
-        .flatMap((grant) => tools.filter((tool) => tool.name === grant.tool).map((tool) => ({ ...tool, name: grant.name })));
+        .flatMap((grant) =>
+          tools.filter((tool) => tool.name === grant.tool).map((tool) => ({ ...tool, name: grant.name })),
+        );
       return { tools: granted, problems };
     }),
   );

@@ -15,7 +15,9 @@ export function resolveTools(
   return Object.entries(entries).map(([name, entry]) => {
     check(entry, (field, message) => report(['tools', name, ...field], message));
     const wanted = entry.url ? [entry.api_key_env ?? ''] : ['PATH', ...entry.env];
-    const variables = wanted.flatMap((variable) => (typeof env[variable] === 'string' ? [[variable, env[variable]]] : []));
+    const variables = wanted.flatMap((variable) =>
+      typeof env[variable] === 'string' ? [[variable, env[variable]]] : [],
+    );
     return { name, ...entry, cwd: baseDir, variables: Object.fromEntries(variables) };
   });
 }

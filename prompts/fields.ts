@@ -33,7 +33,13 @@ export interface Style {
 }
 
 export function styleOf(brief: Briefing): Style {
-  if (brief.situation) return { sources: [], numbered: isNumbered(brief), roomy: isRoomy(brief), ...(isNumbered(brief) && brief.sources.length === 0 && { unsourced: true }) };
+  if (brief.situation)
+    return {
+      sources: [],
+      numbered: isNumbered(brief),
+      roomy: isRoomy(brief),
+      ...(isNumbered(brief) && brief.sources.length === 0 && { unsourced: true }),
+    };
   return { sources: brief.sources.length <= MAX_LISTED_SOURCES ? brief.sources.map(({ name }) => name) : [] };
 }
 
@@ -51,7 +57,11 @@ export const citing = z.object({
 });
 
 const citingIfShown = citing.extend({
-  cites: citing.shape.cites.meta({ minItems: 0, shortMax: 3, description: 'a list of the IDs of the rows that show it, or an empty list' }),
+  cites: citing.shape.cites.meta({
+    minItems: 0,
+    shortMax: 3,
+    description: 'a list of the IDs of the rows that show it, or an empty list',
+  }),
 });
 
 /** The names guide a constrained decoder, but any name is accepted. */
@@ -70,7 +80,11 @@ const quoting = remembering((sources: string[]): z.ZodType<Claim> => {
   });
 });
 
-export function evidenceList({ sources, numbered, roomy, unsourced }: Style, least: number, most: number): z.ZodType<Claim[]> {
+export function evidenceList(
+  { sources, numbered, roomy, unsourced }: Style,
+  least: number,
+  most: number,
+): z.ZodType<Claim[]> {
   return numbered
     ? list(unsourced ? citingIfShown : citing, least, roomy ? most + 2 : most).meta({ shortMax: 2 })
     : list(quoting(sources), least, most);

@@ -29,13 +29,18 @@ function* sentencesIn(text: string): Generator<string> {
 
 function* capped(row: string, owner = ''): Generator<string> {
   let start = 0;
-  for (const end of cappedEnds(row, MAX_SENTENCE)) yield (start > 0 ? owner : '') + row.slice(start, (start = end)).trim();
+  for (const end of cappedEnds(row, MAX_SENTENCE))
+    yield (start > 0 ? owner : '') + row.slice(start, (start = end)).trim();
 }
 
 /** Each sentence or line. A row of a Markdown table gets its header's labels. */
 function* proseRows(text: string): Generator<string> {
   const lines = text.split(/\r\n?|\n/).map((line) => line.trim());
-  const cellsOf = (line: string): string[] => line.replace(/^\||\|$/g, '').split('|').map((cell) => oneLine(cell));
+  const cellsOf = (line: string): string[] =>
+    line
+      .replace(/^\||\|$/g, '')
+      .split('|')
+      .map((cell) => oneLine(cell));
   const isRule = (line = ''): boolean => line.length <= MAX_SENTENCE && RULE.test(line);
   let header: string[] = [];
   for (const [index, line] of lines.entries()) {
@@ -43,7 +48,9 @@ function* proseRows(text: string): Generator<string> {
     const cells = cellsOf(line);
     if (isRule(lines[index + 1])) header = cells;
     else if (line.includes('|') && cells.length === header.length)
-      yield* capped(cells.flatMap((cell, at) => (cell ? (header[at] ? `${header[at]}: ${cell}` : cell) : [])).join(' | '));
+      yield* capped(
+        cells.flatMap((cell, at) => (cell ? (header[at] ? `${header[at]}: ${cell}` : cell) : [])).join(' | '),
+      );
     else yield* sentencesIn(line);
     if (!line.includes('|')) header = [];
   }
@@ -57,7 +64,14 @@ function* fieldsOf(value: unknown, path: string, depth: number): Generator<[path
   else if (isObject(value))
     for (const [key, field] of Object.entries(value)) yield* fieldsOf(field, path ? `${path}.${key}` : key, depth + 1);
   else if (Array.isArray(value) && !value.every(isPlain)) yield [path, value];
-  else yield [path, [value].flat().map((item) => String(item ?? 'empty')).join(', ') || 'empty'];
+  else
+    yield [
+      path,
+      [value]
+        .flat()
+        .map((item) => String(item ?? 'empty'))
+        .join(', ') || 'empty',
+    ];
 }
 
 /** One row for each record. What lies in a record is led by that record's first fields, so that it names its subject. */
@@ -68,7 +82,9 @@ function* recordRows(value: unknown, owner: string, depth: number): Generator<st
   }
   const fields = [...fieldsOf(value, '', depth)];
   const isShort = (field: unknown): boolean => typeof field === 'string' && field.length <= MAX_FIELD;
-  const own = fields.filter(([, field]) => isShort(field)).map(([path, field]) => oneLine(path ? `${path}: ${field}` : `${field}`));
+  const own = fields
+    .filter(([, field]) => isShort(field))
+    .map(([path, field]) => oneLine(path ? `${path}: ${field}` : `${field}`));
   let size = 0;
   const subject = own.slice(0, 2).filter(({ length }) => (size += length) <= MAX_OWNER);
   const inner = owner + subject.map((field) => `${field} | `).join('');

@@ -22,7 +22,9 @@ function secretsOf(config: Config, env: NodeJS.ProcessEnv): [what: string, secre
     ...Object.values(providers).flatMap((provider) =>
       headerSecrets(provider).map((word): [string, string?] => [`a header of ${provider.name}`, word]),
     ),
-    ...tools.flatMap((tool) => secretsOfServer(tool).map((key): [string, string?] => [`a key of the tool ${tool.name}`, key])),
+    ...tools.flatMap((tool) =>
+      secretsOfServer(tool).map((key): [string, string?] => [`a key of the tool ${tool.name}`, key]),
+    ),
     ...webhooks.map(({ name, secret }): [string, string?] => [`the secret of the webhook ${name}`, secret]),
     ...[...VARIABLES, ...server.tokens.map(({ token_env }) => token_env)].map((name): [string, string?] => [
       name,

@@ -32,7 +32,9 @@ export const toolEntrySchema = z.strictObject({
     .describe("The server's tools that seats may call. No other is offered."),
   seats: z.array(z.string()).min(1).max(50).optional().describe('Who may call them. Default: every speaker.'),
   trusted: z.boolean().default(false).describe("It may be called in a debate that holds a client's context."),
-  timeout: durationSchema.default('30s').describe("The longest that a call may take, with the server's start. 5m at most."),
+  timeout: durationSchema
+    .default('30s')
+    .describe("The longest that a call may take, with the server's start. 5m at most."),
 });
 export type ToolEntry = z.infer<typeof toolEntrySchema>;
 
@@ -58,7 +60,11 @@ export type Grant = z.infer<typeof grantSchema>;
 
 /** A tool keeps its own name, unless that is `reserved` or another server has it too. Providers take few signs in one. */
 export function grantsOf(servers: ToolServer[], reserved: string[]): Grant[] {
-  const plain = (name: string): string => name.replace(/[^\w-]/g, '_').replace(/^[\d-]/, '_$&').slice(0, 60);
+  const plain = (name: string): string =>
+    name
+      .replace(/[^\w-]/g, '_')
+      .replace(/^[\d-]/, '_$&')
+      .slice(0, 60);
   const all = servers.flatMap(({ name, allow, seats }) =>
     [...new Set(allow)].map((tool) => ({ server: name, tool, ...(seats && { seats }) })),
   );

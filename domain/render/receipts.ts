@@ -192,7 +192,9 @@ function quoteAt(
     // A server may answer otherwise tomorrow, so its receipt says when it was asked.
     const { server, at = '' } = lookups.find(({ result }) => result === location) ?? {};
     const asked = server && ` (${server}, ${at.slice(0, 16).replace('T', ' ')} UTC)`;
-    return sameTable && !server ? inline`“${quote}”` : inline`${source} ${code(place?.under ?? '')}${asked} gave “${quote}”`;
+    return sameTable && !server
+      ? inline`“${quote}”`
+      : inline`${source} ${code(place?.under ?? '')}${asked} gave “${quote}”`;
   }
   if (sameTable && previous.span?.location === location) return inline`“${quote}”`;
   const under = place.under && !location.includes(place.under.replace(/^#+ /, '')) && inline`, under “${place.under}”`;

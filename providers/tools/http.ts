@@ -29,7 +29,11 @@ function watched(watch: Watch, network: Network): FetchLike {
     if (init?.method === 'GET' && !new Headers(init.headers).has('last-event-id'))
       return new Response(null, { status: 405 });
     // A redirect would take the key and the arguments to another host.
-    const options = { ...(init as RequestInit), redirect: 'manual', dispatcher: network.routeTo(new URL(url)) } as const;
+    const options = {
+      ...(init as RequestInit),
+      redirect: 'manual',
+      dispatcher: network.routeTo(new URL(url)),
+    } as const;
     const { body, status, headers } = await fetch(url, options);
     const counter = new TransformStream<Uint8Array, Uint8Array>({
       transform: (chunk, stream) => (watch.admits(chunk.length, 0) ? stream.enqueue(chunk) : stream.terminate()),

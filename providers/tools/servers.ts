@@ -44,7 +44,9 @@ export class ToolServers {
       if (!found) {
         const names = listed.map((tool) => tool.name);
         const guess = nearest(name, names);
-        problems.push(`has no tool "${name}". ${guess ? `Did you mean "${guess}"?` : `It has: ${names.join(', ') || 'none'}`}`);
+        problems.push(
+          `has no tool "${name}". ${guess ? `Did you mean "${guess}"?` : `It has: ${names.join(', ') || 'none'}`}`,
+        );
         continue;
       }
       const { $schema, ...schema } = found.inputSchema;
@@ -72,7 +74,10 @@ export class ToolServers {
     await this.network.close();
   }
 
-  private async use<Result>(server: ToolServer, work: (session: Session) => Promise<Result>): Promise<Result | ServerFailure> {
+  private async use<Result>(
+    server: ToolServer,
+    work: (session: Session) => Promise<Result>,
+  ): Promise<Result | ServerFailure> {
     const unset = [...server.env, server.api_key_env ?? []].flat().find((name) => server.variables[name] === undefined);
     if (unset) return new ServerFailure(`needs ${unset}, which is not set`);
     const key = JSON.stringify(server);
@@ -91,7 +96,8 @@ export class ToolServers {
         if (!(error instanceof ServerFailure)) throw error;
         return used && error.expired ? await attempt() : error;
       } finally {
-        if (session.isUsable) pool.idle.set(session, setTimeout(() => void this.retire(session, pool), IDLE_MS).unref());
+        if (session.isUsable)
+          pool.idle.set(session, setTimeout(() => void this.retire(session, pool), IDLE_MS).unref());
         else void this.retire(session);
       }
     };
@@ -110,11 +116,14 @@ function contentOf({ content, structuredContent }: Answer): { texts: string[]; o
   for (const block of content) {
     if (block.type === 'text') texts.push(block.text);
     else if (block.type === 'resource' && 'text' in block.resource) texts.push(block.resource.text);
-    else if (block.type === 'resource_link') texts.push([block.name, block.description, block.uri].filter(Boolean).join(', '));
+    else if (block.type === 'resource_link')
+      texts.push([block.name, block.description, block.uri].filter(Boolean).join(', '));
     else omitted.push(block.type === 'resource' ? 'file' : block.type);
   }
   // The text should repeat the structured result, but may be only "Found 3 accounts."
-  const isRepeated = texts.some((text) => /^\s*[[{]/.test(text) || Object.values(structuredContent ?? {}).includes(text));
+  const isRepeated = texts.some(
+    (text) => /^\s*[[{]/.test(text) || Object.values(structuredContent ?? {}).includes(text),
+  );
   if (structuredContent && !isRepeated) texts.push(JSON.stringify(structuredContent));
   return { texts, omitted: [...new Set(omitted)] };
 }

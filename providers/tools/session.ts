@@ -64,7 +64,11 @@ export class Session implements Watch {
       const tools: Tool[] = [];
       let cursor: string | undefined;
       for (let page = 0; page === 0 || (cursor && page < MAX_PAGES); page++) {
-        const listed = await this.client.request({ method: 'tools/list', params: { cursor } }, ListToolsResultSchema, options);
+        const listed = await this.client.request(
+          { method: 'tools/list', params: { cursor } },
+          ListToolsResultSchema,
+          options,
+        );
         tools.push(...listed.tools);
         cursor = listed.nextCursor;
       }
@@ -126,7 +130,11 @@ export class Session implements Watch {
     } catch (error) {
       signal?.throwIfAborted();
       const status = error instanceof StreamableHTTPError ? (error.code ?? 0) : 0;
-      this.fail(status > 0 ? `answered HTTP ${status}` : `failed: ${rootMessage(error)}`, '', [400, 404].includes(status));
+      this.fail(
+        status > 0 ? `answered HTTP ${status}` : `failed: ${rootMessage(error)}`,
+        '',
+        [400, 404].includes(status),
+      );
       throw this.failed.signal.reason;
     } finally {
       clearTimeout(timer);

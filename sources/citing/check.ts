@@ -41,7 +41,14 @@ export function checkClaim(given: Claim, citable: Citable): Checked {
   // With tools and no documents, a seat that has seen no result can only say what it believes.
   if (citable.documents.all.length === 0 && cites.length === 0 && !given.quote) {
     const nothing = { source: given.source ?? '', quote: '', quotes: [], check: null };
-    return { claim, cites, calculation, ...nothing, verdict: 'unchecked', reason: 'It cites nothing, and there are no sources.' };
+    return {
+      claim,
+      cites,
+      calculation,
+      ...nothing,
+      verdict: 'unchecked',
+      reason: 'It cites nothing, and there are no sources.',
+    };
   }
   const byQuote = cites.length === 0 && Boolean(given.source);
   const { found, result, ...search } = byQuote ? findQuoted(given, citable) : findCited(given, citable);
@@ -109,7 +116,11 @@ function findQuoted({ source = '', quote = '' }: Claim, { documents: { all }, al
   const failed = (result: QuoteCheck['result'], problem: string): Search => ({ found: [], result, problem });
   const row = lookups
     .filter(({ server, tool, result }) => server && [server, tool, result].includes(source))
-    .flatMap((lookup) => lookup.rows.flatMap((text, at) => (holds(text, quote) ? rowAt(`${lookup.result}.${at + 1}`, [lookup]) : undefined) ?? []))[0];
+    .flatMap((lookup) =>
+      lookup.rows.flatMap(
+        (text, at) => (holds(text, quote) ? rowAt(`${lookup.result}.${at + 1}`, [lookup]) : undefined) ?? [],
+      ),
+    )[0];
   if (row) return { result: 'found', found: [row] };
   const url = citedUrl(source);
   if (url && !isAllowed(url, allowed)) return failed('not_allowed', `${url.host} is not an allowed host.`);

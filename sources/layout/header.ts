@@ -97,9 +97,12 @@ function headerIn(scene: Scene): Header | undefined {
 
 /** As "(in millions)" across the table, under its years or over them. Over one column alone, it is part of that heading. */
 function isNote([cell, another]: Line, columns: Column[], stacks: string[][]): boolean {
-  if (!cell || another || columns.length < 2 || !/^\([^()]*\)$/.test(cell.text) || HAS_YEAR.test(cell.text)) return false;
+  if (!cell || another || columns.length < 2 || !/^\([^()]*\)$/.test(cell.text) || HAS_YEAR.test(cell.text))
+    return false;
   const isOverYears = stacks.every((stack) => HAS_YEAR.test(stack.join(' ')));
-  return rightOf(cell) > (columns[0]?.left ?? 0) && (isOverYears || overlapped(columns, cell.x, rightOf(cell)).length !== 1);
+  return (
+    rightOf(cell) > (columns[0]?.left ?? 0) && (isOverYears || overlapped(columns, cell.x, rightOf(cell)).length !== 1)
+  );
 }
 
 /** A heading may stand over an amount and its percentage, as "2025 vs. 2024" does. The second of each such pair. */
@@ -137,11 +140,7 @@ function nearest(columns: Column[], cell: Phrase): number {
 }
 
 /** The columns under each heading of a line, from and up to. Nothing, if two would share a column. */
-function spansOf(
-  heads: Phrase[],
-  stacks: string[][],
-  scene: Scene,
-): [number, number][] | undefined {
+function spansOf(heads: Phrase[], stacks: string[][], scene: Scene): [number, number][] | undefined {
   const { columns, rules, wordsSpan } = scene;
   const homes = heads.map((head) => nearest(columns, head));
   const below = stacks.map((stack) => stack.join(' '));
@@ -152,7 +151,12 @@ function spansOf(
     const headsPair = ([from, to]: [number, number], at: number): boolean => {
       const [head, home] = [heads[at] as Phrase, homes[at] as number];
       const under = overlapped(columns, head.x, rightOf(head));
-      return home >= from && home < to && under.every((one) => one >= from && one < to) && (to - from === 1 || isCentred(head, columns.slice(from, to)));
+      return (
+        home >= from &&
+        home < to &&
+        under.every((one) => one >= from && one < to) &&
+        (to - from === 1 || isCentred(head, columns.slice(from, to)))
+      );
     };
     if (seconds.length > 0 && pairs.length === heads.length && pairs.every(headsPair)) return pairs;
     // A heading over a column that is empty in every row has no column.

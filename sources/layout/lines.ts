@@ -73,7 +73,11 @@ function topDown(lines: Line[]): Line[] {
 function withBullet(line: Line): Line {
   const [first, second, ...rest] = line;
   const isBullet =
-    first && second && BULLET.exec(`${first.text} ${second.text}`)?.[0] === first.text && !isFigure(second) && gapBetween(first, second) <= MAX_INDENT;
+    first &&
+    second &&
+    BULLET.exec(`${first.text} ${second.text}`)?.[0] === first.text &&
+    !isFigure(second) &&
+    gapBetween(first, second) <= MAX_INDENT;
   return isBullet && !rest.some(isFigure) ? [joined(first, second), ...rest] : line;
 }
 

@@ -45,7 +45,8 @@ export function withSignsJoined(line: Phrase[]): Phrase[] {
   for (const phrase of line) {
     const before = cells.at(-1);
     // In a header's corner, a sign is the table's unit, and no part of the first year.
-    const isCorner = cells.length === 1 && line.slice(1).every(({ text }) => !isFigure({ text }) || YEAR.test(withoutNotes(text)));
+    const isCorner =
+      cells.length === 1 && line.slice(1).every(({ text }) => !isFigure({ text }) || YEAR.test(withoutNotes(text)));
     if (before && !isCorner && CURRENCY.test(before.text) && isFigure(phrase))
       cells.splice(-1, 1, { ...phrase, currency: before.text });
     else if (before && /^[)%]+$/.test(phrase.text) && /[\d)—]$/.test(before.text)) before.text += phrase.text;

@@ -19,7 +19,10 @@ const queue = new PQueue({ concurrency: 2 });
 export async function runQuery(tables: NamedTable[], text: string, limits = QUERY_LIMITS): Promise<QueryResult> {
   if (tables.length === 0) return { error: 'The sources have no tables.' };
   if (text.length > MAX_SQL) return { error: `The query is over ${MAX_SQL} characters: shorten it.` };
-  const sql = text.normalize().trim().replace(/^```(?:sql(?:ite)?)?|```$/gi, '');
+  const sql = text
+    .normalize()
+    .trim()
+    .replace(/^```(?:sql(?:ite)?)?|```$/gi, '');
   const bare = sql.replace(QUOTED_OR_COMMENT, (_, comment?: string) => (comment ? ' ' : "''"));
   if (!/^\s*(select|with)\b/i.test(bare)) return { error: `Only a SELECT can be run. ${hint(tables)}` };
   if (/;\s*[^\s;]|\0/.test(bare)) return { error: 'Send one SELECT at a time.' };

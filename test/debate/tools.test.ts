@@ -14,10 +14,18 @@ import { BRIEF, kindOf, until, useHarness } from '../support/harness';
 import type { Script } from '../support/model-server';
 
 const TOKEN = 'crm-0123456789abcdef';
-const h = useHarness({ CRM_TOKEN: TOKEN, CRM_REGION: 'north', MOOT_ENCRYPTION_KEY: randomBytes(32).toString('base64') });
+const h = useHarness({
+  CRM_TOKEN: TOKEN,
+  CRM_REGION: 'north',
+  MOOT_ENCRYPTION_KEY: randomBytes(32).toString('base64'),
+});
 const crm = { command: ['node', require.resolve('../support/crm-server')], env: ['CRM_TOKEN'], seats: ['optimist'] };
 const log = () => join(h.home, 'calls.log');
-const called = () => readFileSync(log(), 'utf8').trim().split('\n').map((line) => line.split(' ') as [string, string]);
+const called = () =>
+  readFileSync(log(), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => line.split(' ') as [string, string]);
 const offeredTo = (seat: string) => h.requests('lookup', seat)[0]?.tools!.map(({ name }) => name);
 beforeEach(() => rmSync(log(), { force: true }));
 
@@ -46,14 +54,20 @@ test('with no sources, a seat calls its allowed tools, the results are checked l
       { claim: 'It looks sound.', cites: [] },
     ],
   );
-  const first = await h.run({ depth: 'quick', script: (request) => (kindOf(request) === 'memo' ? { fault: 'refusal' } : script(request)) });
+  const first = await h.run({
+    depth: 'quick',
+    script: (request) => (kindOf(request) === 'memo' ? { fault: 'refusal' } : script(request)),
+  });
   expect(first.record.status).toBe('failed');
   h.models.script = script;
   await first.moot.retry(first.record.id);
   const record = await first.moot.watch(first.record.id);
 
   expect([record.status, called().map(([tool]) => tool)]).toEqual(['completed', ['find_account', 'search']]);
-  expect([offeredTo('optimist'), offeredTo('risk_officer')]).toEqual([['calculate', 'find_account', 'crm_search'], undefined]);
+  expect([offeredTo('optimist'), offeredTo('risk_officer')]).toEqual([
+    ['calculate', 'find_account', 'crm_search'],
+    undefined,
+  ]);
   expect(record.lookups).toMatchObject([
     { server: 'crm', tool: 'find_account', arguments: { name: 'Harbour' }, result: 'T1', at: expect.any(String) },
     { tool: 'crm_search' },
@@ -65,7 +79,9 @@ test('with no sources, a seat calls its allowed tools, the results are checked l
 
   const { text } = h.requests('position', 'optimist')[0]!;
   expect([text.match(/<\/result>/g)!.length, text.match(/\[T1\.1\]/g)!.length]).toEqual([3, 1]);
-  expect(renderResult(record)).toMatch(/find\\?_account `Harbour` \(crm, [\d: -]+ UTC\) gave “name: Harbour \\?\| arr\\?_usd: 412000/);
+  expect(renderResult(record)).toMatch(
+    /find\\?_account `Harbour` \(crm, [\d: -]+ UTC\) gave “name: Harbour \\?\| arr\\?_usd: 412000/,
+  );
   expect(renderResult(record)).not.toContain('nothing was verified');
   expect(await first.moot.verify()).toMatchObject({ ok: true });
 });
@@ -90,7 +106,10 @@ test('a server that hangs, dies, floods or cannot start costs that lookup, and i
     'A lookup with flood failed. The server crm sent over 5 MB.',
     'A lookup with chatter failed. The server crm sent over 2000 messages or lines.',
   ]);
-  expect(record.lookups.slice(4)).toMatchObject([{ note: expect.stringContaining('Only the first') }, { rows: [expect.stringContaining('412000')] }]);
+  expect(record.lookups.slice(4)).toMatchObject([
+    { note: expect.stringContaining('Only the first') },
+    { rows: [expect.stringContaining('412000')] },
+  ]);
   const isGone = (pid: string) => {
     try {
       return !process.kill(Number(pid), 0);
@@ -98,7 +117,13 @@ test('a server that hangs, dies, floods or cannot start costs that lookup, and i
       return true;
     }
   };
-  await until(() => called().slice(0, 4).every(([, pid]) => isGone(pid)), 'the failed servers to end');
+  await until(
+    () =>
+      called()
+        .slice(0, 4)
+        .every(([, pid]) => isGone(pid)),
+    'the failed servers to end',
+  );
 });
 
 test('a confidential debate gets only trusted tools: one over HTTP with its key, and the reference server with only its variables', async () => {
@@ -122,7 +147,9 @@ test('a confidential debate gets only trusted tools: one over HTTP with its key,
   const archive = await openArchive({ home: h.home, env: h.env });
   await setFact(archive, 'acme', 'ceiling', '9 million');
   h.models.script = calling(['long', 'flood', 'find_account', 'get-env']);
-  const record = await moot.run({ brief: { ...BRIEF, client: 'acme' }, depth: 'quick' }).finally(() => http.close().closeAllConnections());
+  const record = await moot
+    .run({ brief: { ...BRIEF, client: 'acme' }, depth: 'quick' })
+    .finally(() => http.close().closeAllConnections());
 
   expect(offeredTo('optimist')).toEqual(['search', 'read', 'calculate', 'find_account', 'flood', 'get-env', 'get-sum']);
   expect(record.warnings.join('\n')).toMatch(/web were not offered[^]*crm sent over 5 MB/);
@@ -137,13 +164,19 @@ test('a confidential debate gets only trusted tools: one over HTTP with its key,
 });
 
 test.each([
-  ['{"account":"Acme","id":12345678901234567890,"deals":[{"won":1.10},{"won":null,"tags":["a","b"]}]}', [
-    'account: Acme | id: 12345678901234567890',
-    'account: Acme | id: 12345678901234567890 | deals: won: 1.10',
-    'account: Acme | id: 12345678901234567890 | deals: won: empty | tags: a, b',
-  ]],
+  [
+    '{"account":"Acme","id":12345678901234567890,"deals":[{"won":1.10},{"won":null,"tags":["a","b"]}]}',
+    [
+      'account: Acme | id: 12345678901234567890',
+      'account: Acme | id: 12345678901234567890 | deals: won: 1.10',
+      'account: Acme | id: 12345678901234567890 | deals: won: empty | tags: a, b',
+    ],
+  ],
   ['[["Acme",5],["Bolt",6]]', ['Acme, 5', 'Bolt, 6']],
-  ['Acme Inc. grew. Bolt fell.\n\n| Name | ARR |\n|---|--:|\n| Acme | 5 |', ['Acme Inc. grew.', 'Bolt fell.', 'Name: Acme | ARR: 5']],
+  [
+    'Acme Inc. grew. Bolt fell.\n\n| Name | ARR |\n|---|--:|\n| Acme | 5 |',
+    ['Acme Inc. grew.', 'Bolt fell.', 'Name: Acme | ARR: 5'],
+  ],
 ])('the result %j is cut into rows that make sense alone', (text, rows) => {
   expect([...rowsIn(text)]).toEqual(rows);
 });

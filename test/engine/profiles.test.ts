@@ -113,7 +113,10 @@ it("keeps a provider's headers and key command off the disk, and finds them agai
 it("keeps an open debate's tools and their variables off the disk, and never swaps them for others", async () => {
   const { cwd, home, store } = project();
   const command = async (url: string, env = {}) => {
-    writeFileSync(join(cwd, 'moot.yaml'), JSON.stringify({ tools: { crm: { url, api_key_env: 'CRM', allow: ['find'] } } }));
+    writeFileSync(
+      join(cwd, 'moot.yaml'),
+      JSON.stringify({ tools: { crm: { url, api_key_env: 'CRM', allow: ['find'] } } }),
+    );
     const id = store.hold(await loadConfig({ cwd, env }));
     store.save(id);
     return id;

@@ -123,7 +123,14 @@ describe('a figure keeps its row and column', () => {
       table(d, [['', '2025', '2024']]);
       d.text('2025 vs. 2024', 415, 100, { lineBreak: false });
       d.text('(in thousands, except percentages)', 250, 115, { lineBreak: false });
-      table(d, [['Members', '5,319', '4,693', '626', '13%'], ['Paid', '4,400', '4,000', '400', '10%']], 130);
+      table(
+        d,
+        [
+          ['Members', '5,319', '4,693', '626', '13%'],
+          ['Paid', '4,400', '4,000', '400', '10%'],
+        ],
+        130,
+      );
     });
     const [{ snapshot }] = await readUploads([{ name: 'a.pdf', bytes }], { onWarning: () => {} });
     expect(snapshot.text).toContain('Paid | 2025: 4,400 | 2024: 4,000 | 2025 vs. 2024: 400 | 2025 vs. 2024 (%): 10%');
@@ -133,11 +140,25 @@ describe('a figure keeps its row and column', () => {
   test('with a currency sign in its corner, under a footer that is drawn first', async () => {
     const bytes = await pdf((d) => {
       d.text('Page 4', 40, 700);
-      table(d, [['£', '2025', '2024'], ['Turnover', '840', '700'], ['Tax', '17', '9']]);
-      table(d, [['£', 'Software', 'Fittings'], ['Additions', '90', '8'], ['Charge', '53', '10']], 300);
+      table(d, [
+        ['£', '2025', '2024'],
+        ['Turnover', '840', '700'],
+        ['Tax', '17', '9'],
+      ]);
+      table(
+        d,
+        [
+          ['£', 'Software', 'Fittings'],
+          ['Additions', '90', '8'],
+          ['Charge', '53', '10'],
+        ],
+        300,
+      );
     });
     const [{ snapshot }] = await readUploads([{ name: 'a.pdf', bytes }], { onWarning: () => {} });
-    expect(snapshot.text).toMatch(/^£ \| 2025 \| 2024\nTurnover \| 2025: 840[^]*Charge \| Software: 53 \| Fittings: 10/m);
+    expect(snapshot.text).toMatch(
+      /^£ \| 2025 \| 2024\nTurnover \| 2025: 840[^]*Charge \| Software: 53 \| Fittings: 10/m,
+    );
   });
 
   test('with empty cells, over two pages, and in queries', async () => {

@@ -125,5 +125,7 @@ test('long code is marked with line numbers', async () => {
 
 test("a log's colour codes join no figure, and RTF that a script wrote in UTF-8 is not garbled", async () => {
   expect((await read('a.log', 'Paid \x1b[1;32m1200\x1b[0m euros.')).text).toBe('Paid 1200 euros.');
-  expect((await read('a.rtf', String.raw`{\rtf1\ansi\ansicpg1252 Café 東京 pays €5 or \'a35.}`)).text).toContain('Café 東京 pays €5 or £5.');
+  expect((await read('a.rtf', String.raw`{\rtf1\ansi\ansicpg1252 Café 東京 pays €5 or \'a35.}`)).text).toContain(
+    'Café 東京 pays €5 or £5.',
+  );
 });

@@ -34,7 +34,10 @@ function sizedSteps(setup: Setup): { steps: Sized[]; reading?: Sizing['mode'] } 
   /** One more call for each turn before which a seat is offered tools. */
   const offers = (toSpeakers: boolean, shown: number): Sized[] =>
     own
-      .filter(({ seat, seesSources = false }) => (toSpeakers && seesSources) || setup.tools?.some((grant) => isGranted(grant, seat, seesSources)))
+      .filter(
+        ({ seat, seesSources = false }) =>
+          (toSpeakers && seesSources) || setup.tools?.some((grant) => isGranted(grant, seat, seesSources)),
+      )
       .map((step) => [{ ...step, writes: 'remark' }, shown]);
   if (brief.sources.length === 0) return { steps: [...offers(false, 0), ...own.map((step): Sized => [step, 0])] };
 

@@ -63,7 +63,9 @@ export function staffOf(protocol: Rules, { sources, options }: Brief, settings: 
 export function toolsFor(protocol: Rules, settings: Settings, servers: ToolServer[] = []): Grant[] {
   if (settings.reading.lookups === 0 || servers.length === 0) return [];
   const seated = [...seatsOf(protocol, settings, true), ...STAFF];
-  return grantsOf(servers, Object.keys(TOOLS)).filter(({ seats }) => !seats || seats.some((seat) => seated.includes(seat)));
+  return grantsOf(servers, Object.keys(TOOLS)).filter(
+    ({ seats }) => !seats || seats.some((seat) => seated.includes(seat)),
+  );
 }
 
 /** The seats that should sit apart from this one, itself included, and what they should not share. */

@@ -53,7 +53,12 @@ export class Lookups {
     const offer = await this.offerTo(seat, task);
     if (offer.tools.length === 0) return [];
     while (model && !tried.has(model) && made().length < most) {
-      const asking = lookUpFor(task, { tools: offer.tools, tables: task.looksUp ? (caseFile.plan?.tables ?? '') : '', most, steps });
+      const asking = lookUpFor(task, {
+        tools: offer.tools,
+        tables: task.looksUp ? (caseFile.plan?.tables ?? '') : '',
+        most,
+        steps,
+      });
       // One model makes all of a turn's calls, since another could not take over its tool calls' IDs and signatures.
       const turn = await ifAnswered(
         this.parts.asker.ask(seat, round, asking, { optional: 'spare', only: (other) => other === model }),
@@ -70,7 +75,9 @@ export class Lookups {
       model = turn?.model ?? this.modelFor(seat);
     }
     if (offer.grants.length > 0 && !this.debate.record.lookup_turns.some((turn) => turn.seat === seat))
-      this.debate.warn(`${seatName(seat, settings)} went without its tools: its model made no tool calls, or the budget had no room.`);
+      this.debate.warn(
+        `${seatName(seat, settings)} went without its tools: its model made no tool calls, or the budget had no room.`,
+      );
     return made();
   }
 

@@ -136,7 +136,10 @@ export function cautions({ brief, lookups }: DebateRecord, { stances, recommenda
       inline`${strong('No role argued for this recommendation.')} It is the synthesizer's own${rival && `, and most of the panel ended on “${rival}”`}.`,
     backers > 0 && rival && inline`${strong('This goes against the panel.')} Most roles ended on “${rival}”.`,
     broken.length > 0 && inline`${strong('It breaks a constraint:')} ${broken.join('; ')}.`,
-    brief.sources.length === 0 && (hasToolResults({ lookups }) ? 'No sources were given. Only what has a receipt from a tool was checked.' : 'No sources were given, so its facts and figures are the models’ own, and unchecked.'),
+    brief.sources.length === 0 &&
+      (hasToolResults({ lookups })
+        ? 'No sources were given. Only what has a receipt from a tool was checked.'
+        : 'No sources were given, so its facts and figures are the models’ own, and unchecked.'),
   ];
 }
 

@@ -49,9 +49,10 @@ export async function draftMemo(debate: Debate, judged: Judged, overrides: Resol
     comment,
   });
   const first = await debate.ask('synthesizer', judged.round, task);
-  let checked: CheckedMemo = debate.numbered && (brief.sources.length > 0 || hasToolResults(record))
-    ? await checkMemo(debate, first, argued)
-    : { turn: first, evidence: await debate.citations.verify([first]), sentences: [], failures: [] };
+  let checked: CheckedMemo =
+    debate.numbered && (brief.sources.length > 0 || hasToolResults(record))
+      ? await checkMemo(debate, first, argued)
+      : { turn: first, evidence: await debate.citations.verify([first]), sentences: [], failures: [] };
   if (checked.failures.length > 0 && mayMend(debate)) {
     const again = mend(task, first.content, checked.failures);
     const second = await ifAnswered(debate.ask('synthesizer', judged.round, again, { optional: 'leftover' }));
