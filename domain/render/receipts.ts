@@ -191,7 +191,7 @@ function quoteAt(
   if (!place?.span) {
     // A server may answer otherwise tomorrow, so its receipt says when it was asked.
     const { server, at = '' } = lookups.find(({ result }) => result === location) ?? {};
-    const asked = server && ` (${server}, ${at.slice(0, 16).replace('T', ' ')} UTC)`;
+    const asked = server && inline` (${server}, ${at.slice(0, 16).replace('T', ' ')} UTC)`;
     return sameTable && !server
       ? inline`“${quote}”`
       : inline`${source} ${code(place?.under ?? '')}${asked} gave “${quote}”`;

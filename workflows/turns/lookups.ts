@@ -39,7 +39,7 @@ export class Lookups {
   ) {}
 
   areOffered(seat: string, task: Task<unknown>): boolean {
-    return this.debate.settings.reading.lookups > 0 && this.ownTools(task).length + this.grants(seat, task).length > 0;
+    return this.ownTools(task).length + this.grants(seat, task).length > 0 && this.debate.settings.reading.lookups > 0;
   }
 
   /** What the seat looks up for this task. A model without tool calls has the passages that were found for it. */
