@@ -44,7 +44,7 @@ export function howItWasRead({ coverage, reading, lookups }: DebateRecord): stri
   const how = {
     whole:
       coverage.share === 1
-        ? `The panel was shown the text of ${documents} whole.`
+        ? `The panel was shown the text of ${documents} whole${coverage.unread.length > 0 ? ', but for what is listed here' : ''}.`
         : `Of ${documents}, ${percentRead(coverage.share)} was put before a model.`,
     search: `The panel was shown the best passages of ${documents}: ${percentRead(coverage.share)} of the text.`,
     reader:
