@@ -1,5 +1,6 @@
 import { splitModelId, type Settings } from '../domain/config/settings';
 import type { DebateRecord } from '../domain/debate/record';
+import { hasEvidence } from '../domain/evidence/case-file';
 import { InputError } from '../domain/errors';
 import { describeWithMend, isUnavailable } from '../domain/models/call';
 import { findProvider } from '../domain/models/find-provider';
@@ -67,7 +68,7 @@ export async function seatAsk(
   }
   const warnings = [...refusals.values()].map((refusal) => `Not seated: ${refusal}`);
 
-  const checksClaims = record.brief.sources.length > 0 && !named?.length;
+  const checksClaims = hasEvidence(record) && !named?.length;
   const grounders = await firstSeated([checksClaims ? lineup('grounder', then) : [], answerers]);
   const unpriced = base.budget.max_cost === undefined ? [] : Object.keys(facts).filter((id) => !facts[id]?.price);
   if (unpriced.length > 0)

@@ -61,6 +61,8 @@ export async function prepareAsk(services: Services, { runId, at, input }: Prepa
     run_id: runId,
     protocol: RULES.name,
     outline: null,
+    // What the tools returned can be cited, but none is called again.
+    tools: debated.tools.map((grant) => ({ ...grant, seats: [] })),
     procedure: PROCEDURE,
     settings,
     models,

@@ -208,6 +208,7 @@ async function open(worker: Worker, { id, runId, at, input }: PrepareRequest): P
   const sources = numbered(markAdded(given, parent), parent?.brief.sources ?? []);
   const kin = await parentOf(archive, input);
 
+  const outline = await recordOutline(archive, found, { ...input.brief, sources }, settings);
   const confidential = context.length > 0 || memory.confidential || Boolean(parent?.confidential);
   const servers = (config.tools ?? []).filter(({ trusted }) => !input.trial && (trusted || !confidential));
 
@@ -216,7 +217,7 @@ async function open(worker: Worker, { id, runId, at, input }: PrepareRequest): P
     id,
     run_id: runId,
     protocol,
-    outline: await recordOutline(archive, found, { ...input.brief, sources }, settings),
+    outline,
     brief: { ...input.brief, sources },
     started_by: input.started_by ?? null,
     trial: input.trial ?? null,
@@ -229,7 +230,7 @@ async function open(worker: Worker, { id, runId, at, input }: PrepareRequest): P
     parent: input.parent ?? null,
     ...(kin && { precedent: precedentFrom(kin) }),
     confidential,
-    tools: toolsFor(protocol, settings, servers),
+    tools: toolsFor(rulesOf({ protocol, outline }), settings, servers),
     settings,
     fingerprint: fingerprintOf(settings),
   };

@@ -5,6 +5,7 @@ import type { DebateRecord } from '../domain/debate/record';
 import type { Spend } from '../domain/models/budget';
 import type { Tool } from '../domain/models/call';
 import { rowsIn } from '../sources/tool-result';
+import { rulesOf } from '../workflows/protocols';
 import { sizeReading } from '../workflows/protocols/sizing';
 import type { Services } from './dependencies';
 import { rowsWithin, type LookupResult } from './look-up';
@@ -49,7 +50,7 @@ async function serverFor(
 
 export async function listTools(services: Services, request: ListRequest): Promise<Listing> {
   const record = (await services.archive.record(request.id)) as DebateRecord;
-  const { lookupTokens, spare } = sizeReading(record, { tokens: 0 });
+  const { lookupTokens, spare } = sizeReading({ ...record, protocol: rulesOf(record) }, { tokens: 0 });
   const listed = await Promise.all(
     [...new Set(request.grants.map(({ server }) => server))].map(async (name) => {
       const server = await serverFor(services, request, name);

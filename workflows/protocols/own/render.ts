@@ -1,4 +1,5 @@
 import type { DebateRecord } from '../../../domain/debate/record';
+import { hasEvidence } from '../../../domain/evidence/case-file';
 import { withoutIds } from '../../../domain/evidence/inline-ids';
 import { seatName } from '../../../domain/models/seats';
 import {
@@ -25,7 +26,7 @@ export function render(record: DebateRecord): Block[] {
     seatName(score.judge, settings),
     ...DIMENSIONS.map((dimension) => score[dimension]),
   ]);
-  const unchecked = answer && brief.sources.length > 0 && citations.length === 0;
+  const unchecked = answer && hasEvidence(record) && citations.length === 0;
   return blocks(
     section(words.answer, answer && modelMarkdown(withoutIds(answer))),
     unchecked && paragraph(emphasis('This is free text, so nothing here was checked against the sources.')),
