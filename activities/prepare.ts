@@ -107,7 +107,12 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
   const webhooks = record.trial ? [] : config.webhooks.map(({ name, events }) => ({ name, events }));
   return {
     ...checked,
-    warnings: [...checked.warnings, ...noticesOf(brief.sources), ...withheldTools(record, config), ...(warning ? [warning] : [])],
+    warnings: [
+      ...checked.warnings,
+      ...noticesOf(brief.sources),
+      ...withheldTools(record, config),
+      ...(warning ? [warning] : []),
+    ],
     bundle: (found?.built ?? (await builtAgain(worker, record)))?.bundle,
     webhooks,
     record: { ...(isLarge ? withoutLists(record) : record), ...(!again && { models }) },

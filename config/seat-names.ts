@@ -67,7 +67,8 @@ export function withCheckedSeats(file: Written, report: Report): Written {
     const named = entry.seats?.map((typed, index) => {
       const id = spelledAs(typed, known);
       if (id === 'default') report(['tools', name, 'seats', index], 'for every speaker, leave seats out');
-      if (!id && file.protocols.length === 0) report(['tools', name, 'seats', index], unknownName('seat', typed, known));
+      if (!id && file.protocols.length === 0)
+        report(['tools', name, 'seats', index], unknownName('seat', typed, known));
       return id ?? typed;
     });
     return [name, { ...entry, seats: named }];

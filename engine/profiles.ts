@@ -24,7 +24,14 @@ function profileId({ path, providers, protocols, tools = [] }: Config): string {
     sorted(value as object),
   ]);
   return createHash('sha256')
-    .update(JSON.stringify([path, definitions, ...(path === undefined && protocols ? [protocols] : []), ...tools.map(({ name, command, url, cwd }) => [name, command, url, cwd])]))
+    .update(
+      JSON.stringify([
+        path,
+        definitions,
+        ...(path === undefined && protocols ? [protocols] : []),
+        ...tools.map(({ name, command, url, cwd }) => [name, command, url, cwd]),
+      ]),
+    )
     .digest('hex')
     .slice(0, 24);
 }

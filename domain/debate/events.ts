@@ -17,7 +17,9 @@ export type Started = { type: 'started'; run_id: string } & Pick<
   DebateRecord,
   'id' | 'protocol' | 'brief' | 'started_by' | 'parent' | 'confidential' | 'settings' | 'fingerprint'
 > &
-  Partial<Pick<DebateRecord, 'trial' | 'outline' | 'models' | 'procedure' | 'skipped' | 'options' | 'precedent' | 'tools'>>;
+  Partial<
+    Pick<DebateRecord, 'trial' | 'outline' | 'models' | 'procedure' | 'skipped' | 'options' | 'precedent' | 'tools'>
+  >;
 
 export interface PromptByReference {
   /** Left out on the way to the archive, when the call's input in history has it. */

@@ -8,7 +8,10 @@ import type { Rules, Step } from './definition';
 import { fixedWorkOf, groupOf, requiredSeatsOf, sectionOf } from './seats';
 
 /** As much of a debate as is known before it starts. */
-export type Setup = Pick<DebateRecord, 'brief' | 'settings' | 'models'> & { protocol: Rules; tools?: DebateRecord['tools'] };
+export type Setup = Pick<DebateRecord, 'brief' | 'settings' | 'models'> & {
+  protocol: Rules;
+  tools?: DebateRecord['tools'];
+};
 
 export interface Amounts {
   calls: number;
@@ -35,7 +38,9 @@ export function ownSteps({ protocol, brief, settings, tools }: Setup): Step[] {
       seesSources: true,
       cites: protocol.cites,
     }));
-  const citing = hasEvidence({ brief, tools }) ? own.reduce((sum, { calls, cites }) => sum + (cites ? calls : 0), 0) : 0;
+  const citing = hasEvidence({ brief, tools })
+    ? own.reduce((sum, { calls, cites }) => sum + (cites ? calls : 0), 0)
+    : 0;
   const steps: Step[] = [
     { seat: 'router', calls: settings.seats.router?.model ? 1 : 0, reads: 0, writes: 'remark' },
     ...own,
