@@ -39,14 +39,25 @@ export const INVARIANTS = {
 
   'every acknowledged review counts exactly once': ({ debates, acknowledged }) =>
     acknowledged.flatMap(({ debate, review_id, reviewer, decision }) => {
-      const counted = (debates.find(({ id }) => id === debate)?.events ?? []).flatMap((event) =>
-        event.type === 'review_closed' && event.resolution?.reviewer === reviewer
-          ? [`${event.resolution.decision} ${event.id}`]
-          : [],
+      const events = debates.find(({ id }) => id === debate)?.events ?? [];
+      const signed = events.filter((event) => event.type === 'approved' && event.approval.reviewer === reviewer);
+      const closed = events.filter((event) => event.type === 'review_closed' && event.resolution?.reviewer === reviewer);
+      // The last approval of a sign-off also closes it.
+      const counted = (signed.length > 0 ? signed : closed).map((event) =>
+        event.type === 'approved' ? `approve ${event.id}` : event.type === 'review_closed' && `${event.resolution?.decision} ${event.id}`,
       );
       const sent = `${decision} ${review_id}`;
       return counted.join() === sent ? [] : [`${debate}: "${sent}" counted as [${counted.join(', ')}]`];
     }),
+
+  'a result that needs a sign-off is final only with all its approvals': ({ debates }) =>
+    debates
+      .filter(({ archived, events: [started], events }) => {
+        const needed = (started?.type === 'started' && started.settings.review.sign_off) || 0;
+        const signers = events.flatMap((event) => (event.type === 'approved' ? event.approval.reviewer : []));
+        return archived === 'completed' && new Set(signers).size < needed;
+      })
+      .map(({ id }) => `${id} completed without its approvals`),
 
   'the archive verifies, and has every answer that history has': ({ debates, verification }) => [
     ...verification.problems.map(({ debate, where, problem }) => `${debate}, ${where}: ${problem}`),

@@ -22,12 +22,14 @@ function summaryOf(evidence: Evidence): Record<string, string> {
   const comebacks = outages
     .filter(({ kind }) => kind === 'worker' || kind === 'server')
     .map(({ from, to }) => to - from);
+  const count = (kind: string): number => debates.flatMap(({ events }) => events).filter(({ type }) => type === kind).length;
   return {
     debates: tally(debates.map(({ archived }) => archived)),
     strikes: tally(outages.map(({ kind }) => kind)),
     commands: tally(commands.map(({ code, complaint }) => (code === null ? 'killed' : complaint ? 'failed' : 'done'))),
     requests: `${served.length}: ${served.filter(({ fault }) => fault).length} failed by script, ${repeatsIn(served).length} repeated`,
-    reviews: `${acknowledged.length} acknowledged, and each sent again`,
+    reading: `${count('reading')} debates through the reader, ${count('lookup')} lookups`,
+    reviews: `${acknowledged.length} acknowledged, and each sent again; ${count('approved')} were approvals of a sign-off`,
     restarts: `longest ${seconds(Math.max(0, ...comebacks))} from the kill`,
     stalls: `a debate's longest: median ${seconds(stalls[stalls.length >> 1] ?? 0)}, worst ${seconds(stalls.at(-1) ?? 0)}`,
     machine: `${availableParallelism()} cores, load ${loadavg()[1]?.toFixed(1)}, ${seconds(process.uptime() * 1000)} in all`,

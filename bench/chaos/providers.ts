@@ -1,6 +1,7 @@
 import { FAULTS, type FaultName, type ModelServer, type SeenRequest } from '../../test/support/model-server';
 import { panelReply, subjectOf } from '../../test/support/panel';
 import type { Dice } from './dice';
+import { roomReply } from './room';
 
 const FAILING_SHARE = 0.05;
 const DELAY_MS = [100, 1500] as const;
@@ -33,7 +34,7 @@ export class FailingProviders {
       const luck = dice.chance(FAILING_SHARE, `fails ${name}`) ? dice.pick(FAULTS, `fault ${name}`) : undefined;
       const fault = request.model.endsWith('.spare') ? undefined : (this.outage ?? luck);
       this.faults.set(request, fault);
-      return { ...panelReply(request), fault, delayMs: dice.between(...DELAY_MS, `delay ${name}`) };
+      return { ...(roomReply(request) ?? panelReply(request)), fault, delayMs: dice.between(...DELAY_MS, `delay ${name}`) };
     };
   }
 

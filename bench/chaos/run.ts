@@ -10,7 +10,7 @@ import { Dice } from './dice';
 import { readStores, type Evidence } from './evidence';
 import { FailingProviders } from './providers';
 import { strikeUntil, type Pace } from './strikes';
-import { idOf, Users } from './users';
+import { idOf, SIGNED_CONFIG, Users } from './users';
 
 const UP_EVERY_MS = 1000;
 
@@ -35,6 +35,7 @@ export async function runChaos(options: ChaosOptions): Promise<Evidence> {
     stops.push(() => postgres.stop());
     const config = { ...panelConfig(models), defaults: { timeout: '6s' } };
     const project = await newProject(config, { MOOT_DATABASE_URL: await postgres.createDatabase() });
+    project.write(SIGNED_CONFIG, { ...config, review: { sign_off: 2 } });
     const home = join(project.cwd, '.moot');
     stops.push(() => project.close());
     stops.push(() => options.logs && cpSync(join(home, 'logs'), options.logs, { recursive: true }));

@@ -6,6 +6,10 @@ import type { Decision, Review } from '../../domain/review/review';
 import { questionOn, SOURCE } from '../../test/support/panel';
 import type { Project } from '../../test/support/project';
 import type { Dice } from './dice';
+import { ROOM } from './room';
+
+/** The project's config, with a sign-off. */
+export const SIGNED_CONFIG = 'signed.yaml';
 
 const KILLED_SHARE = 0.25;
 const KILLED_WITHIN_MS = 6000;
@@ -43,7 +47,7 @@ export class Users {
     private readonly client: Client,
     private readonly dice: Dice,
   ) {
-    project.write(SOURCE.name, SOURCE.text);
+    for (const [name, text] of Object.entries({ ...ROOM, [SOURCE.name]: SOURCE.text })) project.write(name, text);
   }
 
   /** Sees one debate through to its end, or leaves it waiting for review. */
@@ -53,8 +57,13 @@ export class Users {
     const protocol = PROTOCOLS[nth % PROTOCOLS.length]?.name as string;
     // The first of each protocol has both, so that the shortest run meets them.
     const disputed = nth < 4 || dice.chance(0.5, `disputed ${id}`);
-    const sources = nth < 4 || dice.chance(0.4, `sources ${id}`) ? ['--source', SOURCE.name] : [];
+    const cites = nth < 4 || dice.chance(0.4, `sources ${id}`);
+    const reads = nth < 4 ? protocol === 'adversarial' : dice.chance(0.5, `room ${id}`);
+    const files = cites ? [SOURCE.name, ...(reads ? Object.keys(ROOM) : [])] : [];
+    const sources = files.flatMap((name) => ['--source', name]);
+    const signed = nth < 4 ? protocol === 'council' : dice.chance(0.25, `signed ${id}`);
     const run = ['run', questionOn(id, disputed), '--id', id, '--protocol', protocol, ...sources];
+    if (signed) run.push('--config', SIGNED_CONFIG);
     const deadline = Date.now() + PATIENCE_MS;
 
     let record: DebateRecord | undefined;
@@ -70,9 +79,9 @@ export class Users {
   /** By the command or by a signal. Once it is acknowledged it is sent again, as a flaky integration would. */
   private async answer(id: string, review: Review, name: string, deadline: number): Promise<DebateRecord | undefined> {
     const first = review.id === 'review-1';
-    const choices: Decision[] = first ? ['approve', 'revise', 'revise', 'conclude', 'reject'] : ['approve'];
+    const choices: Decision[] = first && review.reason !== 'sign_off' ? ['approve', 'revise', 'revise', 'conclude', 'reject'] : ['approve'];
     const decision = this.dice.pick(choices, `decision ${id} ${review.id}`);
-    const answer = { review_id: review.id, reviewer: `Reviewer of ${review.id}`, decision };
+    const answer = { review_id: review.id, reviewer: `Reviewer ${review.approvals?.length ?? 0} of ${review.id}`, decision };
     const comment = 'What about antitrust?';
     const body = { ...answer, comment, ...(first && { review_id: undefined }) };
     const signal = (): Promise<boolean> =>

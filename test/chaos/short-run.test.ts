@@ -18,6 +18,7 @@ test('a debate of each protocol comes through the death of every part', () => {
   expect(new Set(evidence.outages.map(({ kind }) => kind)).size).toBe(5);
   expect(evidence.commands.some(({ code }) => code === null)).toBe(true);
   expect(evidence.acknowledged.length).toBeGreaterThan(0);
+  expect([eventsOf(evidence, 'reading').length, eventsOf(evidence, 'lookup').length]).not.toContain(0);
 });
 
 const eventsOf = <Type extends DebateEvent['type']>({ debates }: Evidence, type: Type) =>
@@ -44,9 +45,11 @@ const DAMAGE: Record<keyof typeof INVARIANTS, ((evidence: Evidence) => unknown)[
     (all) => (eventsOf(all, 'call')[0]!.call.attempts = []),
   ],
   'every acknowledged review counts exactly once': [
-    (all) => (reviewed(all).events = reviewed(all).events.filter(({ type }) => type !== 'review_closed')),
-    (all) =>
-      reviewed(all).events.push(...eventsOf(all, 'review_closed').map((event) => ({ ...event, id: 'review-9' }))),
+    (all) => (reviewed(all).events = []),
+    (all) => reviewed(all).events.push(...reviewed(all).events),
+  ],
+  'a result that needs a sign-off is final only with all its approvals': [
+    (all) => eventsOf(all, 'approved').forEach(({ approval }) => (approval.reviewer = 'Ann')),
   ],
   'the archive verifies, and has every answer that history has': [
     ({ verification }) => verification.problems.push({ debate: 'a', where: 'entry 1', problem: 'its hash is wrong' }),
