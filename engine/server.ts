@@ -6,6 +6,7 @@ import { freePort, LOOPBACK } from './ports';
 import { stopProcess, type ProcessId } from './processes';
 import { becomesReady, startService } from './service';
 import type { TemporalTarget } from './target';
+import { commandFor } from './temporal-binary';
 
 const NAMESPACE = 'default';
 const SEARCH_ATTRIBUTES = ['MootClient', 'MootProtocol', 'MootStatus'];
@@ -72,7 +73,7 @@ async function launch(options: ServerOptions): Promise<Server> {
   const id = await startService({
     name: "Temporal's server",
     // The server stores the file's name as given, so a whole path would tie the database to its folder.
-    command: [binary, ...flags(basename(dbFile), ports)],
+    command: [...commandFor(binary), ...flags(basename(dbFile), ports)],
     cwd: dirname(dbFile),
     // It gets no key, no proxy and none of the user's TEMPORAL_* settings.
     env: { PATH: process.env.PATH, HOME: process.env.HOME },

@@ -1,5 +1,5 @@
-import { execFile } from 'node:child_process';
-import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { execFile, spawnSync } from 'node:child_process';
+import { mkdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { InputError, messageOf, MootError } from '../domain/errors';
@@ -7,6 +7,7 @@ import { mootCache } from './home';
 import { condaCreate, installInto, installOnce, isProgram, onPath, type Say } from './programs';
 
 const LOOKUP_TIMEOUT_MS = 5000;
+const LOADER = process.arch === 'arm64' ? '/lib/ld-linux-aarch64.so.1' : '/lib64/ld-linux-x86-64.so.2';
 
 const INSTALL_STEPS = `Install it, and run the command again:
   macOS or Linux   brew install temporal
@@ -25,6 +26,14 @@ export async function findTemporal(env: NodeJS.ProcessEnv, say: Say): Promise<st
   }
   const prefix = join(mootCache(env), 'temporal');
   return onPath('temporal', env) ?? installOnce(prefix, 'temporal', say, () => install(prefix, env, say));
+}
+
+/**
+ * How to start the server. It hashes its own executable at each start, which for conda-forge's 600 MB takes a second.
+ * Started by Linux's dynamic loader, where that can run it, it hashes the loader.
+ */
+export function commandFor(binary: string): [program: string, ...args: string[]] {
+  return spawnSync(LOADER, ['--verify', binary]).status === 0 ? [LOADER, realpathSync(binary)] : [binary];
 }
 
 async function install(prefix: string, env: NodeJS.ProcessEnv, say: Say): Promise<string> {

@@ -1,24 +1,19 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { findTemporal } from '../../engine/temporal-binary';
+import { commandFor, findTemporal } from '../../engine/temporal-binary';
 
 const root = join(__dirname, '../..');
-const LOADER = '/lib64/ld-linux-x86-64.so.2';
 
-/**
- * A script that runs Temporal on less CPU, since the tests start it about a hundred times. At each start it hashes its
- * own executable, which for conda-forge's build takes a second. Started by the dynamic loader, it hashes the loader.
- */
+/** A script that runs Temporal on less CPU, since the tests start it about a hundred times. */
 function frugal(binary: string) {
   const folder = mkdtempSync(join(tmpdir(), 'moot-temporal-'));
   process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
-  const loader = spawnSync(LOADER, ['--verify', binary]).status === 0 ? LOADER : '';
-  const quoted = `'${binary.replaceAll("'", `'\\''`)}'`;
+  const command = commandFor(binary).map((word) => `'${word.replaceAll("'", `'\\''`)}'`);
   const script = join(folder, 'temporal');
-  writeFileSync(script, `#!/bin/sh\nGOGC=400 GOMAXPROCS=1 exec ${loader} ${quoted} "$@"\n`, { mode: 0o755 });
+  writeFileSync(script, `#!/bin/sh\nGOGC=400 GOMAXPROCS=1 exec ${command.join(' ')} "$@"\n`, { mode: 0o755 });
   return script;
 }
 
