@@ -1,6 +1,6 @@
 import type { PayloadCodec } from '@temporalio/common';
 import { archiveConfigSchema, type ArchiveConfig } from '../domain/config/config';
-import type { DebateEvent } from '../domain/debate/events';
+import type { AskEvent, DebateEvent } from '../domain/debate/events';
 import type { DebateRecord, DebateSummary, Outcome, Status } from '../domain/debate/record';
 import type { Snapshot, SourceRef } from '../domain/evidence/source';
 import { appendAskEvents, appendEvents, appendOutcome, type AskBatch } from './append';
@@ -11,7 +11,7 @@ import { readContext, sourcesOfContext } from './context';
 import { createCustody, type Custody } from './custody';
 import { findDebate, isStorable } from './debate-row';
 import { Keyring, parseMasterKey } from './keyring';
-import { readEntry, readEvents, readRecord } from './reading';
+import { readAskEvents, readEntry, readEvents, readRecord } from './reading';
 import type { Access } from './scope';
 import { findIds, findRelated, listDebates, type ListFilter } from './search';
 import { authenticate, type Purpose } from './secrets';
@@ -65,6 +65,7 @@ export interface Archive {
   addOutcome(id: string, outcome: Outcome): Promise<void>;
   /** Adds to the trail what an ask has done. Events that are stored are skipped. */
   addAskEvents(id: string, batch: AskBatch): Promise<void>;
+  askEvents(id: string): Promise<AskEvent[]>;
   /** That client's completed debates, best match first. Confidential ones are among them. */
   related(client: string, text: string, limit: number): Promise<DebateRecord[]>;
   clients(): Promise<KnownClient[]>;
@@ -139,6 +140,7 @@ export async function openArchive({
     list: (filter = {}) => read((reader) => listDebates(reader, filter)),
     findIds: (prefix, limit) => read((reader) => findIds(reader, prefix, limit)),
     addOutcome: (id, outcome) => write((writer) => appendOutcome(writer, id, outcome)),
+    askEvents: (id) => read((reader) => readAskEvents(reader, id)),
     addAskEvents: (id, batch) => write((writer) => appendAskEvents(writer, id, batch)),
     related: (client, text, limit) => read((reader) => findRelated(reader, client, text, limit)),
     clients: () => read(listClients),

@@ -5,13 +5,14 @@ import type { Stores } from '../../client/stores';
 import { messageOf } from '../../domain/errors';
 import type { DebateEvent } from '../../domain/debate/events';
 import type { Status } from '../../domain/debate/record';
-import { eventsQuery } from '../../workflows/definitions';
+import { ASK_WORKFLOW_TYPE, eventsQuery } from '../../workflows/definitions';
 import type { Served } from './providers';
 import type { Outage } from './strikes';
 import type { Answer, Command } from './users';
 
-/** One debate, as Temporal's history and the archive each tell it. */
+/** One debate or ask, as Temporal's history and the archive each tell it. */
 export interface Trace {
+  /** Its workflow's. */
   id: string;
   /** Temporal's status, such as RUNNING. Undefined when it has no such workflow. */
   workflow: string | undefined;
@@ -27,6 +28,7 @@ export interface Trace {
 
 export interface Evidence {
   debates: Trace[];
+  asks: Trace[];
   served: Served[];
   outages: Outage[];
   commands: Command[];
@@ -56,8 +58,14 @@ async function traceOf(stores: Stores, id: string): Promise<Trace> {
       worked.push(at);
     }
   }
-  const [head, events] = [await stores.archive.head(id), await stores.archive.events(id)];
-  return { id, workflow, answered, worked, archived: head?.status, events, replayed: await replayOf(stores, id) };
+  return { id, workflow, answered, worked, ...(await archivedOf(stores, id)), replayed: await replayOf(stores, id) };
+}
+
+async function archivedOf({ archive }: Stores, id: string): Promise<Pick<Trace, 'archived' | 'events'>> {
+  const [debate = '', , ask] = id.split('/');
+  if (!ask) return { archived: (await archive.head(id))?.status, events: await archive.events(id) };
+  const events = (await archive.askEvents(debate)).flatMap((batch) => (batch.ask === ask ? batch.events : []));
+  return { archived: events.find((event) => event.type === 'finished')?.status ?? 'running', events };
 }
 
 /** A worker drops a workflow that has closed, so it answers this query by replaying it. */
@@ -65,13 +73,20 @@ function replayOf(stores: Stores, id: string): Promise<Trace['replayed']> {
   return stores.temporal.ask(id, (handle) => handle.query(eventsQuery, 0)).then(({ events }) => events, messageOf);
 }
 
-export async function readStores(stores: Stores, ids: string[]): Promise<Pick<Evidence, 'debates' | 'verification'>> {
-  const debates: Trace[] = [];
+export async function readStores(
+  stores: Stores,
+  ids: string[],
+): Promise<Pick<Evidence, 'debates' | 'asks' | 'verification'>> {
   const deadline = Date.now() + SETTLING_MS;
-  for (const id of ids) {
+  async function atRest(id: string): Promise<Trace> {
     let trace = await traceOf(stores, id);
     for (; !isAtRest(trace) && Date.now() < deadline; trace = await traceOf(stores, id)) await sleep(500);
-    debates.push(trace);
+    return trace;
   }
-  return { debates, verification: await verifyArchive(stores.archive) };
+  const [debates, asks]: [Trace[], Trace[]] = [[], []];
+  for (const id of ids) debates.push(await atRest(id));
+  const { client } = await stores.temporal.connect();
+  for await (const { workflowId } of client.workflow.list({ query: `WorkflowType = '${ASK_WORKFLOW_TYPE}'` }))
+    asks.push(await atRest(workflowId));
+  return { debates, asks, verification: await verifyArchive(stores.archive) };
 }

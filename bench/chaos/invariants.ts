@@ -12,8 +12,8 @@ const SOUND_ENDINGS: Partial<Record<Status, string>> = {
 
 /** Each returns what breaks it, in words. */
 export const INVARIANTS = {
-  'every debate ends or waits for review': ({ debates }) =>
-    debates
+  'every debate ends or waits for review, and every ask is answered': ({ debates, asks }) =>
+    [...debates, ...asks]
       .filter(({ archived, workflow }) => !archived || !workflow || SOUND_ENDINGS[archived] !== workflow)
       .map(({ id, archived, workflow }) => `${id} is ${archived} in the archive and ${workflow} in Temporal`),
 
@@ -41,10 +41,14 @@ export const INVARIANTS = {
     acknowledged.flatMap(({ debate, review_id, reviewer, decision }) => {
       const events = debates.find(({ id }) => id === debate)?.events ?? [];
       const signed = events.filter((event) => event.type === 'approved' && event.approval.reviewer === reviewer);
-      const closed = events.filter((event) => event.type === 'review_closed' && event.resolution?.reviewer === reviewer);
+      const closed = events.filter(
+        (event) => event.type === 'review_closed' && event.resolution?.reviewer === reviewer,
+      );
       // The last approval of a sign-off also closes it.
       const counted = (signed.length > 0 ? signed : closed).map((event) =>
-        event.type === 'approved' ? `approve ${event.id}` : event.type === 'review_closed' && `${event.resolution?.decision} ${event.id}`,
+        event.type === 'approved'
+          ? `approve ${event.id}`
+          : event.type === 'review_closed' && `${event.resolution?.decision} ${event.id}`,
       );
       const sent = `${decision} ${review_id}`;
       return counted.join() === sent ? [] : [`${debate}: "${sent}" counted as [${counted.join(', ')}]`];
@@ -59,18 +63,18 @@ export const INVARIANTS = {
       })
       .map(({ id }) => `${id} completed without its approvals`),
 
-  'the archive verifies, and has every answer that history has': ({ debates, verification }) => [
+  'the archive verifies, and has every answer that history has': ({ debates, asks, verification }) => [
     ...verification.problems.map(({ debate, where, problem }) => `${debate}, ${where}: ${problem}`),
     ...(verification.debates === debates.length ? [] : [`${verification.debates} debates were verified`]),
-    ...debates.flatMap((debate) =>
+    ...[...debates, ...asks].flatMap((debate) =>
       Object.keys(debate.answered)
         .filter((id) => !calledIn(debate).some(({ call }) => call.id === id))
         .map((id) => `${debate.id} ${id} is not in the archive`),
     ),
   ],
 
-  'a replay gives each event the kind and the time that the archive has': ({ debates }) =>
-    debates.flatMap(({ id, events, replayed }) => {
+  'a replay gives each event the kind and the time that the archive has': ({ debates, asks }) =>
+    [...debates, ...asks].flatMap(({ id, events, replayed }) => {
       if (typeof replayed === 'string') return [`${id}: ${replayed}`];
       const changed = replayed.find(({ seq, type, at }) =>
         events.some((event) => event.seq === seq && (event.type !== type || event.at !== at)),
@@ -79,7 +83,7 @@ export const INVARIANTS = {
     }),
 
   'work resumes within 10 s of a restart': (evidence) =>
-    evidence.debates
+    [...evidence.debates, ...evidence.asks]
       .map((debate) => ({ id: debate.id, ...longestStall(debate, evidence) }))
       .filter(({ ms }) => ms > RESUME_MS)
       .map(({ id, ms, from }) => `${id} stood still for ${seconds(ms)} from ${new Date(from).toISOString()}`),
@@ -112,10 +116,11 @@ function byPrompt(served: Served[]): Map<string, Served[]> {
 /** Each archived call, with the requests for its prompt that the model server saw. */
 function callsOf({
   debates,
+  asks,
   served,
 }: Evidence): (Called & { name: string; answeredAt?: number; requests: Served[] })[] {
   const groups = byPrompt(served);
-  return debates.flatMap((debate) =>
+  return [...debates, ...asks].flatMap((debate) =>
     calledIn(debate).map((called) => {
       const { call, prompt } = called;
       const model = call.model.slice(call.model.indexOf('/') + 1);
@@ -145,7 +150,9 @@ export function longestStall(debate: Trace, { served, outages }: Evidence): { ms
   });
   const excused = [
     ...worked.map((at) => ({ from: at, to: at })),
-    ...served.filter(({ subject }) => subject === id).map(({ at, endedAt }) => ({ from: at, to: endedAt })),
+    ...served
+      .filter(({ subject }) => subject === id.split('/')[0])
+      .map(({ at, endedAt }) => ({ from: at, to: endedAt })),
     ...outages.filter(({ kind }) => kind !== 'providers'),
     ...waits,
   ].sort((a, b) => a.from - b.from);

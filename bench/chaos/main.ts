@@ -17,14 +17,16 @@ function tally(words: unknown[]): string {
 }
 
 function summaryOf(evidence: Evidence): Record<string, string> {
-  const { debates, outages, commands, served, acknowledged } = evidence;
+  const { debates, asks, outages, commands, served, acknowledged } = evidence;
   const stalls = debates.map((debate) => longestStall(debate, evidence).ms).sort((a, b) => a - b);
   const comebacks = outages
     .filter(({ kind }) => kind === 'worker' || kind === 'server')
     .map(({ from, to }) => to - from);
-  const count = (kind: string): number => debates.flatMap(({ events }) => events).filter(({ type }) => type === kind).length;
+  const count = (kind: string): number =>
+    debates.flatMap(({ events }) => events).filter(({ type }) => type === kind).length;
   return {
     debates: tally(debates.map(({ archived }) => archived)),
+    asks: tally(asks.map(({ archived }) => archived)),
     strikes: tally(outages.map(({ kind }) => kind)),
     commands: tally(commands.map(({ code, complaint }) => (code === null ? 'killed' : complaint ? 'failed' : 'done'))),
     requests: `${served.length}: ${served.filter(({ fault }) => fault).length} failed by script, ${repeatsIn(served).length} repeated`,

@@ -34,7 +34,11 @@ export class FailingProviders {
       const luck = dice.chance(FAILING_SHARE, `fails ${name}`) ? dice.pick(FAULTS, `fault ${name}`) : undefined;
       const fault = request.model.endsWith('.spare') ? undefined : (this.outage ?? luck);
       this.faults.set(request, fault);
-      return { ...(roomReply(request) ?? panelReply(request)), fault, delayMs: dice.between(...DELAY_MS, `delay ${name}`) };
+      return {
+        ...(roomReply(request) ?? panelReply(request)),
+        fault,
+        delayMs: dice.between(...DELAY_MS, `delay ${name}`),
+      };
     };
   }
 

@@ -11,6 +11,7 @@ import { ROOM } from './room';
 /** The project's config, with a sign-off. */
 export const SIGNED_CONFIG = 'signed.yaml';
 
+const ASKED_SHARE = 0.25;
 const KILLED_SHARE = 0.25;
 const KILLED_WITHIN_MS = 6000;
 /** A debate that takes longer is left as it is, for the checks to find. */
@@ -70,18 +71,33 @@ export class Users {
     for (let tries = 0; Date.now() < deadline; tries++) {
       const name = `${id} ${tries}`;
       const review = record?.reviews.find(({ state }) => state === 'open');
+      if (record?.status === 'completed' && (nth === 1 || dice.chance(ASKED_SHARE, `asked ${id}`))) return this.ask(id);
       if (record && (!review || (nth >= 4 && dice.chance(0.1, `left ${id} ${review.id}`)))) return;
       record = review ? await this.answer(id, review, name, deadline) : (await this.type(run, name, deadline)).record;
       if (!record) await sleep(500);
     }
   }
 
+  /** Each try is another question, so an ask whose command was killed runs beside the next. */
+  private async ask(id: string): Promise<void> {
+    for (let [tries, deadline] = [0, Date.now() + PATIENCE_MS]; Date.now() < deadline; tries++) {
+      const question = `What of point-${idOf(tries)}?`;
+      if ((await this.type(['ask', id, question], `${id} ${question}`, deadline)).record) return;
+      await sleep(500);
+    }
+  }
+
   /** By the command or by a signal. Once it is acknowledged it is sent again, as a flaky integration would. */
   private async answer(id: string, review: Review, name: string, deadline: number): Promise<DebateRecord | undefined> {
     const first = review.id === 'review-1';
-    const choices: Decision[] = first && review.reason !== 'sign_off' ? ['approve', 'revise', 'revise', 'conclude', 'reject'] : ['approve'];
+    const choices: Decision[] =
+      first && review.reason !== 'sign_off' ? ['approve', 'revise', 'revise', 'conclude', 'reject'] : ['approve'];
     const decision = this.dice.pick(choices, `decision ${id} ${review.id}`);
-    const answer = { review_id: review.id, reviewer: `Reviewer ${review.approvals?.length ?? 0} of ${review.id}`, decision };
+    const answer = {
+      review_id: review.id,
+      reviewer: `Reviewer ${review.approvals?.length ?? 0} of ${review.id}`,
+      decision,
+    };
     const comment = 'What about antitrust?';
     const body = { ...answer, comment, ...(first && { review_id: undefined }) };
     const signal = (): Promise<boolean> =>

@@ -28,7 +28,8 @@ const reviewed = ({ debates, acknowledged }: Evidence) => debates.find(({ id }) 
 const timeout = { kind: 'timeout', message: '', mend: '' } as const;
 
 const DAMAGE: Record<keyof typeof INVARIANTS, ((evidence: Evidence) => unknown)[]> = {
-  'every debate ends or waits for review': [
+  'every debate ends or waits for review, and every ask is answered': [
+    ({ asks }) => (asks[0]!.archived = 'running'),
     ({ debates }) => (debates[0]!.archived = 'running'),
     ({ debates }) => Object.assign(debates[0]!, { archived: 'failed', workflow: 'FAILED' }),
     ({ debates }) => Object.assign(debates[0]!, { archived: undefined, workflow: undefined }),
