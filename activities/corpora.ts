@@ -49,8 +49,9 @@ export async function loadCorpus(
 ): Promise<Corpus> {
   const refs = (await archive.record(id))?.brief.sources.slice(0, count) ?? [];
   const sources: LoadedSource[] = [];
+  const snapshots = await archive.snapshots(refs.map(({ hash }) => hash));
   for (const ref of refs) {
-    const snapshot = await archive.snapshot(ref.hash);
+    const snapshot = snapshots.get(ref.hash);
     if (snapshot) sources.push({ ref, snapshot });
   }
   if (sources.length < (count ?? refs.length)) {

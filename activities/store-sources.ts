@@ -1,7 +1,7 @@
 import type { Archive } from '../archive/archive';
 import type { DebateRecord } from '../domain/debate/record';
 import { InputError } from '../domain/errors';
-import { inForce, MAX_SOURCES, type SourceInput, type SourceRef } from '../domain/evidence/source';
+import { inForce, MAX_SOURCES, type Snapshot, type SourceInput, type SourceRef } from '../domain/evidence/source';
 import { sourceFromText } from '../sources/snapshot';
 import { numbered } from './lineage';
 
@@ -15,8 +15,9 @@ export async function storeSources(
     throw new InputError(`A debate takes at most ${MAX_SOURCES} sources.`);
   const taken = new Set(present.map(({ name }) => name.toLowerCase()));
   const refs: SourceRef[] = [];
+  const snapshots = await archive.snapshots(inputs.flatMap((input) => ('text' in input ? [] : input.hash)));
   for (const input of inputs) {
-    const ref = await stored(archive, input);
+    const ref = await stored(archive, input, snapshots);
     let name = ref.name;
     for (let copy = 2; taken.has(name.toLowerCase()); copy++) name = `${ref.name} (${copy})`;
     taken.add(name.toLowerCase());
@@ -41,13 +42,13 @@ export async function storeAdded(archive: Archive, id: string, inputs: SourceInp
   return numbered(added, [], brief.sources);
 }
 
-async function stored(archive: Archive, input: SourceInput): Promise<SourceRef> {
+async function stored(archive: Archive, input: SourceInput, snapshots: Map<string, Snapshot>): Promise<SourceRef> {
   if ('text' in input) {
     const { ref, snapshot } = sourceFromText(input.name, input.text);
     await archive.putSnapshots([snapshot]);
     return ref;
   }
-  const snapshot = await archive.snapshot(input.hash);
+  const snapshot = snapshots.get(input.hash);
   if (snapshot) return { ...input, characters: snapshot.text.length };
   throw new InputError(
     `The worker's archive has no snapshot of ${input.name}. Give the client and the workers the same MOOT_DATABASE_URL, or send { name, text }.`,

@@ -16,7 +16,7 @@ import type { Access } from './scope';
 import { findIds, findRelated, listDebates, type ListFilter } from './search';
 import { authenticate, type Purpose } from './secrets';
 import { loadSigner, type Signer } from './signing';
-import { putSnapshots, readSnapshot } from './snapshots';
+import { putSnapshots, readSnapshot, readSnapshots } from './snapshots';
 import { Store } from './store/store';
 
 export type { ListFilter } from './search';
@@ -50,6 +50,8 @@ export interface Archive {
   readonly custody: Custody;
   putSnapshots(snapshots: Snapshot[]): Promise<void>;
   snapshot(hash: string): Promise<Snapshot | undefined>;
+  /** Those that the archive has, by their hashes. */
+  snapshots(hashes: string[]): Promise<Map<string, Snapshot>>;
   /** One transaction. Stored events are skipped. A gap, a purged ID or another run's `started` is a ConflictError. */
   append(id: string, events: DebateEvent[]): Promise<void>;
   events(id: string, options?: { from?: number }): Promise<DebateEvent[]>;
@@ -118,6 +120,7 @@ export async function openArchive({
     async putSnapshots(snapshots) {
       if (snapshots.length > 0) await write((writer) => putSnapshots(writer, snapshots));
     },
+    snapshots: (hashes) => read((reader) => readSnapshots(reader, hashes)),
     snapshot: (hash) => read((reader) => readSnapshot(reader, hash)),
     async append(id, events) {
       if (events.length > 0) await write((writer) => appendEvents(writer, id, events));

@@ -2,7 +2,7 @@ import { InputError } from '../domain/errors';
 import { hashedTextOf, type Snapshot, tableSchema } from '../domain/evidence/source';
 import { sha256 } from './chain';
 import { inBatches, type Reader, type Writer } from './scope';
-import { CorruptValueError } from './vault';
+import { CorruptValueError, type Vault } from './vault';
 
 export function hashOfSnapshot(snapshot: Omit<Snapshot, 'hash'>): string {
   return sha256(hashedTextOf(snapshot));
@@ -26,10 +26,29 @@ export async function putSnapshots(writer: Writer, snapshots: Snapshot[]): Promi
   }
 }
 
-export async function readSnapshot({ db, vault }: Reader, hash: string): Promise<Snapshot | undefined> {
-  const ids = vault.tags('snapshot', hash);
-  const row = await db.selectFrom('snapshots').select(['id', 'body']).where('id', 'in', ids).executeTakeFirst();
-  if (!row) return undefined;
+export async function readSnapshot(reader: Reader, hash: string): Promise<Snapshot | undefined> {
+  return (await readSnapshots(reader, [hash])).get(hash);
+}
+
+/** Those that the archive has, by their hashes. */
+export async function readSnapshots({ db, vault }: Reader, hashes: string[]): Promise<Map<string, Snapshot>> {
+  const found = new Map<string, Snapshot>();
+  for (const batch of inBatches(hashes, 100)) {
+    const hashOf = new Map(batch.flatMap((hash) => vault.tags('snapshot', hash).map((id) => [id, hash] as const)));
+    const rows = await db
+      .selectFrom('snapshots')
+      .select(['id', 'body'])
+      .where('id', 'in', [...hashOf.keys()])
+      .execute();
+    for (const row of rows) {
+      const hash = hashOf.get(row.id) as string;
+      found.set(hash, parseSnapshot(vault, row, hash));
+    }
+  }
+  return found;
+}
+
+function parseSnapshot(vault: Vault, row: { id: string; body: string }, hash: string): Snapshot {
   const { text, marks, tables } = vault.parse<Snapshot>(row.body, `snapshot ${row.id}`);
   const content = { text, marks, ...(tables && { tables }) };
   const isWhole = Array.isArray(marks) && tableSchema.array().optional().safeParse(tables).success;

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import MiniSearch from 'minisearch';
 import { MootError } from '../../domain/errors';
 import { estimateTokens } from '../../domain/models/call';
@@ -31,6 +32,9 @@ export class SearchIndex {
   /** For each word of a document's name, folder or title, the documents that have it there. */
   private readonly named = new Map<string, Set<Document>>();
 
+  /** A seat's lookups and its speech ask the same, in each round. */
+  private readonly recent = new LRUCache<string, Float64Array>({ max: 16, memoMethod: (query) => this.score(query) });
+
   private constructor(private readonly documentCount: number) {}
 
   static *build(documents: Document[]): Generator<void, SearchIndex> {
@@ -59,6 +63,10 @@ export class SearchIndex {
 
   /** Each passage's score, and 0 where nothing matches. */
   scores(query: string): Float64Array {
+    return this.recent.memo(query);
+  }
+
+  private score(query: string): Float64Array {
     const terms = [...new Set(termsOf(query))].slice(0, MAX_QUERY_TERMS);
     const scores = new Float64Array(this.passages.length);
     for (const { id, score } of this.index.search(terms.join(' '), { tokenize: (text) => text.split(' ') })) {
