@@ -1,4 +1,5 @@
 // One turn, in the words that a person would use. A field that has no wording here is shown under its own name.
+import { valueText } from '../../domain/debate/conclusion';
 import type { DebateRecord, Turn } from '../../domain/debate/record';
 import type { Citation } from '../../domain/evidence/citation';
 import { seatName } from '../../domain/models/seats';
@@ -119,14 +120,20 @@ export function speech(record: DebateRecord, turn: Turn): Block[] {
   const { seat, kind, key, content } = turn;
   const subject = kind === 'score' ? ` of ${seatName(key.split('/')[3] ?? '', settings)}` : '';
   const cited = citations.filter((citation) => citation.turn === key);
+  const head = [heading(3, `${seatName(seat, settings)}: ${spaced(kind)}${subject}`), byline(record, turn)];
+  const evidence = cited.length > 0 && [paragraph(strong('Evidence:')), claimList(record, cited)];
+  // The fields are a protocol's own, so their names mean nothing here, and a false one is an answer.
+  if (kind === 'reply') {
+    const fields = Object.entries(content).filter(([name]) => !evidence || name !== 'evidence');
+    return blocks(head, bullets(fields.map(([name, value]) => inline`${strong(`${capital(spaced(name))}:`)} ${valueText(value)}`)), evidence);
+  }
   return blocks(
-    heading(3, `${seatName(seat, settings)}: ${spaced(kind)}${subject}`),
-    byline(record, turn),
+    head,
     stand(record, turn),
     typeof content.text === 'string' && modelMarkdown(content.text),
     SPEECHES.map((name) => !isEmpty(content[name]) && paragraphs(inWords(content[name]))),
     // Claims are checked a moment after they are made.
-    cited.length > 0 ? [paragraph(strong('Evidence:')), claimList(record, cited)] : point('evidence', content.evidence),
+    evidence || point('evidence', content.evidence),
     otherPoints(record, turn),
   );
 }

@@ -28,12 +28,18 @@ export function choicesOf(record: DebateRecord): string[] {
   return [...new Set([...stancesOf(record), ...raised])];
 }
 
+/** A field of a reply whose schema is a protocol's own, with nothing left out. */
+export function valueText(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return String(value);
+  if (Array.isArray(value)) return value.map(valueText).join(' / ');
+  return `(${fieldsOf(value).join('; ')})`;
+}
+
+const fieldsOf = (value: object): string[] => Object.entries(value).map(([name, field]) => `${name.replaceAll('_', ' ')}: ${valueText(field)}`);
+
 /** What a turn argues, for a person who reviews it. Undefined for a turn that argues nothing, such as a score. */
 export function argumentIn({ kind, content: { evidence, ...content } }: Turn): string | undefined {
-  if (typeof content.position === 'string') return content.position;
-  if (kind === 'answer') return String(content.text);
-  const lines = Object.entries(content).map(
-    ([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
-  );
-  return kind === 'reply' ? lines.join('\n') : undefined;
+  if (kind === 'reply') return fieldsOf(content).join('\n');
+  const words = kind === 'answer' ? content.text : content.position;
+  return typeof words === 'string' ? words : undefined;
 }

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { renderResult } from '../../client/render/result';
+import { renderTranscript } from '../../client/render/transcript';
 import { planStudy } from '../../experiments/plan';
 import { loadProtocols } from '../../loader/protocols';
 import { useServers } from '../server/serving';
@@ -101,6 +102,7 @@ test('a protocol from a file has the whole debate, ends on the code that it bega
   );
   expect(h.requests('reply', 'bear')[0]!.text).toMatch(/\[D1\.1\] Revenue grew[^]*"odds": a whole number or null/);
   expect(renderResult(record)).toMatch(/## The judges' scores[^]*Revenue grew 12% to \$4\.1M[^]*## Tally/);
+  expect(renderTranscript(record)).toContain('- **View:** bull\n- **Odds:** null');
   expect((await call(`/debates/${id}`)).json.rendering).toEqual(record.rendering);
   expect((await call(`/debates/${id}/memo.docx`)).status).toBe(200);
   expect(JSON.parse((await stores.archive.snapshot(record.outline!.source!))!.text)).toEqual(files);
