@@ -125,7 +125,11 @@ export function speech(record: DebateRecord, turn: Turn): Block[] {
   // The fields are a protocol's own, so their names mean nothing here, and a false one is an answer.
   if (kind === 'reply') {
     const fields = Object.entries(content).filter(([name]) => !evidence || name !== 'evidence');
-    return blocks(head, bullets(fields.map(([name, value]) => inline`${strong(`${capital(spaced(name))}:`)} ${valueText(value)}`)), evidence);
+    return blocks(
+      head,
+      bullets(fields.map(([name, value]) => inline`${strong(`${capital(spaced(name))}:`)} ${valueText(value)}`)),
+      evidence,
+    );
   }
   return blocks(
     head,

@@ -35,7 +35,8 @@ export function valueText(value: unknown): string {
   return `(${fieldsOf(value).join('; ')})`;
 }
 
-const fieldsOf = (value: object): string[] => Object.entries(value).map(([name, field]) => `${name.replaceAll('_', ' ')}: ${valueText(field)}`);
+const fieldsOf = (value: object): string[] =>
+  Object.entries(value).map(([name, field]) => `${name.replaceAll('_', ' ')}: ${valueText(field)}`);
 
 /** What a turn argues, for a person who reviews it. Undefined for a turn that argues nothing, such as a score. */
 export function argumentIn({ kind, content: { evidence, ...content } }: Turn): string | undefined {

@@ -72,6 +72,7 @@ test('a protocol from a file has the whole debate, ends on the code that it bega
     description: 'uses everything',
     depths: false,
   });
+  expect((await call('/v1/models')).json.data).toContainEqual(expect.objectContaining({ id: 'moot/whole' }));
   const brief = { ...BRIEF, sources: [SOURCE] };
   expect((await call('/estimates', { body: { brief, protocol: 'whole' } })).json.by_seat).toHaveProperty('bull');
   for (const protocol of ['./whole.ts', 'hole'])
