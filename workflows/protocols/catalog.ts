@@ -5,7 +5,7 @@ import { shortHash, stableHash } from '../../domain/text/hash';
 import { ANSWERING, answerReply } from '../../prompts/answering';
 import { BASELINE, sampleReply } from '../../prompts/baseline';
 import { EVALUATOR, evaluationReply } from '../../prompts/evaluation';
-import { GROUNDING, groundingReply } from '../../prompts/grounding';
+import { DISAGREEMENT, GROUNDING, groundingReply } from '../../prompts/grounding';
 import { LOOKING_UP } from '../../prompts/lookups';
 import { CROSS_CHECK, crossCheckReply, findingsReply, READING } from '../../prompts/reading';
 import { CITING, EVIDENCE_RULES } from '../../prompts/sources';
@@ -18,7 +18,7 @@ import { setupOf } from './setup';
 /** Everything that `prompts_dir` can replace. */
 export const WORDINGS: Wording[] = [
   ...new Set(PROTOCOLS.flatMap(({ wordings = [] }) => wordings)),
-  ...[EVIDENCE_RULES, CITING, READING, CROSS_CHECK, LOOKING_UP, GROUNDING, ROUTING, RECAP],
+  ...[EVIDENCE_RULES, CITING, READING, CROSS_CHECK, LOOKING_UP, GROUNDING, DISAGREEMENT, ROUTING, RECAP],
   ...[ANSWERING, BASELINE, SOLO, EVALUATOR],
 ];
 
