@@ -33,7 +33,7 @@ export const answerReply: ReplyType<{ numbered: boolean }, Reply> = {
         .enum(numbered ? ['documents', 'debate', 'neither'] : ['debate', 'neither'])
         .optional()
         .describe(
-          `where the answer is: ${numbered ? '"documents", ' : ''}"debate" (the panel\'s result and arguments), or "neither" if the material does not say`,
+          `where the answer is: ${numbered ? '"documents", ' : ''}"debate" (the panel's result and arguments), or "neither" if the material does not say`,
         ),
       ...(numbered && { evidence: list(citing, 0, MAX_EVIDENCE).optional().meta({ shortMax: 3 }) }),
       answer: words('your answer to the question, in one to five plain sentences, with the main point first'),
