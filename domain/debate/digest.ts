@@ -23,8 +23,8 @@ export interface Digest {
 const MAX_LINE = 1200;
 /** Each part's share of the room that the parts before it have left. */
 const SHARE = { earlier: 0.3, result: 0.5, claims: 0.5 };
-/** Bearing on the question counts from 0 to 1. */
-const RANK = { always: 2, main: 0.3, detail: 0 };
+/** Bearing on the question adds up to 1.25. Every seat's last word goes first, or "Why not X?" would show only X's backers. */
+const RANK = { always: 3, lastWord: 1.5, main: 0.3, detail: 0 };
 
 interface Entry<Item> {
   item: Item;
@@ -127,14 +127,18 @@ function wordsIn(value: unknown): string {
     .join('; ');
 }
 
-function speechLines({ seat, round, kind, key, content }: Turn, { settings, answer }: DebateRecord): Entry<string>[] {
+function speechLines(
+  { seat, round, kind, key, content }: Turn,
+  { settings, answer, turns }: DebateRecord,
+): Entry<string>[] {
   const { stance, position, text, evidence: _checkedApart, ...rest } = content;
   if (round === 0 || kind === 'memo' || (answer !== null && text === answer)) return [];
   const about = kind === 'score' ? `, scoring ${seatName(key.split('/')[3] ?? '', settings)}` : '';
   const who = `${seatName(seat, settings)}, round ${round}${stance ? `, for "${wordsIn(stance)}"` : about}`;
   const [opening, ...more] = wordsIn(position ?? text).split(/\n\s*\n/);
+  const last = turns.findLast((turn) => turn.seat === seat && (turn.content.position ?? turn.content.text));
   return [
-    ...(opening ? [line(`${who}: ${opening}`, RANK.main)] : []),
+    ...(opening ? [line(`${who}: ${opening}`, last?.key === key ? RANK.lastWord : RANK.detail)] : []),
     ...[...more, wordsIn(rest)].filter(Boolean).map((said) => line(`${who}: ${said}`)),
   ];
 }
