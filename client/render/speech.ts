@@ -23,6 +23,7 @@ import { capital, percent } from '../../domain/render/words';
 import { DIMENSIONS } from '../../domain/review/score';
 import { isObject } from '../../domain/text/json';
 import { oneLine } from '../../domain/text/printable';
+import type { CrossCheck } from '../../prompts/reading';
 
 /** Where a speaker took its stand, and what it said for it. */
 const STANDS = ['stance', 'recommendation', 'winner'];
@@ -61,6 +62,15 @@ function inWords(value: unknown): string {
   return `${capital(inWords(lead?.[1] ?? ''))}${details && ` (${details})`}`;
 }
 
+/** As the analyst put it. The record's own conflicts have the sources' words. */
+function conflict({ about, sides }: CrossCheck['conflicts'][number]): Content {
+  const lines = sides.map(({ claim, cites = [], source, quote }) => {
+    const basis = cites.join(', ') || [source, quote && `“${quote}”`].filter(Boolean).join(': ');
+    return [claim, basis && ` (${basis})`];
+  });
+  return [paragraph(inline`${strong('The documents disagree:')} ${about}`), bullets(lines)];
+}
+
 function point(name: string, value: unknown): Content {
   if (isEmpty(value)) return undefined;
   const label = LABELS[name] ?? capital(spaced(name));
@@ -70,11 +80,15 @@ function point(name: string, value: unknown): Content {
 }
 
 /** What a turn holds beside its stand, its speech and its evidence. */
-export function otherPoints({ settings }: DebateRecord, { content }: Turn): Block[] {
+export function otherPoints({ settings }: DebateRecord, { kind, content }: Turn): Block[] {
   const critiques = Object.entries(isObject(content.critiques) ? content.critiques : {});
   return blocks(
     bullets(critiques.map(([seat, said]) => inline`${strong(`To ${seatName(seat, settings)}:`)} ${inWords(said)}`)),
-    Object.entries(content).map(([name, value]) => !TOLD.includes(name) && point(name, value)),
+    Object.entries(content).map(([name, value]) =>
+      kind === 'cross_check' && name === 'conflicts'
+        ? (value as CrossCheck['conflicts']).map(conflict)
+        : !TOLD.includes(name) && point(name, value),
+    ),
   );
 }
 

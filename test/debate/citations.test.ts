@@ -93,7 +93,7 @@ test('the transcript has the cross-check, the lookups and every sentence that a 
   });
 
   const transcript = renderTranscript(record);
-  expect(transcript).toMatch(/### Analyst: cross check[^]*The mood \(sides: Growth paid no dividend/);
+  expect(transcript).toMatch(/### Analyst: cross check[^]*The mood\s+- Growth paid no dividend\. \(D1\.2, D1\.3\)/);
   expect(transcript).toContain('“Revenue grew 12% to $4.1M in 2025.” “The board did not approve a dividend.”');
   expect(transcript).toMatch(/## Lookups[^]*`SELECT sum\(units\) FROM sales`\n.*77/);
 });

@@ -187,9 +187,12 @@ test('a draft outlives the last review and a token, and another tab follows a de
   await see(second, 'I would wait.');
 });
 
-test('a review of the budget says what Approve will spend', async () => {
-  const { url, run } = await serve({ budget: { max_tokens: 4000, on_exceed: 'review' } });
-  const page = await open(`${url}/#/debates/${(await run()).id}`);
+test('a review of the budget says what Approve will spend, and what is spent counts in the metrics', async () => {
+  const { url, run, call } = await serve({ budget: { max_tokens: 4000, on_exceed: 'review' } });
+  const { id, usage } = await run({ brief: { ...BRIEF, client: 'thrifty' } });
+  expect(usage.calls).toBeGreaterThan(0);
+  expect((await call('/figures?client=thrifty')).json.totals.usage.input_tokens.total).toBe(usage.input_tokens);
+  const page = await open(`${url}/#/debates/${id}`);
   await page.getByLabel('Reviewer').fill('Ann');
   await click(page, 'Approve');
   expect(await page.getByRole('dialog').innerText()).toMatch(/spend up to 4,?000 tokens more/);

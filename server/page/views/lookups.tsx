@@ -22,7 +22,7 @@ function Rows({ lookup: { rows, result, tool } }: { lookup: Lookup }): VNode | n
   const cells = regular ? split.map((row) => row.map((cell) => cell?.[2])) : rows.map((row) => [row]);
   return (
     <Table
-      head={['Row', ...(regular ? head : ['Result'])]}
+      head={['Row', ...(regular ? head.map(label) : ['Result'])]}
       rows={cells.map((row, index) => [`${result}.${index + 1}`, ...row])}
     />
   );

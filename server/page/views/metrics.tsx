@@ -39,15 +39,15 @@ function periodNames(start: string, period: Period): Pick<Point, 'name' | 'short
 
 function Totals({ totals }: { totals: Figures }): VNode {
   const mean = ({ mean, n }: Mean, format: Format): string[] => [known(mean, format), `mean of ${count(n, 'debate')}`];
-  const rate = ({ rate, count, n }: Rate, of: string): string[] =>
-    rate === null ? ['–', `no ${of} yet`] : [percent(rate), `${count} of ${n} ${of}`];
+  const rate = ({ rate, count: some, n }: Rate, of: string): string[] =>
+    rate === null ? ['–', `no ${of} yet`] : [percent(rate), `${some} of ${count(n, of)}`];
   const { completed = 0, waiting_for_review: waiting = 0 } = totals.by_status;
   const tiles = {
     Debates: [plain(totals.debates), `${completed} completed, ${waiting} waiting`],
-    'Needed a person': rate(totals.reviews.needed, 'debates'),
-    'People overruled the judges': rate(totals.judges.overruled, 'reviewed debates'),
-    'Judges agreed': rate(totals.judges.agreement, 'arguments'),
-    'Failed citations': rate(totals.failed_citations, 'citations'),
+    'Needed a person': rate(totals.reviews.needed, 'debate'),
+    'People overruled the judges': rate(totals.judges.overruled, 'reviewed debate'),
+    'Judges agreed': rate(totals.judges.agreement, 'argument'),
+    'Failed citations': rate(totals.failed_citations, 'citation'),
     'Time to a result': mean(totals.latency_seconds, seconds),
     'Cost of a debate': mean(totals.usage.cost_usd, dollars),
     'Cost in all': [spent(totals), 'waiting debates included'],
