@@ -73,7 +73,7 @@ function sentenceLines({ id, source, location, quote }: Quote, place: Place | un
 export function sentencesBlock(
   citations: Checked[],
   most = Infinity,
-  shows = (_id: string): boolean => true,
+  shows: (id: string) => boolean = () => true,
 ): string | undefined {
   const cited = new Map(
     citations.flatMap(({ quotes = [], check }) =>

@@ -122,7 +122,10 @@ function clipped(text: string): string {
   return `${/^.{80,}[.!?](?=\s)/.exec(start)?.[0] ?? start} …`;
 }
 
-export function cautions({ brief, lookups }: DebateRecord, { stances, recommendation, constraints = [] }: Memo): Inline[] {
+export function cautions(
+  { brief, lookups }: DebateRecord,
+  { stances, recommendation, constraints = [] }: Memo,
+): Inline[] {
   const backers = stances.filter(({ last }) => last === recommendation).length;
   const [rival] = stances
     .map(({ last }) => last)
