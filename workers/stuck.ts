@@ -20,10 +20,15 @@ export async function endStuck(client: Client, archive: Archive): Promise<void> 
     const described = await handle.describe().catch(() => undefined);
     if (!head || (described?.raw.pendingWorkflowTask?.attempt ?? 0) < MAX_ATTEMPTS) continue;
     const { events } = await handle.fetchHistory();
-    const failed = events?.findLast(
-      (event) => event.workflowTaskFailedEventAttributes || event.workflowTaskCompletedEventAttributes,
+    const last = events?.findLast(
+      (event) =>
+        event.workflowTaskFailedEventAttributes ||
+        event.workflowTaskTimedOutEventAttributes ||
+        event.workflowTaskCompletedEventAttributes,
     );
-    if (!HOPELESS.test(failed?.workflowTaskFailedEventAttributes?.failure?.message ?? '')) continue;
+    // Node may abort when the SDK interrupts such code, and the task then times out with no word of why.
+    const why = last?.workflowTaskFailedEventAttributes?.failure?.message ?? '';
+    if (!last?.workflowTaskTimedOutEventAttributes && !HOPELESS.test(why)) continue;
 
     const file = (await archive.record(id))?.outline?.file;
     const error =
