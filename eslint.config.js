@@ -26,7 +26,13 @@ const layers = {
   ],
   client: [
     ...['domain', 'disk', 'prompts', 'providers', 'sources', 'archive', 'config', 'engine', 'loader'],
-    ...['activities/archive-events', 'activities/reply-format', 'workflows/definitions', PROTOCOLS],
+    ...[
+      'activities/archive-events',
+      'activities/reply-format',
+      'activities/templates',
+      'workflows/definitions',
+      PROTOCOLS,
+    ],
   ],
   server: ['domain', 'disk', 'archive/archive', 'client', PROTOCOLS],
   experiments: [
