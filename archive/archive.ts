@@ -19,6 +19,7 @@ import { loadSigner, type Signer } from './signing';
 import { putSnapshots, readSnapshot, readSnapshots } from './snapshots';
 import { Store } from './store/store';
 
+export type { Identify } from './client-identity';
 export type { ListFilter } from './search';
 export { ArchiveUnavailableError } from './store/faults';
 

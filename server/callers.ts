@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Archive } from '../archive/archive';
-import type { Identify } from '../archive/client-identity';
+import type { Archive, Identify } from '../archive/archive';
 import { readRecord } from '../client/debates/read';
 import { ForbiddenError } from '../client/debates/review';
 import type { Stores } from '../client/stores';
