@@ -104,10 +104,10 @@ test("filters, page and scroll are in the address and the history, and days are 
   expect(page.url()).toBe(`${url}/#/reviews`);
 
   await page.getByRole('link', { name: 'Metrics' }).click();
-  await page.getByLabel('Client').fill(client);
+  await page.getByRole('combobox', { name: 'Client' }).fill(client);
   await page.reload();
   await page.getByRole('img', { name: 'Debates. Week of 10 Feb 2025: 1; Week of 3 Mar 2025: 51' }).waitFor();
-  expect(await page.getByLabel('Client').inputValue()).toBe(client);
+  expect(await page.getByRole('combobox', { name: 'Client' }).inputValue()).toBe(client);
   await inspect(page, 'metrics-weeks');
 });
 
