@@ -54,7 +54,8 @@ test('every citation gets its verdict, and the memo has numbered receipts and pl
     ['unsupported'],
     ['not_allowed'],
   ]);
-  expect(verdictsOf(record, 'synthesizer')).toEqual(['verified']);
+  // The scripted prose has figures with no receipt, so there are two drafts, and each keeps its verdict.
+  expect([h.requests('memo').length, verdictsOf(record, 'synthesizer')]).toEqual([2, ['verified', 'verified']]);
   expect(record.citations.find(({ seat }) => seat === 'operator')!.note).toContain('40%');
   // Only found quotes reach the grounder, and the memo's repeat of one is not paid for twice.
   expect(h.requests('grounding')).toHaveLength(2);

@@ -55,7 +55,7 @@ export function retention(newPlace: () => Promise<Place>) {
     expect(await archive.head('gone')).toMatchObject({ purged: true });
     await expect(archive.append('gone', numbered([resumed()], 4))).rejects.toThrow('was purged');
     expect(await archive.custody.purges()).toMatchObject([{ id: 'gone', entries: 5, ...who }]);
-    expect(await archive.custody.leftHistories()).toEqual([{ id: 'gone', run_ids: ['run-of-gone'] }]);
+    expect(await archive.custody.leftHistories()).toEqual([{ id: 'gone', run_ids: ['run-of-gone'], asks: [] }]);
     await archive.custody.markHistoryDeleted('gone');
     expect(await archive.custody.leftHistories()).toEqual([]);
     expect(await archive.custody.verify({})).toMatchObject({ ok: true, debates: 1, purged: 1 });
