@@ -35,7 +35,7 @@ function statusLine({ id, status, error, reviews, memo, ruling }: DebateRecord, 
     case 'running':
       return [strong('Still running.'), draft];
     case 'waiting_for_review':
-      return inline`${strong('Provisional: waiting for review.')} ${last?.question}${last && approvedSoFar(last)}${how}`;
+      return inline`${strong('Provisional: waiting for review.')} ${last?.question}${last && [approvedSoFar(last)]}${how}`;
     case 'rejected': {
       const why = last?.resolution
         ? inline`by ${last.resolution.reviewer}. ${last.resolution.comment}`
