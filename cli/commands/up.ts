@@ -28,7 +28,7 @@ export async function up(options: { config?: string; json?: boolean }): Promise<
 
   const status = engineStatus(home);
   const example = exampleTrail();
-  const example_url = example && status.http_url ? `${status.http_url}/#/debates/${example.id}` : null;
-  const offer = example_url ? `\n\nA real debate to click through, which needs no model:\n${example_url}` : '';
-  printResult(options, { ...status, example_url }, () => renderStatus(status, home) + offer);
+  const exampleUrl = example && status.http_url ? `${status.http_url}/#/debates/${example.id}` : null;
+  const offer = exampleUrl ? `\n\nA real debate to click through, which needs no model:\n${exampleUrl}` : '';
+  printResult(options, status, () => renderStatus(status, home) + offer);
 }

@@ -13,9 +13,9 @@ const DEEDS: Record<string, string> = {
   calculate: 'calculated',
 };
 
-/** A query's rows read `region: North; units: 40`. They are a table if all split into the same columns. */
+/** A query's rows read `region: North | units: 40`. They are a table if all split into the same columns. */
 function Rows({ lookup: { rows, result, tool } }: { lookup: Lookup }): VNode | null {
-  const split = rows.map((row) => row.split(/; (?=[^;:]+: )/).map((cell) => /^(.+?): (.*)$/s.exec(cell)));
+  const split = rows.map((row) => row.split(/ \| (?=[^|:]+: )/).map((cell) => /^(.+?): (.*)$/s.exec(cell)));
   const heads = split.map((cells) => cells.map((cell) => cell?.[1] ?? ''));
   const [head = []] = heads;
   const regular = tool === 'query_tables' && !head.includes('') && heads.every((one) => one.join() === head.join());

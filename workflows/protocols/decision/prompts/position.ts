@@ -25,7 +25,7 @@ export const PANEL: Wording = {
 
 export const POSITION: Wording = {
   name: 'position',
-  text: 'Give your own opening position on the brief. You have not heard the other members.',
+  text: 'Give your own opening position on the brief. You have not heard the other members. Your stance is the option that best answers what you have found in your role. It need not be the first, or the one that the question suggests.',
 };
 
 export const positionReply: ReplyType<Style & Stances & { duty: Role['duty'] }, Position> = {
