@@ -7,10 +7,22 @@ const ES_MODULES = [
   ...['franc-min', 'trigram-utils', 'n-gram', 'collapse-white-space'],
 ];
 
+/** These kill processes, sit out timeouts or hold debates by the dozen. With them CI would take over 20 minutes. */
+const SLOW = [
+  'chaos/(early-query|full-disk|half-opened|outages|short-run)',
+  'cli/(cluster|interrupt)',
+  'debate/largest',
+  'engine/(lifecycle|lost)',
+  'experiments/command',
+  'gate/gate',
+  'speed/(hedging|stagger)',
+];
+
 module.exports = {
   testEnvironment: '<rootDir>/test/support/environment.js',
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
+  testPathIgnorePatterns: process.env.MOOT_ALL_TESTS ? [] : SLOW.map((name) => `/test/${name}\\.test\\.ts$`),
   transform: { '\\.ts$|/node_modules/.*\\.js$': ['@swc/jest', { jsc: { target: 'es2022' } }] },
   transformIgnorePatterns: [`/node_modules/(?!(${ES_MODULES.join('|')})/)`],
   // marked is published as an ES module only.

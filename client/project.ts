@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { withDotEnv } from '../config/dotenv';
 import { configFromObject, loadConfig } from '../config/load';
 import type { Config } from '../domain/config/config';
@@ -39,4 +40,9 @@ export async function loadProject(options: Omit<SessionOptions, 'onNotice'> = {}
       : await loadConfig({ path: given, cwd, env });
   const configured = typeof given === 'object' || config.path !== undefined;
   return { cwd, home: mootHome(env, cwd), env, config, configured };
+}
+
+/** With the variables of the .env beside the config. */
+export function envBesideConfig({ env, config }: Project): NodeJS.ProcessEnv {
+  return config.path ? withDotEnv(env, dirname(config.path)) : env;
 }

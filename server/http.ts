@@ -14,7 +14,7 @@ import type { App } from './app';
 import { answerErrors, HttpError } from './errors';
 import { FORM_LIMITS } from './form-limits';
 import { guard } from './guard';
-import { LiveProject } from './live-project';
+import { LiveProject } from '../client/live-project';
 import { describeApi } from './openapi';
 import { askRoutes } from './routes/asks';
 import { chatRoutes } from './routes/chat';

@@ -1,8 +1,6 @@
-import { dirname } from 'node:path';
 import type { Configuration } from 'openid-client';
 import { ForbiddenError } from '../client/debates/review';
-import type { Project, Say } from '../client/project';
-import { withDotEnv } from '../config/dotenv';
+import { envBesideConfig, type Project, type Say } from '../client/project';
 import type { OidcConfig } from '../domain/config/access';
 import { InputError, MootError } from '../domain/errors';
 import { rootMessage } from '../domain/failure';
@@ -24,11 +22,11 @@ export class OpenIdProvider {
 
   constructor(
     private readonly oidc: OidcConfig,
-    { env, config }: Project,
+    project: Project,
     private readonly say: Say,
   ) {
     const variable = oidc.client_secret_env;
-    this.secret = variable && (config.path ? withDotEnv(env, dirname(config.path)) : env)[variable]?.trim();
+    this.secret = variable && envBesideConfig(project)[variable]?.trim();
     if (variable && !this.secret) {
       throw new InputError(
         `server.oidc.client_secret_env: ${variable} is not set where the server runs. Put it in the .env beside the config.`,

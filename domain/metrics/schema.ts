@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LOW_DIVERSITY } from '../../workflows/protocols/decision/diversity';
+import { LOW_DIVERSITY } from '../debate/diversity';
 
 export const periodSchema = z.enum(['day', 'week', 'month']);
 export type Period = z.infer<typeof periodSchema>;

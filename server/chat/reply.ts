@@ -13,7 +13,7 @@ import { ConflictError, InputError, NotFoundError } from '../../domain/errors';
 import type { Usage } from '../../domain/models/usage';
 import { findDebate, requireClient, type Caller } from '../callers';
 import { HttpError } from '../errors';
-import type { LiveProject } from '../live-project';
+import type { LiveProject } from '../../client/live-project';
 import { briefOf, filesIn, fingerprints, latestOf, questionOf, textOf } from './conversation';
 import type { ChatRequest } from './schemas';
 

@@ -6,7 +6,7 @@ import { askedSchema, askSchema } from '../../domain/debate/ask';
 import type { App } from '../app';
 import { findDebate, idOfKey } from '../callers';
 import { refusals } from '../errors';
-import type { LiveProject } from '../live-project';
+import type { LiveProject } from '../../client/live-project';
 import { idempotencyKeySchema, idParamsSchema } from '../schemas';
 import { untilGone } from '../waiting';
 

@@ -8,7 +8,7 @@ import { replyTo, type Replied } from '../chat/reply';
 import { chatRequestSchema, completionSchema, MODEL_PREFIX, modelSchema, type Completion } from '../chat/schemas';
 import { ChunkStream } from '../chat/stream';
 import { chatRefusals, HttpError, refusalOf } from '../errors';
-import type { LiveProject } from '../live-project';
+import type { LiveProject } from '../../client/live-project';
 import { idempotencyKeySchema } from '../schemas';
 import { untilGone } from '../waiting';
 

@@ -15,7 +15,7 @@ import { capital } from '../../domain/render/words';
 import type { App } from '../app';
 import { clientsFor, findDebate, type Caller } from '../callers';
 import { refusals } from '../errors';
-import type { LiveProject } from '../live-project';
+import type { LiveProject } from '../../client/live-project';
 import {
   debatePageSchema,
   endOf,

@@ -6,7 +6,7 @@ import { startDebate } from '../../client/debates/start';
 import type { App } from '../app';
 import { findDebate, idOfKey, requireClient, type Caller } from '../callers';
 import { refusals } from '../errors';
-import type { LiveProject } from '../live-project';
+import type { LiveProject } from '../../client/live-project';
 import { estimateSchema, idempotencyKeySchema, startBodySchema, startedSchema, type StartBody } from '../schemas';
 import { readForm, type Upload } from '../uploads';
 

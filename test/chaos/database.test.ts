@@ -39,7 +39,14 @@ afterAll(async () => {
 function servicesWith(more: object = {}) {
   const config = configFromObject({ ...panelConfig(models), ...more }, { baseDir: project.cwd, env: {} });
   const shared = { corpora: new Corpora(archive), checks: new ModelChecks(clients) };
-  return { archive, models: clients, profiles: singleProfile(config), searchable: false, ...shared } as Services;
+  return {
+    archive,
+    home: project.cwd,
+    models: clients,
+    profiles: singleProfile(config),
+    searchable: false,
+    ...shared,
+  } as Services;
 }
 
 function opening(id: string) {

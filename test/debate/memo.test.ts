@@ -72,7 +72,11 @@ test('an open question gets options, a role may raise its own, and a quick debat
   expect(memo).toContain('| Build our own (raised in the debate) |');
 
   const fork = await moot.watch((await moot.fork(record.id, {})).id);
-  expect([fork.options, fork.settings.depth, h.requests('framing').length]).toEqual([record.options, 'quick', 1]);
+  expect([fork.options, fork.settings.depth, h.requests('framing').length]).toEqual([
+    [...record.options, 'Build our own'],
+    'quick',
+    1,
+  ]);
   expect(await moot.verify()).toMatchObject({ ok: true });
 });
 

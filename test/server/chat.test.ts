@@ -124,7 +124,7 @@ test("tokens and scopes apply, and errors have OpenAI's shape", async () => {
   });
 });
 
-// .ci/run installs the client, and sets the variable.
+// `.ci/run --all` installs the client, and sets the variable.
 const PYTHON = process.env.MOOT_EXAMPLE_PYTHON;
 (PYTHON ? test : test.skip)("OpenAI's Python client streams a debate and asks about it", async () => {
   const { url, stores } = await serve({}, { MOOT_API_TOKEN: 'token' });

@@ -7,7 +7,7 @@ const h = useHarness();
 const serve = useServers(h);
 const { MOOT_EXAMPLE_PYTHON, MOOT_EXAMPLE_GO } = process.env;
 
-// .ci/run installs Python's SDK and builds the Go program, and sets those two variables.
+// `.ci/run --all` installs Python's SDK and builds the Go program, and sets those two variables.
 const EXAMPLES = {
   curl: ['sh', 'moot-api.sh'],
   signal: ['sh', 'temporal-http.sh'],

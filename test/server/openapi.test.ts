@@ -6,7 +6,7 @@ const h = useHarness();
 const serve = useServers(h);
 const { MOOT_SCHEMATHESIS } = process.env;
 
-// .ci/run installs Schemathesis, and sets the variable.
+// `.ci/run --all` installs Schemathesis, and sets the variable.
 (MOOT_SCHEMATHESIS ? test : test.skip)(
   'Schemathesis finds no fault in the API that the OpenAPI document describes',
   async () => {

@@ -26,7 +26,7 @@ test('a stalled call is raced and cancelled, and what it may have cost is on rec
   expect(record.routing).toMatchObject([{ seat: 'synthesizer', cause: 'hedge', model: 'b/spare' }]);
   expect(record.usage).toMatchObject({ calls: 22, uncounted_calls: 1 });
   expect(record.warnings).toContainEqual(
-    expect.stringContaining(`1 extra call, for up to ${loser.ceiling.input + 1500} tokens ($0.01`),
+    expect.stringContaining(`1 extra call, for up to ${loser.ceiling.input + 3000} tokens ($0.03`),
   );
 });
 

@@ -1,3 +1,4 @@
+import { OUTSIDE_ROUNDS } from '../../domain/debate/rounds';
 import type { PreparedAsk } from '../../activities/prepare-ask';
 import type { Ask } from '../../domain/debate/ask';
 import { constraintsOf } from '../../domain/debate/brief';
@@ -8,7 +9,6 @@ import { withoutIds } from '../../domain/evidence/inline-ids';
 import { withoutRemoved } from '../../domain/evidence/removal';
 import { ANSWERER } from '../../domain/models/seats';
 import { answerQuestion, type Reply } from '../../prompts/answering';
-import { OUTSIDE_ROUNDS } from './citations';
 import type { Debate } from './debate';
 import { Unaffordable } from './endings';
 

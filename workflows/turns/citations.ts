@@ -1,3 +1,4 @@
+import { OUTSIDE_ROUNDS } from '../../domain/debate/rounds';
 import type { Turn } from '../../domain/debate/record';
 import {
   awaitsGrounder,
@@ -20,9 +21,6 @@ import type { Debate } from './debate';
 import { together } from './endings';
 
 type Cited = Pick<Turn<{ evidence: Claim[] }>, 'key' | 'seat' | 'content'> & { optional?: Optional };
-
-/** The round of work that belongs to no round. */
-export const OUTSIDE_ROUNDS = 0;
 
 /** A seat takes back the claim of its own that is at least this like its words. */
 const SAME_CLAIM = 0.75;

@@ -1,9 +1,9 @@
+import { OUTSIDE_ROUNDS } from '../../domain/debate/rounds';
 import type { Conflict, Gap } from '../../domain/evidence/case-file';
 import { hasFailed, idsOf, type Checked } from '../../domain/evidence/citation';
 import { withoutIds } from '../../domain/evidence/inline-ids';
 import { checkDisagreement } from '../../prompts/grounding';
 import { checkDocuments } from '../../prompts/reading';
-import { OUTSIDE_ROUNDS } from './citations';
 import type { Debate } from './debate';
 import { ifAnswered, together } from './endings';
 

@@ -1,3 +1,4 @@
+import { OUTSIDE_ROUNDS } from '../../domain/debate/rounds';
 import { condition } from '@temporalio/workflow';
 import type { z } from 'zod';
 import type { Prepared } from '../../activities/prepare';
@@ -23,7 +24,7 @@ import { Lookups } from './lookups';
 import { Asker, keyOf, type AskOptions } from './ask';
 import { Budget } from './budget';
 import { ModelCalls } from './call';
-import { Citations, OUTSIDE_ROUNDS } from './citations';
+import { Citations } from './citations';
 import { Concluded, ModelsFailed, SeatUnfilled, together, Unaffordable } from './endings';
 import type { Journal } from '../runtime/journal';
 import type { Question, Reviews } from '../runtime/reviews';

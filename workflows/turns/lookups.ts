@@ -1,3 +1,4 @@
+import { OUTSIDE_ROUNDS } from '../../domain/debate/rounds';
 import type { Embedder } from '../../activities/embed';
 import type { LookupResult } from '../../activities/look-up';
 import type { Listing } from '../../activities/tools';
@@ -16,7 +17,6 @@ import { activities } from '../runtime/activities';
 import type { Asker } from './ask';
 import type { Budget } from './budget';
 import type { ModelCalls } from './call';
-import { OUTSIDE_ROUNDS } from './citations';
 import type { Debate } from './debate';
 import { ifAnswered } from './endings';
 

@@ -1,7 +1,7 @@
+import { OUTSIDE_ROUNDS } from '../../domain/debate/rounds';
 import { halve, type Ranges } from '../../domain/evidence/ranges';
 import type { Excerpt } from '../../domain/models/prompt';
 import { readPart, type StoredReply } from '../../prompts/reading';
-import { OUTSIDE_ROUNDS } from './citations';
 import type { Debate } from './debate';
 import { Concluded, SeatUnfilled, together, Unaffordable } from './endings';
 

@@ -1,9 +1,8 @@
+import { LOW_DIVERSITY } from '../../../domain/debate/diversity';
 import { stancesOf } from '../../../domain/debate/brief';
 import type { Debate } from '../../turns/debate';
 import { mean } from '../../../domain/review/score';
 import { similarity } from '../../../domain/text/similarity';
-
-export const LOW_DIVERSITY = 0.6;
 
 /** Wording alone cannot lift a panel over the threshold: a unanimous one always counts as low. */
 const CONTENT_WEIGHT = 0.59;

@@ -1,4 +1,4 @@
-import { OUTSIDE_ROUNDS } from '../../turns/citations';
+import { OUTSIDE_ROUNDS } from '../../../domain/debate/rounds';
 import type { Debate } from '../../turns/debate';
 import { ifAnswered } from '../../turns/endings';
 import { frameQuestion } from './prompts/frame';

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import type { Project } from '../client/project';
+import type { Project } from './project';
 import { withDotEnv } from '../config/dotenv';
 import { loadConfig } from '../config/load';
 
