@@ -21,7 +21,7 @@ const refusing = (status: number, error: object, headers = {}) => ({
 });
 
 test('refusals that pass use up no attempts, and nobody is absent', async () => {
-  const script = behind(mistral(100));
+  const script = behind(mistral(1500));
   const { record } = await h.run({
     script,
     protocol: 'council',
