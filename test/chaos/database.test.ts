@@ -4,7 +4,7 @@ import type { CallRequest } from '../../activities/call-model';
 import { Corpora } from '../../activities/corpora';
 import type { Services } from '../../activities/dependencies';
 import { ModelChecks } from '../../activities/model-checks';
-import { withPassages } from '../../activities/passages';
+import { withSources } from '../../activities/passages';
 import { prepare } from '../../activities/prepare';
 import { openArchive, type Archive } from '../../archive/archive';
 import { configFromObject } from '../../config/load';
@@ -75,7 +75,7 @@ test('a call waits for the database that holds its sources, and fails no run', a
   const provider = (await services.profiles.get()).config.providers.a!;
 
   await postgres.halt();
-  const filled = withPassages(services, provider, request, new AbortController().signal);
+  const filled = withSources(services, provider, request, new AbortController().signal);
   await sleep(300);
   await postgres.resume();
   expect((await filled).messages[0]!.content).toContain(SOURCE.text);

@@ -21,14 +21,11 @@ const distinct = (options: string[]): string[] => [
 const framing = z
   .object({
     open: z.boolean().describe('false if yes or no would answer the question'),
-    options: z
-      .array(z.string().trim())
-      .overwrite(distinct)
-      .meta({
-        maxItems: MAX_OPTIONS,
-        shortMax: 4,
-        description: 'a list of the options, which is empty if the question is not open',
-      }),
+    options: z.array(z.string().trim()).overwrite(distinct).meta({
+      maxItems: MAX_OPTIONS,
+      shortMax: 4,
+      description: 'a list of the options, which is empty if the question is not open',
+    }),
     no_decision: z.boolean().optional().describe('true only if nothing is to be decided'),
   })
   .refine(
