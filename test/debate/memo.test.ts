@@ -46,6 +46,14 @@ test('a seat is told why a claim failed and withdraws it, and the synthesizer me
   expect(memo).not.toMatch(/2 billion|\$9M/);
 });
 
+test('a question that is no decision still runs, and points to council and ask', async () => {
+  const script: Script = (request) =>
+    kindOf(request) === 'framing' ? { json: { open: true, options: [], no_decision: true } } : undefined;
+  const { record } = await h.run({ brief: { question: 'What is a covenant?' }, depth: 'quick', script });
+  expect([record.status, record.options]).toEqual(['completed', []]);
+  expect(record.warnings).toContainEqual(expect.stringMatching(/no decision.*council.*moot ask/));
+});
+
 test('an open question gets options, a role may raise its own, and a quick debate makes eight calls', async () => {
   const script: Script = (request) => {
     if (kindOf(request) === 'framing') return { json: { open: true, options: ['Alpha', 'Beta'] } };

@@ -21,6 +21,6 @@ export async function frame(debate: Debate): Promise<void> {
   if (open && options.length > 1) debate.note({ type: 'framed', options });
   if (no_decision)
     debate.warn(
-      'This question does not ask for a decision. `-p council` suits it better, or `moot ask` if it is about an earlier debate or its documents.',
+      'The framer found no decision in this question. If there is none, the council protocol suits it better, or moot ask if it is about an earlier debate.',
     );
 }
