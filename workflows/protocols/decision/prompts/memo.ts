@@ -87,6 +87,7 @@ export const memoReply: ReplyType<Params, Synthesis> = {
       timeline: words('the date by which'),
     });
     const question = z.object({ question: words('what to ask for before signing'), why: words('why it matters') });
+    const met = metSchema.describe('"yes" if the recommendation keeps within it, "no" if it breaks it, or "unknown"');
     // The comparison comes before the recommendation, so that the one is drawn from the other.
     return z.object({
       evidence: evidenceList(style, 0, 6),
@@ -98,7 +99,7 @@ export const memoReply: ReplyType<Params, Synthesis> = {
       criteria: list(words('a condition that must be met before going ahead'), 1, 5).meta({ shortMax: 2 }),
       risks: list(risk, 1, 6).meta({ shortMax: 3 }),
       constraints: oneForEach(compare.constraints, (constraint) =>
-        z.object({ constraint, why: words('how the recommendation stands against it'), met: metSchema }),
+        z.object({ constraint, why: words('how the recommendation stands against it'), met }),
       ),
       open_questions: list(question, 0, 5).meta({ shortMax: 2 }).optional(),
       next_steps: list(step, 1, 6).meta({ shortMax: 2 }),
