@@ -5,6 +5,8 @@ const globals = require('globals');
 const typescript = require('typescript-eslint');
 
 const PROTOCOLS = 'workflows/protocols';
+/** A built-in protocol has what one in a user's file has: `moot/protocol`, and pure code. */
+const ANY_PROTOCOL = [`${PROTOCOLS}/public`, 'domain', 'prompts'];
 
 /** Each folder, and the folders that it may import. `cli`, `test` and `bench` may import any. */
 const layers = {
@@ -19,6 +21,10 @@ const layers = {
   engine: ['domain', 'disk', 'config'],
   'engine/daemon': ['domain', 'disk', 'config', 'engine', 'archive', 'workers', 'client', 'server'],
   workflows: ['domain', 'prompts'],
+  [`${PROTOCOLS}/decision`]: ANY_PROTOCOL,
+  [`${PROTOCOLS}/council`]: ANY_PROTOCOL,
+  [`${PROTOCOLS}/adversarial`]: ANY_PROTOCOL,
+  [`${PROTOCOLS}/duel`]: [...ANY_PROTOCOL, `${PROTOCOLS}/adversarial`],
   activities: ['loader', 'domain', 'disk', 'prompts', 'providers', 'archive', 'sources', PROTOCOLS],
   workers: [
     ...['domain', 'disk', 'prompts', 'providers', 'archive', 'sources', 'config'],

@@ -66,7 +66,8 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
   });
   await archive.append(request.id, [again ? opening : { ...opening, models }]);
 
-  const isLarge = bytesOf(record) > MAX_RECORD_BYTES;
+  const bundle = (found?.built ?? (await builtAgain(worker, record)))?.bundle;
+  const isLarge = bytesOf([record, bundle]) > MAX_RECORD_BYTES;
   const trusted = Object.keys(providers).filter((name) => providers[name]?.trusted);
   const webhooks = record.trial ? [] : config.webhooks.map(({ name, events }) => ({ name, events }));
   return {
@@ -77,7 +78,7 @@ export async function prepare(services: Services, request: PrepareRequest): Prom
       ...withheldTools(record, config),
       ...(warning ? [warning] : []),
     ],
-    bundle: (found?.built ?? (await builtAgain(worker, record)))?.bundle,
+    bundle,
     webhooks,
     record: { ...(isLarge ? withoutLists(record) : record), ...(!again && { models }) },
     leftOut: isLarge ? LONG_LISTS.map((list) => [list, record[list].length]) : undefined,

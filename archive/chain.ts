@@ -47,6 +47,11 @@ export function snapshotsOf(event: TrailEvent): string[] {
   if (event.type === 'ask') return event.events.flatMap(snapshotsOf);
   if (event.type === 'case_file') return event.snapshots;
   if (event.type === 'call') return [event.stored ?? [], event.texts ?? []].flat();
+  return exportedWith(event);
+}
+
+/** The hashes of the snapshots that an exported trail holds for the event: its sources, and a protocol's own code. */
+export function exportedWith(event: TrailEvent): string[] {
   const code = event.type === 'started' || event.type === 'resumed' ? event.outline?.source : undefined;
   return [...sourcesOf(event).map(({ hash }) => hash), ...(code ? [code] : [])];
 }

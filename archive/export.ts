@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { isOpen } from '../domain/debate/record';
-import { entryLabel, sourcesOf, type Entry } from './chain';
+import { entryLabel, exportedWith, type Entry } from './chain';
 import { requireDebate } from './debate-row';
 import { entryRows } from './reading';
 import type { Reader } from './scope';
@@ -57,10 +57,10 @@ export async function exportDebate(
   const written = new Set<string>();
   for await (const { n, body, hash } of entryRows(reader, id)) {
     const json = reader.vault.reveal(body, entryLabel(id, n));
-    for (const ref of sourcesOf((JSON.parse(json) as Entry).event)) {
-      const snapshot = written.has(ref.hash) ? undefined : await readSnapshot(reader, ref.hash);
+    for (const wanted of exportedWith((JSON.parse(json) as Entry).event)) {
+      const snapshot = written.has(wanted) ? undefined : await readSnapshot(reader, wanted);
       if (!snapshot) continue;
-      written.add(ref.hash);
+      written.add(wanted);
       await writeLine(JSON.stringify({ snapshot }));
     }
     await writeLine(`${json.slice(0, -1)},"hash":"${hash}"}`);

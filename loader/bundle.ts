@@ -10,7 +10,7 @@ import { hashOfFile, sha256, type Built, type Compiled } from './compiled';
 import { instrument } from './instrument';
 
 /** The code goes into each debate's history, in one payload with its record. */
-const MAX_BYTES = 400_000;
+const MAX_BYTES = 800_000;
 
 /** moot hands these to the code itself, so a protocol's folder needs no node_modules. */
 const PROVIDED: Record<string, string> = { 'moot/protocol': 'moot/protocol', zod: 'zod', 'zod/v4': 'zod' };

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isObject } from '../domain/text/json';
 import { describeProblems } from '../domain/text/problems';
 import { askedOf, describeShape, type Schema } from './shape';
-import { formText, messagesOf, type Task, type TaskSpec } from './task';
+import { formText, messagesOf, type ReplyType, type Task, type TaskSpec } from './task';
 
 export function isSchema(value: unknown): value is z.ZodType {
   return value instanceof z.ZodType;
@@ -25,14 +25,28 @@ export function replyTask<Reply extends object>(
     kind,
     reply: { name: kind, params: null, schema: json },
     compose: (say) => messagesOf(spec.compose(say), form),
-    check(content) {
+    read(content) {
       try {
         const { error } = schema.safeParse(content);
-        return error && describeProblems(error);
+        return error ? { problems: describeProblems(error) } : { content };
       } catch {
         // The schema is at fault and not the model. Whoever parses the turn meets the error again.
-        return undefined;
+        return { content };
       }
+    },
+  };
+}
+
+/** The same task for a worker that does not know its type of reply. The model is asked the same. */
+export function sendingSchema<Reply>(task: Task<Reply>, type: ReplyType<unknown, unknown>): Task<Reply> {
+  const schema = type.schema(task.reply?.params);
+  const { $schema, ...json } = z.toJSONSchema(schema);
+  return {
+    ...task,
+    reply: { name: type.name, params: null, schema: json },
+    read(content) {
+      const { data, error } = schema.safeParse(content);
+      return error ? { problems: describeProblems(error) } : { content: data as Record<string, unknown> };
     },
   };
 }

@@ -48,8 +48,9 @@ export interface Task<Reply> {
   /** Absent for free text. */
   reply?: ReplySpec;
   compose(say: Say): PromptMessage[];
-  /** What is wrong with a reply that the worker could not check. */
-  check?(content: unknown): string | undefined;
+  replyType?: ReplyType<unknown, unknown>;
+  /** Checks a reply that the worker could not. */
+  read?(content: Record<string, unknown>): { content: Record<string, unknown> } | { problems: string };
   /** Never set: it only carries the reply's type. */
   answer?: Reply;
 }
@@ -81,6 +82,7 @@ export function structuredTask<Params, Reply>(
     ...spec,
     kind: type.name,
     reply: { name: type.name, params },
+    replyType: type,
     compose: (say) => messagesOf(spec.compose(say), formOf(type, params)),
   };
 }

@@ -23,10 +23,10 @@ const POLLED_WITHIN_MS = 70_000;
 const GRPC_AWAY = { cancelled: 1, unavailable: 14 };
 
 export class NoWorkerError extends MootError {
-  constructor() {
-    super(
-      `No worker is answering on the task queue "${TASK_QUEUE}". Start one with \`moot worker\`; open debates wait for it.`,
-    );
+  constructor(
+    message = `No worker is answering on the task queue "${TASK_QUEUE}". Start one with \`moot worker\`; open debates wait for it.`,
+  ) {
+    super(message);
   }
 }
 
@@ -100,6 +100,8 @@ export async function askWorker<Result>(
     // At the deadline the server cancels the request, and that may arrive before the client's own timer fires.
     const outOfTime = isGrpcDeadlineError(error) || (isGrpcCancelledError(error) && Date.now() >= deadline);
     if (outOfTime || /no poller|deadline exceeded/i.test(rootMessage(error))) throw new NoWorkerError();
+    if (/Workflow Task in failed state/.test(rootMessage(error)))
+      throw new NoWorkerError(`The worker cannot run the code of ${id}, and keeps trying. Its log says why.`);
     throw explainOutage(error);
   }
 }

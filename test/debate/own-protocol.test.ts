@@ -110,6 +110,10 @@ test('a protocol from a file has the whole debate, ends on the code that it bega
 
   const moot = await h.connect(config);
   expect(await moot.verify()).toMatchObject({ ok: true });
+  const trail = join(h.home, 'trail.jsonl');
+  await moot.exportTrail(id, trail);
+  expect(readFileSync(trail, 'utf8')).toContain('uses everything');
+  expect(await moot.verify(trail)).toMatchObject({ ok: true });
   await expect(moot.fork(id, {})).rejects.toThrow('whole.ts: there is no such file');
 });
 
@@ -208,6 +212,19 @@ test('a mistake in `run` fails the debate with its file and line, and nothing th
   expect((await moot.watch(id)).status).toBe('cancelled');
   const poor = await h.run({ ...start(-1), config: { ...config, budget: { max_tokens: 10 } } });
   expect(poor.record.error).toMatch(/^Over budget/);
+});
+
+test('a debate whose code fails every workflow task, unseen by the supervisor, is ended and names the file', async () => {
+  const run =
+    "async run(debate) { globalThis.Promise.reject(new Error()); return { answer: await debate.say('one', 'Well?') }; },";
+  const moot = await h.connect(use({ 'sly.js': define('sly', `seats: ['one'], ${run}`) }));
+  const { id } = await moot.start({ protocol: 'sly', brief: BRIEF });
+
+  expect(await moot.watch(id)).toMatchObject({
+    status: 'failed',
+    error: expect.stringMatching(/^sly\.js: its code hangs, or throws where nothing can catch it/),
+  });
+  expect((await h.client.workflow.getHandle(id).describe()).status.name).toBe('TERMINATED');
 });
 
 test('a file that cannot be loaded is named with its line, and stops no other protocol', async () => {

@@ -24,6 +24,12 @@ const LOOKS = [
 ] as const;
 
 export const click = (page: Page, name: string | RegExp) => page.getByRole('button', { name }).click();
+export const score = (page: Page, name: string, points: string) =>
+  page.getByRole('group', { name }).getByRole('button', { name: points });
+export async function decide(page: Page, decision: string, confirmation: string) {
+  await page.getByRole('group', { name: 'Decide' }).getByRole('button', { name: decision }).click();
+  await page.getByRole('dialog').getByRole('button', { name: confirmation }).click();
+}
 export async function see(page: Page, text: string | RegExp) {
   await page
     .getByText(text)

@@ -1,22 +1,15 @@
 import { mkdirSync, writeFileSync, truncateSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Page } from 'playwright-core';
 import { debate } from '../archive/debates';
 import { BRIEF, kindOf, until, useHarness } from '../support/harness';
 import { panelReply, SOURCE } from '../support/panel';
-import { CHROMIUM, click, inspect, see, useBrowser } from './browser';
+import { CHROMIUM, click, decide, inspect, score, see, useBrowser } from './browser';
 import { disputing, NAMED, TOKENS, useServers } from './serving';
 
 const h = useHarness();
 const serve = useServers(h);
 const open = useBrowser();
 const test = CHROMIUM ? it : it.skip;
-const score = (page: Page, name: string, points: string) =>
-  page.getByRole('group', { name }).getByRole('button', { name: points });
-const decide = async (page: Page, decision: string, confirmation: string) => {
-  await page.getByRole('group', { name: 'Decide' }).getByRole('button', { name: decision }).click();
-  await page.getByRole('dialog').getByRole('button', { name: confirmation }).click();
-};
 
 test('a new debate keeps its words and files through a reload, and names each file that is wrong', async () => {
   const { url, stores, settled } = await serve();

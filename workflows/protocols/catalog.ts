@@ -10,9 +10,10 @@ import { LOOKING_UP } from '../../prompts/lookups';
 import { CROSS_CHECK, crossCheckReply, findingsReply, READING } from '../../prompts/reading';
 import { CITING, EVIDENCE_RULES } from '../../prompts/sources';
 import { RECAP } from '../../prompts/recap';
+import { sendingSchema } from '../../prompts/reply-task';
 import { ROUTING, routingReply } from '../../prompts/routing';
 import { SOLO } from '../../prompts/solo';
-import type { ReplySpec, ReplyType, Wording } from '../../prompts/task';
+import type { ReplySpec, ReplyType, Task, Wording } from '../../prompts/task';
 import { setupOf } from './setup';
 
 /** Everything that `prompts_dir` can replace. */
@@ -32,6 +33,12 @@ export function schemaOf({ name, params }: ReplySpec): z.ZodType {
   const type = REPLY_TYPES.find((candidate) => candidate.name === name);
   if (!type) throw new Error(`This worker knows no reply called "${name}": it is older than the debate's workflow.`);
   return type.schema(params);
+}
+
+/** Workers know only the replies above by name, so any other takes its schema along. */
+export function forAnyWorker<Reply>(task: Task<Reply>): Task<Reply> {
+  const { replyType } = task;
+  return replyType && !REPLY_TYPES.includes(replyType) ? sendingSchema(task, replyType) : task;
 }
 
 /** A hash of each thing that the release gate guards, by name. It is the same whichever protocol runs. */

@@ -47,11 +47,11 @@ export interface ProtocolDefinition<Own = unknown> {
   settings?: z.ZodType<Own>;
   /** Completes the settings before a debate starts. It may throw an InputError. */
   resolveSettings?(settings: Settings): Settings;
-  /** The part of a built-in's section that the release gate guards. Default: all of it. */
+  /** The part of its section that the release gate guards, once it is built in. Default: all of it. */
   guardedSettings?(settings: Settings): Record<string, unknown>;
   /** The instructions that `prompts_dir` can replace. */
   wordings?: Wording[];
-  /** The schemas that a built-in's turns name in place of sending them, which keeps history small. */
+  /** The types of its structured tasks. Once it is built in, workers know them, and their schemas stay out of history. */
   replies?: ReplyType<unknown, unknown>[];
 
   /** The calls that it usually makes. Default: one speech from each seat. */

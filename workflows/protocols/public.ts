@@ -1,6 +1,10 @@
 // `moot/protocol`: what a protocol's file may import beside zod. Other programs depend on these names.
-export { defineProtocol, type ProtocolDefinition, type Result, type Step } from './definition';
+// The built-in protocols reach the engine through this file alone.
+export { defineProtocol, type Amendment, type ProtocolDefinition, type Result, type Step } from './definition';
+export type { Question } from '../runtime/reviews';
 export type { Debate } from '../turns/debate';
+export { ifAnswered, together } from '../turns/endings';
+export { amendsAfter, claimsQuestion, decisionsAfter } from '../turns/review-questions';
 export type { Cited, Evidence, PersonOptions, Scored, TurnOptions } from '../turns/speakers';
 
 export type { Settings } from '../../domain/config/settings';
@@ -13,7 +17,7 @@ export type { Resolution } from '../../domain/review/review';
 export { block, briefBlock, linesOf } from '../../prompts/blocks';
 export { replyTask } from '../../prompts/reply-task';
 export { dossier, passages } from '../../prompts/sources';
-export { textTask, type Task, type Wording } from '../../prompts/task';
+export { structuredTask, textTask, type ReplyType, type Task, type Wording } from '../../prompts/task';
 
 export {
   blocks,

@@ -51,8 +51,8 @@ export class Asker {
   ask<Reply>(seat: string, round: number, task: Task<Reply>, options: AskOptions = {}): Promise<Turn<Reply>> {
     const turn = keyOf(seat, round, task);
     const finished = this.finished(turn);
-    const { kind, closing = false, check } = task;
-    const slot = { turn, seat, round, kind, closing, check, optional: options.optional };
+    const { kind, closing = false, read } = task;
+    const slot = { turn, seat, round, kind, closing, read, optional: options.optional };
     const pending = this.asked.get(turn) ?? (finished ? Promise.resolve(finished) : this.takeTurn(slot, task, options));
     this.asked.set(turn, pending);
     return pending as Promise<Turn<Reply>>;

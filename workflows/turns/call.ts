@@ -24,7 +24,7 @@ export interface Slot {
   kind: string;
   closing: boolean;
   optional?: Optional;
-  check?: Task<unknown>['check'];
+  read?: Task<unknown>['read'];
 }
 
 export type Request = Omit<CallRequest, 'debate' | 'budgeted'>;
@@ -186,10 +186,12 @@ export class ModelCalls {
       const cuts = cutsOf(messages);
       if (cuts.length > 0) messages = await this.texts.byReference(messages, cuts);
       const { content, ...log } = await modelActivity(id, summary)({ debate, ...request, messages, budgeted });
-      const problems = slot.check?.(content);
-      const filed = problems ? asUnreadable(log, problems) : log;
+      const reply = slot.read?.(content) ?? { content };
+      const filed = 'problems' in reply ? asUnreadable(log, reply.problems) : log;
       file(filed);
-      return problems ? failureOf(filed, problems) : { outcome: 'answered', model, call: id, content };
+      return 'problems' in reply
+        ? failureOf(filed, reply.problems)
+        : { outcome: 'answered', model, call: id, ...reply };
     } catch (error) {
       const log = logOf(error);
       file(log);

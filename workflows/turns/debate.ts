@@ -12,6 +12,7 @@ import type { DebateRecord, Turn } from '../../domain/debate/record';
 import { correctionsOf } from '../../domain/review/correction';
 import type { Resolution } from '../../domain/review/review';
 import { rulesOf } from '../protocols';
+import { forAnyWorker } from '../protocols/catalog';
 import { fixedWorkOf } from '../protocols/seats';
 import type { Settings } from '../../domain/config/settings';
 import type { Briefing } from '../../prompts/briefing';
@@ -160,7 +161,7 @@ export class Debate {
     }
     const looksUp = this.lookups.areOffered(seat, task) && !this.asker.finished(keyOf(seat, round, task));
     const informed = looksUp ? withLookups(task, await this.lookups.before(seat, round, task)) : task;
-    return this.asker.ask(seat, round, informed, options);
+    return this.asker.ask(seat, round, forAnyWorker(informed), options);
   }
 
   /** A seat that no model can fill is recorded as absent, and the debate goes on. */

@@ -5,7 +5,7 @@ import { similarity } from '../../../domain/text/similarity';
 import { roundText } from '../../../prompts/evidence';
 import { weigh, type Assessment, type Heard } from './prompts/ruling';
 import { oppose, propose, type Case, type Floor } from './prompts/sides';
-import type { Debate } from '../../turns/debate';
+import type { Debate } from '../public';
 
 /** What the two sides said in one round. */
 export type Exchange = [proposal: Turn<Case>, objection: Turn<Case>];

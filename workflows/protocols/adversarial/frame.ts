@@ -2,9 +2,8 @@ import { toMillis } from '../../../domain/config/duration';
 import type { Brief } from '../../../domain/debate/brief';
 import type { Resolution } from '../../../domain/review/review';
 import { rulingStakes } from '../../../domain/review/stakes';
-import type { Debate } from '../../turns/debate';
+import { decisionsAfter, type Debate } from '../public';
 import type { Round } from './exchange';
-import { decisionsAfter } from '../../turns/review-questions';
 
 const BEYOND_MODELS = {
   novel_domain: 'The judge finds that this needs expertise that the models lack.',

@@ -1,5 +1,4 @@
-import type { Debate } from '../../turns/debate';
-import { defineProtocol, type Result } from '../definition';
+import { defineProtocol, type Debate, type Result } from '../public';
 import { holdRound, isCircular, raiseFlag, warnOfSharedModels, type Round } from './exchange';
 import { Frame, maxRoundsOf } from './frame';
 import { ASSESSMENT, assessmentReply, JUDGE, RULING, rulingReply } from './prompts/ruling';

@@ -1,10 +1,7 @@
 import type { Ruling } from '../../../domain/debate/memo';
 import type { Resolution } from '../../../domain/review/review';
 import { rulingStakes } from '../../../domain/review/stakes';
-import type { Question } from '../../runtime/reviews';
-import type { Debate } from '../../turns/debate';
-import { amendsAfter, claimsQuestion, decisionsAfter } from '../../turns/review-questions';
-import type { Result } from '../definition';
+import { amendsAfter, claimsQuestion, decisionsAfter, type Debate, type Question, type Result } from '../public';
 import { finalRuling, ruleInBothOrders, type Hearing } from './ruling';
 
 /** How the argument between two sides ended. `answer` is that of a person who ended it. */

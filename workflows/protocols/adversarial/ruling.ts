@@ -7,8 +7,7 @@ import { SIDES } from './seats';
 import { rule, type Heard, type Verdict } from './prompts/ruling';
 import type { Case } from './prompts/sides';
 import type { Task } from '../../../prompts/task';
-import type { Debate } from '../../turns/debate';
-import { together } from '../../turns/endings';
+import { together, type Debate } from '../public';
 import { hear, raiseFlag } from './exchange';
 
 export interface Hearing {

@@ -1,4 +1,4 @@
-import type { Step } from '../definition';
+import type { Step } from '../public';
 
 export const SIDES = ['proposer', 'opponent'] as const;
 export type Side = (typeof SIDES)[number];

@@ -1,7 +1,6 @@
 import type { Settings } from '../../../domain/config/settings';
 import { InputError } from '../../../domain/errors';
-import type { Debate } from '../../turns/debate';
-import { defineProtocol, type Result, type Step } from '../definition';
+import { defineProtocol, type Debate, type Result, type Step } from '../public';
 import { answerAs, chair, CHAIRMAN, RANKER, rankingReply } from './prompts';
 import { rankAnswers, underRoleIds } from './ranking';
 import { render } from './render';

@@ -5,7 +5,7 @@ import type { Turn } from '../../../domain/debate/record';
 import { MIN_COUNCIL_SIZE } from './settings';
 import { rank, type LabelledAnswer } from './prompts';
 import type { Text } from '../../../prompts/task';
-import type { Debate } from '../../turns/debate';
+import type { Debate } from '../public';
 
 export function underRoleIds(answers: Turn<Text>[]): LabelledAnswer[] {
   return answers.map(({ seat, content }) => ({ label: seat, text: content.text }));

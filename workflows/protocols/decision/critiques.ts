@@ -4,7 +4,7 @@ import type { Critique, Hearing } from './prompts/critique';
 import type { Role } from './prompts/roles';
 import type { Argument } from './prompts/score';
 import type { Task } from '../../../prompts/task';
-import type { Debate } from '../../turns/debate';
+import type { Debate } from '../public';
 import type { Opening } from './opening';
 
 /** The rounds after the opening, in which each role adds a critique to its position. */

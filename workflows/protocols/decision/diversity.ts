@@ -1,6 +1,6 @@
 import { LOW_DIVERSITY } from '../../../domain/debate/diversity';
 import { stancesOf } from '../../../domain/debate/brief';
-import type { Debate } from '../../turns/debate';
+import type { Debate } from '../public';
 import { mean } from '../../../domain/review/score';
 import { similarity } from '../../../domain/text/similarity';
 

@@ -1,6 +1,5 @@
 import { OUTSIDE_ROUNDS } from '../../../domain/debate/rounds';
-import type { Debate } from '../../turns/debate';
-import { ifAnswered } from '../../turns/endings';
+import { ifAnswered, type Debate } from '../public';
 import { frameQuestion } from './prompts/frame';
 
 /** Gives an open question real options. One of yes or no keeps the stances for, against and conditional. */

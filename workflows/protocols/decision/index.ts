@@ -1,9 +1,7 @@
 import type { Settings } from '../../../domain/config/settings';
 import type { Brief } from '../../../domain/debate/brief';
 import type { Resolution } from '../../../domain/review/review';
-import type { Debate } from '../../turns/debate';
-import { together } from '../../turns/endings';
-import { defineProtocol, type Result, type Step } from '../definition';
+import { defineProtocol, together, type Debate, type Result, type Step } from '../public';
 import { Critiques } from './critiques';
 import { frame } from './frame';
 import { FRAMING, framingReply } from './prompts/frame';

@@ -5,9 +5,8 @@ import type { Position } from './prompts/position';
 import type { Role } from './prompts/roles';
 import type { Argument } from './prompts/score';
 import type { Task } from '../../../prompts/task';
-import type { Debate } from '../../turns/debate';
+import { together, type Debate } from '../public';
 import { measureDiversity } from './diversity';
-import { together } from '../../turns/endings';
 
 const QUORUM = 3;
 const QUICK_QUORUM = 2;

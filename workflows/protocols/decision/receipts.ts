@@ -2,7 +2,7 @@ import { constraintsOf } from '../../../domain/debate/brief';
 import { statementsKey, type Memo } from '../../../domain/debate/memo';
 import type { Turn } from '../../../domain/debate/record';
 import { hasFailed, idsOf, type Citation } from '../../../domain/evidence/citation';
-import type { Debate } from '../../turns/debate';
+import type { Debate } from '../public';
 import type { Synthesis } from './prompts/memo';
 
 const MAX_BACKING = 100;

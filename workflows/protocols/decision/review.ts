@@ -1,9 +1,7 @@
 import type { Memo } from '../../../domain/debate/memo';
 import type { Resolution } from '../../../domain/review/review';
 import { scoresStakes } from '../../../domain/review/stakes';
-import type { Debate } from '../../turns/debate';
-import { amendsAfter, claimsQuestion, decisionsAfter } from '../../turns/review-questions';
-import type { Amendment, Result } from '../definition';
+import { amendsAfter, claimsQuestion, decisionsAfter, type Amendment, type Debate, type Result } from '../public';
 import { draftMemo, type Draft } from './memo';
 import { scoresQuestion, type Judged } from './scoring';
 

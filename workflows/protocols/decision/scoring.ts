@@ -8,9 +8,7 @@ import type { Critique } from './prompts/critique';
 import type { Position } from './prompts/position';
 import { score, type Argument } from './prompts/score';
 import type { Task } from '../../../prompts/task';
-import type { Debate } from '../../turns/debate';
-import { together } from '../../turns/endings';
-import type { Question } from '../../runtime/reviews';
+import { together, type Debate, type Question } from '../public';
 
 /** One round's arguments, as the judges left them. */
 export interface Judged {

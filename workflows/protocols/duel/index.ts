@@ -1,11 +1,10 @@
 import type { Brief } from '../../../domain/debate/brief';
-import type { Debate } from '../../turns/debate';
+import { defineProtocol, type Debate, type Result } from '../public';
 import adversarial from '../adversarial';
 import { exchange, recapExchanges, type Exchange } from '../adversarial/exchange';
 import { reviewedRuling } from '../adversarial/review';
 import { ruleInBothOrders } from '../adversarial/ruling';
 import { estimateRounds } from '../adversarial/seats';
-import { defineProtocol, type Result } from '../definition';
 
 const roundsOf = ({ max_rounds = 2 }: Brief): number => max_rounds;
 
