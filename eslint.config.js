@@ -5,6 +5,7 @@ const globals = require('globals');
 const typescript = require('typescript-eslint');
 
 const PROTOCOLS = 'workflows/protocols';
+const PLANNING = 'workflows/planning';
 /** A built-in protocol has what one in a user's file has: `moot/protocol`, and pure code. */
 const ANY_PROTOCOL = [`${PROTOCOLS}/public`, 'domain', 'prompts'];
 
@@ -15,9 +16,9 @@ const layers = {
   prompts: ['domain'],
   providers: ['domain', 'disk'],
   sources: ['domain', 'disk'],
-  archive: ['domain'],
+  archive: ['domain', 'disk/sha256'],
   config: ['domain', 'sources', PROTOCOLS],
-  loader: ['domain', 'disk', 'prompts', 'config', 'engine/home', PROTOCOLS],
+  loader: ['domain', 'disk', 'prompts', 'config', 'engine/home', 'workflows/sdk-workarounds', PROTOCOLS],
   engine: ['domain', 'disk', 'config'],
   'engine/daemon': ['domain', 'disk', 'config', 'engine', 'archive', 'workers', 'client', 'server'],
   workflows: ['domain', 'prompts'],
@@ -25,7 +26,7 @@ const layers = {
   [`${PROTOCOLS}/council`]: ANY_PROTOCOL,
   [`${PROTOCOLS}/adversarial`]: ANY_PROTOCOL,
   [`${PROTOCOLS}/duel`]: [...ANY_PROTOCOL, `${PROTOCOLS}/adversarial`],
-  activities: ['loader', 'domain', 'disk', 'prompts', 'providers', 'archive', 'sources', PROTOCOLS],
+  activities: ['loader', 'domain', 'disk', 'prompts', 'providers', 'archive', 'sources', PROTOCOLS, PLANNING],
   workers: [
     ...['domain', 'disk', 'prompts', 'providers', 'archive', 'sources', 'config'],
     ...['engine', 'activities', 'workflows', 'client'],
@@ -34,13 +35,14 @@ const layers = {
     ...['domain', 'disk', 'prompts', 'providers', 'sources', 'archive', 'config', 'engine', 'loader'],
     ...[
       'activities/archive-events',
-      'activities/reply-format',
-      'activities/templates',
+      'activities/calls/reply-format',
+      'activities/calls/templates',
       'workflows/definitions',
       PROTOCOLS,
+      PLANNING,
     ],
   ],
-  server: ['domain', 'disk', 'archive/archive', 'client', PROTOCOLS],
+  server: ['domain', 'disk', 'archive/archive', 'client', PROTOCOLS, PLANNING],
   experiments: [
     'domain',
     'disk',
@@ -53,6 +55,7 @@ const layers = {
     'client',
     'workflows/definitions',
     PROTOCOLS,
+    PLANNING,
   ],
 };
 
@@ -107,7 +110,7 @@ module.exports = defineConfig(
   },
   onlyPackages(['workflows/**/*.ts'], ['zod', '@temporalio/(workflow|common)'], 'Workflow code runs in a sandbox.'),
   onlyPackages(
-    ['domain/**/*.ts', 'prompts/**/*.ts', `${PROTOCOLS}/**/*.ts`],
+    ['domain/**/*.ts', 'prompts/**/*.ts', `${PROTOCOLS}/**/*.ts`, `${PLANNING}/**/*.ts`],
     ['zod', 'fastest-levenshtein', 'decimal.js', 'jsep'],
     'This folder is pure, and every debate in a worker shares it.',
   ),

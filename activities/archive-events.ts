@@ -4,14 +4,14 @@ import { MootError } from '../domain/errors';
 import type { LoadedSource } from '../domain/evidence/source';
 import { isDossier, partsOf, type PromptMessage } from '../domain/models/prompt';
 import { fillingOf, fillPrompt } from '../sources/prompt';
-import { loadCorpus, type Corpora } from './corpora';
-import { loadReply, loadText, withStoredTexts } from './stored';
-import type { Run, Templates } from './templates';
+import { loadCorpus, type Corpora } from './reading/corpora';
+import { loadReply, loadText, withStoredTexts } from './calls/stored';
+import type { Run, Templates } from './calls/templates';
 
 export interface Batch {
   id: string;
   events: DebateEvent[];
-  /** How many sources the debate had before these events. Release 0.1.0 did not say. */
+  /** How many sources the debate had before these events. Absent under procedure 1. */
   sources?: number;
   /** The ID of the ask whose events these are. */
   ask?: string;

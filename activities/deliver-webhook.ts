@@ -3,7 +3,7 @@ import { ApplicationFailure, log } from '@temporalio/activity';
 import { DEFAULT_PORT } from '../domain/config/access';
 import type { DebateEvent } from '../domain/debate/events';
 import { webhookEventOf, type Delivery } from '../domain/debate/webhook';
-import { createNetwork } from '../providers/network';
+import { createNetwork } from '../providers/http/network';
 import type { Dependencies } from './dependencies';
 
 const ANSWER_MS = 20_000;

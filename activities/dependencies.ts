@@ -3,11 +3,11 @@ import type { Archive } from '../archive/archive';
 import type { Profiles } from '../domain/config/config';
 import type { Models } from '../providers/model';
 import type { ToolServers } from '../providers/tools/servers';
-import type { Sent } from './call-model';
-import type { Corpora } from './corpora';
-import type { KeptCalls } from './kept-calls';
-import type { ModelChecks } from './model-checks';
-import type { Templates } from './templates';
+import type { Sent } from './calls/call-model';
+import type { Corpora } from './reading/corpora';
+import type { KeptCalls } from './calls/kept-calls';
+import type { ModelChecks } from './prepare/model-checks';
+import type { Templates } from './calls/templates';
 
 export interface Dependencies {
   archive: Archive;

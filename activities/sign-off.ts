@@ -18,7 +18,7 @@ export async function withSignOff(
   { id, input, worker, earlier }: Demand,
 ): Promise<Settings> {
   if (input.trial) {
-    // Any Temporal client can call its debate a trial, so that word alone frees it of nothing.
+    // Any Temporal client can set `trial`, so sign-off is waived only with proof.
     if (worker.review.sign_off > 0 && input.trial_proof !== (await archive.authenticate('trial', id))) {
       throw new InputError(
         "The worker demands a sign-off, and spares only trials that share its archive. Give the gate the workers' MOOT_DATABASE_URL.",

@@ -4,22 +4,22 @@ import type { AskEvent, DebateEvent } from '../domain/debate/events';
 import type { DebateRecord, DebateSummary, Outcome, Status } from '../domain/debate/record';
 import type { Snapshot, SourceRef } from '../domain/evidence/source';
 import { appendAskEvents, appendEvents, appendOutcome, type AskBatch } from './append';
-import type { Identify } from './client-identity';
-import { identifier, listClients, type KnownClient } from './clients';
-import { encryptingCodec, keylessCodec } from './codec';
-import { readContext, sourcesOfContext } from './context';
+import type { Identify } from './clients/identity';
+import { identifier, listClients, type KnownClient } from './clients/names';
+import { encryptingCodec, keylessCodec } from './crypto/codec';
+import { readContext, sourcesOfContext } from './clients/context';
 import { createCustody, type Custody } from './custody';
 import { findDebate, isStorable } from './debate-row';
-import { Keyring, parseMasterKey } from './keyring';
+import { Keyring, parseMasterKey } from './crypto/keyring';
 import { readAskEvents, readEntry, readEvents, readRecord } from './reading';
 import type { Access } from './scope';
 import { findIds, findRelated, listDebates, type ListFilter } from './search';
-import { authenticate, type Purpose } from './secrets';
-import { loadSigner, type Signer } from './signing';
+import { authenticate, type Purpose } from './crypto/secrets';
+import { loadSigner, type Signer } from './crypto/signing';
 import { putSnapshots, readSnapshot, readSnapshots } from './snapshots';
 import { Store } from './store/store';
 
-export type { Identify } from './client-identity';
+export type { Identify } from './clients/identity';
 export type { ListFilter } from './search';
 export { ArchiveUnavailableError } from './store/faults';
 
@@ -86,9 +86,9 @@ function createAccess(store: Store, keyring: Keyring, signer: Signer | undefined
       const vault = await keyring.forReading();
       return store.read((db) => action({ db, vault, apart }));
     },
-    async readSteady(action) {
+    async readInTransaction(action) {
       const vault = await keyring.forReading();
-      return store.readSteady((db) => action({ db, vault, apart }));
+      return store.readInTransaction((db) => action({ db, vault, apart }));
     },
     async write(action) {
       const vault = await keyring.forWriting();

@@ -1,8 +1,9 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import type { RecordEvent } from '../domain/debate/events';
 import type { SourceRef } from '../domain/evidence/source';
-import type { Signature, Signer } from './signing';
-import type { Vault } from './vault';
+import type { Signature, Signer } from './crypto/signing';
+import type { Vault } from './crypto/vault';
+import { sha256 } from '../disk/sha256';
 
 export const GENESIS = '0'.repeat(64);
 
@@ -26,10 +27,6 @@ export interface Entry<Event = TrailEvent> {
   salt?: string;
   /** Signs the JSON of all the fields above, and through `prev` every earlier entry. */
   signature?: Signature;
-}
-
-export function sha256(content: string | Buffer): string {
-  return createHash('sha256').update(content).digest('hex');
 }
 
 export function entryLabel(debate: string, n: number): string {

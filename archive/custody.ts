@@ -8,14 +8,14 @@ import {
   readContexts,
   type ClientContext,
   type ContextChange,
-} from './context';
+} from './clients/context';
 import { exportDebate, type Exported } from './export';
-import { parseMasterKey, type Keyring } from './keyring';
+import { parseMasterKey, type Keyring } from './crypto/keyring';
 import { writeLedger, type Attribution } from './ledger';
 import * as retention from './retention';
 import type { Hold, HoldTarget, Purge, PurgeStatus } from './retention';
 import type { Access } from './scope';
-import type { Signer } from './signing';
+import type { Signer } from './crypto/signing';
 import { dropUnused } from './snapshots';
 import type { Store } from './store/store';
 import type { Verification, VerifyOptions } from './verify/report';
@@ -68,7 +68,7 @@ export function createCustody({ access, store, keyring, signer, config }: Parts)
     return result;
   };
   return {
-    export: (id, write) => access.readSteady((reader) => exportDebate(reader, id, signer, write)),
+    export: (id, write) => access.readInTransaction((reader) => exportDebate(reader, id, signer, write)),
     verify: (options) => verifyArchive(access, options),
     purges: () => read(retention.readPurges),
     holds: () => read(retention.readHolds),

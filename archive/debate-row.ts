@@ -3,7 +3,7 @@ import type { Started } from '../domain/debate/events';
 import { GENESIS, type TrailEvent } from './chain';
 import type { Reader } from './scope';
 import type { DebateRow } from './store/tables';
-import type { Vault } from './vault';
+import type { Vault } from './crypto/vault';
 
 export type RowState = Pick<DebateRow, 'status' | 'ended_at' | 'run_id' | 'next_seq' | 'golden'>;
 

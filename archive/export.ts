@@ -4,9 +4,9 @@ import { entryLabel, exportedWith, type Entry } from './chain';
 import { requireDebate } from './debate-row';
 import { entryRows } from './reading';
 import type { Reader } from './scope';
-import type { Signature, Signer } from './signing';
+import type { Signature, Signer } from './crypto/signing';
 import { readSnapshot } from './snapshots';
-import { CorruptValueError } from './vault';
+import { CorruptValueError } from './crypto/vault';
 import { Report } from './verify/report';
 import { checkDebate } from './verify/stored';
 

@@ -1,11 +1,12 @@
 import type { AskEvent, DebateEvent } from '../domain/debate/events';
 import { foldRecord } from '../domain/debate/fold';
 import type { DebateRecord } from '../domain/debate/record';
-import { entryLabel, sha256, type Entry } from './chain';
+import { entryLabel, type Entry } from './chain';
 import { isStorable } from './debate-row';
 import type { Reader } from './scope';
 import type { Tables } from './store/tables';
-import { CorruptValueError } from './vault';
+import { CorruptValueError } from './crypto/vault';
+import { sha256 } from '../disk/sha256';
 
 type EntryRow = Tables['entries'];
 

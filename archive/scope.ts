@@ -1,6 +1,6 @@
-import type { Signer } from './signing';
+import type { Signer } from './crypto/signing';
 import type { Db } from './store/tables';
-import type { Vault } from './vault';
+import type { Vault } from './crypto/vault';
 
 export interface Reader {
   db: Db;
@@ -18,7 +18,7 @@ export interface Writer extends Reader {
 export interface Access {
   read<T>(action: (reader: Reader) => Promise<T>): Promise<T>;
   /** Several reads that see the same moment. */
-  readSteady<T>(action: (reader: Reader) => Promise<T>): Promise<T>;
+  readInTransaction<T>(action: (reader: Reader) => Promise<T>): Promise<T>;
   write<T>(action: (writer: Writer) => Promise<T>): Promise<T>;
 }
 

@@ -1,6 +1,6 @@
 import { InputError } from '../domain/errors';
 import type { DebateRecord, DebateSummary, Status } from '../domain/debate/record';
-import { spellingsOf } from './clients';
+import { spellingsOf } from './clients/names';
 import { isStorable, summaryLabel } from './debate-row';
 import { readRecord } from './reading';
 import type { Reader } from './scope';

@@ -1,8 +1,8 @@
 import { InputError } from '../domain/errors';
 import { hashedTextOf, type Snapshot, tableSchema } from '../domain/evidence/source';
-import { sha256 } from './chain';
 import { inBatches, type Reader, type Writer } from './scope';
-import { CorruptValueError, type Vault } from './vault';
+import { CorruptValueError, type Vault } from './crypto/vault';
+import { sha256 } from '../disk/sha256';
 
 export function hashOfSnapshot(snapshot: Omit<Snapshot, 'hash'>): string {
   return sha256(hashedTextOf(snapshot));

@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packagePath } from '../disk/package';
 import type { LoadedSource } from '../domain/evidence/source';
-import { readUploads } from '../sources/load';
-import { sha256 } from '../sources/snapshot';
+import { readUploads } from '../sources/loading/load';
+import { sha256 } from '../disk/sha256';
 
 const CACHE = join(tmpdir(), 'moot-bench');
 

@@ -126,7 +126,7 @@ for (const [format, [sizes, make]] of Object.entries(FORMATS)) {
   for (const size of chosen.length === 0 || chosen.includes(format) ? sizes : []) {
     const path = join(folder, `file.${format}`);
     writeFileSync(path, make(size));
-    const result = execFileSync(process.execPath, ['-e', READ, packagePath('dist/sources/load.js'), path], {
+    const result = execFileSync(process.execPath, ['-e', READ, packagePath('dist/sources/loading/load.js'), path], {
       encoding: 'utf8',
     });
     console.log(`${format} ${size} (${(statSync(path).size / 1e6).toFixed(1)} MB): ${result.trim()}`);

@@ -4,7 +4,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { formatOf } from '../activities/reply-format';
+import { formatOf } from '../activities/calls/reply-format';
 import { loadConfig } from '../config/load';
 import { draw } from '../domain/text/hash';
 import { SIDES, type Side } from '../workflows/protocols/adversarial/seats';

@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { LoadedSource } from '../domain/evidence/source';
-import { loadSources } from '../sources/load';
+import { loadSources } from '../sources/loading/load';
 import { checkQuote } from '../sources/citing/v1/check';
 
 const NEGATION = /\b(?:not|no|never|without|pas|sans)\b /i;

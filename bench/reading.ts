@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { Library } from '../sources/library';
-import { loadSources } from '../sources/load';
+import { loadSources } from '../sources/loading/load';
 import { checkQuote } from '../sources/citing/v1/check';
 import { NEEDLE, report } from './long-report';
 

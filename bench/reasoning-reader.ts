@@ -3,9 +3,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { emptyDraft } from '../providers/partial-reply';
-import { Failure } from '../providers/failure';
-import { readReply } from '../providers/read-reply';
+import { emptyDraft } from '../providers/replies/partial-reply';
+import { Failure } from '../providers/errors/failure';
+import { readReply } from '../providers/replies/read-reply';
 
 const debates = z.record(z.string(), z.array(z.object({ arguments: z.array(z.object({ content: z.string() })) })));
 const resultsSchema = z.object({ baseline_results: debates, ensemble_results: debates });

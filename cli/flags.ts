@@ -3,7 +3,7 @@ import type { BriefRequest, DebateRequest, SeatingOptions } from '../client/deba
 import { currentUser } from '../client/user';
 import { readBriefFile } from '../config/brief-file';
 import type { Depth } from '../domain/config/settings';
-import type { Protocol } from '../domain/debate/brief';
+import { withConstraints, type Protocol } from '../domain/debate/brief';
 import { InputError } from '../domain/errors';
 import { say } from './output';
 
@@ -56,7 +56,7 @@ export async function briefOf(
   const given = {
     ...brief,
     options: flags.option ?? brief?.options,
-    constraints: withConstraints(brief?.constraints, flags.constraint),
+    constraints: constraintsFrom(brief?.constraints, flags.constraint),
     sources: [...(brief?.sources ?? []), ...added],
     client: flags.client ?? brief?.client,
   };
@@ -68,7 +68,7 @@ export async function briefOf(
   };
 }
 
-function withConstraints(
+function constraintsFrom(
   written: string[] | Record<string, string> = [],
   flags: string[] = [],
 ): BriefRequest['constraints'] {
@@ -77,7 +77,5 @@ function withConstraints(
     if (!name || !value) throw new InputError(`--constraint ${flag}: give NAME=VALUE, such as 'budget=$8M'.`);
     return [name.trim(), value.trim()] as const;
   });
-  if (pairs.length === 0) return written;
-  if (Array.isArray(written) && written.length > 0) return [...written, ...pairs.map((pair) => pair.join(': '))];
-  return { ...(written as Record<string, string>), ...Object.fromEntries(pairs) };
+  return pairs.length === 0 ? written : withConstraints(written, Object.fromEntries(pairs));
 }

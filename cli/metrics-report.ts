@@ -10,11 +10,10 @@ import {
 } from '../domain/metrics/schema';
 import { oneLine } from '../domain/text/printable';
 import { columns } from './output';
+import { spaced } from '../domain/text/spaced';
 
 const MAX_LISTED = 10;
 const UNKNOWN = 'unknown';
-
-const spaced = (name: string): string => name.replaceAll('_', ' ');
 
 function rateText({ rate, count, n }: Rate): string {
   return rate === null ? 'no cases' : `${percent(rate)} (${count} of ${n})`;

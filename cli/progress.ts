@@ -10,6 +10,7 @@ import { seatName } from '../domain/models/seats';
 import { type Settings } from '../domain/config/settings';
 import { settingsSchema } from '../workflows/protocols/schemas';
 import { say } from './output';
+import { spaced } from '../domain/text/spaced';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const REDRAW_MS = 100;
@@ -44,7 +45,7 @@ export class ProgressDisplay {
         const label = [
           seatName(event.seat, this.settings),
           event.round > 0 && `round ${event.round}`,
-          event.kind.replaceAll('_', ' '),
+          spaced(event.kind),
         ];
         const speaking = {
           label: label.filter(Boolean).join(' · '),
@@ -85,7 +86,7 @@ export class ProgressDisplay {
 
   onRetry = ({ call, attempt, fault }: Retrying): void => {
     const speaking = this.speaking.get(call);
-    const note = `try ${attempt}, after: ${fault.replaceAll('_', ' ')}`;
+    const note = `try ${attempt}, after: ${spaced(fault)}`;
     if (!speaking || speaking.note === note) return;
     speaking.note = note;
     if (!this.live) this.print(`↻ ${speaking.label} · ${speaking.model}: ${note}`);

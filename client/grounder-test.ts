@@ -1,4 +1,4 @@
-import { formatOf } from '../activities/reply-format';
+import { formatOf } from '../activities/calls/reply-format';
 import type { Config } from '../domain/config/config';
 import { toMillis } from '../domain/config/duration';
 import type { Checked } from '../domain/evidence/citation';
@@ -10,6 +10,7 @@ import { checkSupport, groundingReply, type Grounding } from '../prompts/groundi
 import type { Models } from '../providers/model';
 import { fillingOf, fillPrompt } from '../sources/prompt';
 import type { Check } from './doctor';
+import { requestOptionsOf } from '../providers/request-options';
 
 /** One request, with the prompt that a debate would send. Undefined when it gives no valid answer. */
 export async function askGrounder(
@@ -22,21 +23,11 @@ export async function askGrounder(
   const found = findProvider(providers, id);
   if (!found.ok) return undefined;
   const template = taskFor(citation).compose(({ name, text }) => settings.prompts[name] ?? text);
-  const {
-    timeout,
-    attempts,
-    hedge_after,
-    short_lists,
-    max_wait = '10m',
-    ...options
-  } = optionsOf('grounder', id, settings);
   const result = await models.complete(found.provider, {
     model: found.model,
     messages: fillPrompt(template, [], fillingOf(2, [])),
     format: formatOf({ name: groundingReply.name, params: null }),
-    options,
-    silenceMs: toMillis(timeout),
-    maxWaitMs: toMillis(max_wait),
+    ...requestOptionsOf(optionsOf('grounder', id, settings)),
     signal: new AbortController().signal,
   });
   return result.ok ? (result.value as Grounding).supported : undefined;

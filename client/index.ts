@@ -22,7 +22,7 @@ export type { Brief, Protocol } from '../domain/debate/brief';
 export type { Citation } from '../domain/evidence/citation';
 export type { Comparison } from '../domain/debate/comparison';
 export type { Conclusion } from '../domain/debate/conclusion';
-export type { Amounts, Estimate } from '../workflows/protocols/estimate';
+export type { Amounts, Estimate } from '../workflows/planning/estimate';
 export type { DebateEvent } from '../domain/debate/events';
 export type { WorkflowInput } from '../workflows/protocols/schemas';
 export type { Memo, Ranking, Ruling } from '../domain/debate/memo';

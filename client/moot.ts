@@ -4,7 +4,7 @@ import type { Exported } from '../archive/export';
 import type { Verification } from '../archive/verify/report';
 import type { Ask } from '../domain/debate/ask';
 import { compareDebates, type Comparison } from '../domain/debate/comparison';
-import type { Estimate } from '../workflows/protocols/estimate';
+import type { Estimate } from '../workflows/planning/estimate';
 import type { DebateRecord, DebateSummary, Outcome } from '../domain/debate/record';
 import type { Review } from '../domain/review/review';
 import { exportTrail } from './audit/custody';

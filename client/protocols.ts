@@ -1,4 +1,4 @@
-import { externalTemporal } from '../engine/target';
+import { externalTemporal } from '../engine/temporal/target';
 import { findProtocol, loadProtocols, UnknownProtocolError } from '../loader/protocols';
 import type { Rules } from '../workflows/protocols/definition';
 import type { Project } from './project';

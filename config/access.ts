@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { z } from 'zod';
 import { rightSchema, type ServerConfig, type serverConfigSchema, type Token } from '../domain/config/access';
 import type { Webhook, webhookEntrySchema } from '../domain/debate/webhook';
-import type { Report } from './yaml-problems';
+import type { Report } from './yaml/problems';
 
 /** A token whose variable is not set matters only to a server, which then refuses to start. */
 export function resolveServer(

@@ -1,9 +1,9 @@
 import { dirname, resolve } from 'node:path';
 import { briefFileSchema, type BriefFile } from '../workflows/protocols/schemas';
 import { decodeText } from '../sources/decode';
-import { spelledAs } from './shape';
+import { spelledAs } from './yaml/shape';
 import { MAX_FILE_BYTES, readTextFile, resolvePath, tooLarge } from './text-file';
-import { apparentKeys, parseDocument, parseValue, topLevelKeys } from './yaml';
+import { apparentKeys, parseDocument, parseValue, topLevelKeys } from './yaml/parse';
 
 const STDIN = 'standard input';
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { configFileSchema } from '../workflows/protocols/schemas';
 import { seatIdSchema, type CallOptions, type SeatSettings } from '../domain/config/settings';
 import { settingsSchema } from '../workflows/protocols/schemas';
-import type { Report } from './yaml-problems';
+import type { Report } from './yaml/problems';
 
 const member = z.strictObject({
   provider: z

@@ -2,9 +2,9 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../domain/errors';
 import { anyConfigSchema } from './council-format';
-import { spelledAs } from './shape';
+import { spelledAs } from './yaml/shape';
 import { readTextFile, statOf } from './text-file';
-import { apparentKeys, parseDocument, topLevelKeys } from './yaml';
+import { apparentKeys, parseDocument, topLevelKeys } from './yaml/parse';
 
 const IDENTIFYING_KEYS = ['seats', 'chairman', 'council', 'grounding', 'prompts_dir'];
 

@@ -13,8 +13,8 @@ import { resolveProviders } from './providers';
 import { ownSeatsOf, withCheckedSeats } from './seat-names';
 import { readTextFile, resolvePath, statOf } from './text-file';
 import { resolveTools } from './tools';
-import { parseDocument, parseValue } from './yaml';
-import { unknownName, type Report } from './yaml-problems';
+import { parseDocument, parseValue } from './yaml/parse';
+import { unknownName, type Report } from './yaml/problems';
 
 /** The config at `path`, else at MOOT_CONFIG, else the one in `cwd`, else the defaults. */
 export async function loadConfig(options: { path?: string; cwd: string; env: NodeJS.ProcessEnv }): Promise<Config> {

@@ -1,6 +1,6 @@
 import type { Provider, ProviderEntry } from '../domain/models/provider';
 import { azureDeployment, knownProviders, webUrl, withoutEndSlash } from './known-providers';
-import { looksLikeSecret, type Report } from './yaml-problems';
+import { looksLikeSecret, type Report } from './yaml/problems';
 
 const CLOUD_OF: Record<string, ProviderEntry['sign_in']> = { bedrock: 'aws', vertex: 'google' };
 

@@ -5,8 +5,8 @@ import { ANSWERER, EMBEDDER, STAFF } from '../domain/models/seats';
 import { PROTOCOLS, protocolOf } from '../workflows/protocols';
 import { requiredSeatsOf, SHARED_SEATS } from '../workflows/protocols/seats';
 import type { anyConfigSchema } from './council-format';
-import { spelledAs } from './shape';
-import { unknownName, type Path, type Report } from './yaml-problems';
+import { spelledAs } from './yaml/shape';
+import { unknownName, type Path, type Report } from './yaml/problems';
 
 type Written = z.infer<typeof anyConfigSchema>;
 

@@ -1,6 +1,6 @@
 import { toMillis } from '../domain/config/duration';
 import { MAX_TOOLS, type ToolEntry, type ToolServer } from '../domain/config/tools';
-import type { Report } from './yaml-problems';
+import type { Report } from './yaml/problems';
 
 const MAX_TIMEOUT = '5m';
 

@@ -6,10 +6,10 @@ import { removeSocket, requestStop, type Attach } from './channel';
 import { ensureWritableHome, explainWriteError, homeProblem } from './home';
 import type { Command } from './launch';
 import { isAlive, killAfter, stopProcess, type ProcessId } from './processes';
-import { serverAt } from './server';
+import { serverAt } from './temporal/server';
 import { readRecord, removeRecord } from './state';
 import { stayAttached } from './stay-attached';
-import type { TemporalTarget } from './target';
+import type { TemporalTarget } from './temporal/target';
 
 const DEFAULT_IDLE_MS = 10 * 60_000;
 /** More than the worker takes to drain and to stop the rest. */

@@ -5,7 +5,7 @@ import { isAlive, type ProcessId } from './processes';
 import type { Say } from './programs';
 import { startService } from './service';
 import { logPath, readRecord, writeRecord } from './state';
-import { findTemporal } from './temporal-binary';
+import { findTemporal } from './temporal/binary';
 
 /** glibc keeps a pool of freed memory for each thread, which costs a busy worker about 100 MB. */
 const ONE_MEMORY_POOL = { MALLOC_ARENA_MAX: '1' };

@@ -2,7 +2,7 @@ import { realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readJson, writeJson } from '../disk/json';
 import type { ProcessId } from './processes';
-import type { ServerPorts } from './server';
+import type { ServerPorts } from './temporal/server';
 
 /** Where to find the background processes. Other builds of moot read these, so add fields, but never change one. */
 interface Records {

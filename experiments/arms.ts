@@ -3,7 +3,7 @@ import { stableHash } from '../domain/text/hash';
 import { lineupOf } from '../domain/models/routing';
 import { resolveSettings } from '../workflows/protocols/seats';
 import { seatsOf } from '../workflows/protocols/seats';
-import type { Settings } from '../domain/config/settings';
+import { WAITING_OPTIONS, type Settings } from '../domain/config/settings';
 import type { Arm, Evaluator, Scenario } from '../domain/study/study';
 import { ANSWERING } from '../prompts/answering';
 import { BASELINE } from '../prompts/baseline';
@@ -16,7 +16,7 @@ import type { Wording } from '../prompts/task';
 import { SECTIONS, type ArmEntry, type Definition, type EvaluatorEntry } from './definition';
 
 /** These settings change no answer, so editing one does not invalidate finished trials. */
-const UNVERSIONED_SETTINGS = ['timeout', 'attempts', 'keep_alive', 'price', 'caveat'];
+const UNVERSIONED_SETTINGS = [...WAITING_OPTIONS, 'price', 'caveat'];
 const DEBATE_WORDINGS = WORDINGS.filter((wording) => ![ANSWERING, BASELINE, SOLO, EVALUATOR].includes(wording));
 
 function versionOf(method: { settings: Settings }, models: string[], wordings: Wording[]): string {

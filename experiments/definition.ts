@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { readTextFile, statOf } from '../config/text-file';
-import { parseDocument } from '../config/yaml';
+import { parseDocument } from '../config/yaml/parse';
 import { packagePath } from '../disk/package';
 import { protocolSchema } from '../workflows/protocols/schemas';
 import { InputError } from '../domain/errors';

@@ -8,7 +8,8 @@ import type { Study } from '../domain/study/study';
 import { briefOf, matchOf, trialsOf, type Trial } from '../domain/study/trial';
 import { lookUpModel } from '../providers/catalogue';
 import { protocolOf, rulesOf } from '../workflows/protocols';
-import { estimateDebate, type Amounts } from '../workflows/protocols/estimate';
+import { estimateDebate, type Amounts } from '../workflows/planning/estimate';
+import { priceOf } from '../domain/models/price';
 
 export interface Expected {
   tokens: number;
@@ -39,7 +40,7 @@ function amountsOf(study: Study, trial: Trial, listed: Listed): Amounts | undefi
   const budget = match && amountsOf(study, match, listed);
   if (!budget) return oneCall('baseline', scenario.brief, arm.settings, listed);
   const [model = ''] = arm.models;
-  const price = arm.settings.models[model]?.price ?? listed[model]?.price;
+  const price = priceOf(model, { settings: arm.settings, models: listed });
   const { calls, input_tokens, output_tokens } = budget;
   const each = { input: input_tokens / calls, output: output_tokens / calls };
   return { ...budget, cost_usd: price ? calls * costOf(price, each) : null };

@@ -9,7 +9,7 @@ import { oneLine } from '../domain/text/printable';
 import { parseInput } from '../domain/text/problems';
 import { modelIdSchema } from '../domain/config/settings';
 import type { Arm, ImportedDebate, Scenario, Study, TurnState } from '../domain/study/study';
-import { splitReasoning } from '../providers/reasoning';
+import { splitReasoning } from '../providers/replies/reasoning';
 import { evaluatorOf } from './arms';
 import { nameFromFile, nameSchema } from './definition';
 import { STUDY_DEFAULTS, warningsOf } from './plan';

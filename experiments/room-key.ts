@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { readTextFile } from '../config/text-file';
-import { parseDocument } from '../config/yaml';
+import { parseDocument } from '../config/yaml/parse';
 import type { Brief } from '../domain/debate/brief';
 import { InputError } from '../domain/errors';
 import type { LoadedSource } from '../domain/evidence/source';
@@ -10,7 +10,7 @@ import { nearest } from '../domain/text/nearest';
 import { oneLine } from '../domain/text/printable';
 import { briefText } from '../prompts/blocks';
 import { sentencesOf } from '../sources/sentences';
-import { sha256 } from '../sources/snapshot';
+import { sha256 } from '../disk/sha256';
 
 const MAX_PROBLEMS = 10;
 

@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { z } from 'zod';
 import { statOf } from '../config/text-file';
-import { parseDocument } from '../config/yaml';
+import { parseDocument } from '../config/yaml/parse';
 import { InputError, messageOf } from '../domain/errors';
 import { decodeText } from '../sources/decode';
-import { eachCsvRow } from '../sources/formats/csv';
+import { eachCsvRow } from '../sources/formats/tables/csv';
 
 export type Row = Record<string, unknown>;
 

@@ -4,7 +4,7 @@ import { readRecord } from '../client/debates/read';
 import type { Say } from '../client/project';
 import type { Stores } from '../client/stores';
 import type { Temporal } from '../client/temporal/temporal';
-import { workflowRan } from '../client/temporal/alarm';
+import { workflowRan } from '../client/temporal/history-poll';
 import { NoWorkerError } from '../client/temporal/connection';
 import { watchWorkflow } from '../client/temporal/watch';
 import { ConflictError, InputError, MootError } from '../domain/errors';

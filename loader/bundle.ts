@@ -6,8 +6,10 @@ import { bundleWorkflowCode, DefaultLogger, type BundleOptions } from '@temporal
 import type { ProtocolFile } from '../domain/config/config';
 import { InputError, messageOf } from '../domain/errors';
 import { oneLine } from '../domain/text/printable';
-import { hashOfFile, sha256, type Built, type Compiled } from './compiled';
+import { hashOfFile, type Built, type Compiled } from './compiled';
 import { instrument } from './instrument';
+import { sha256 } from '../disk/sha256';
+import { withOwnModuleCache } from '../workflows/sdk-workarounds/module-cache';
 
 /** The code goes into each debate's history, in one payload with its record. */
 const MAX_BYTES = 800_000;
@@ -68,8 +70,7 @@ export async function bundleProtocol(file: ProtocolFile): Promise<Compiled> {
 function finish(mapped: string, files: string[], labelOf: (path: string) => string): Built {
   const file = labelOf(files[0] as string);
   const { code, places } = instrument(mapped);
-  // The SDK shares one cache among a bundle's workflows. This code is run afresh for each debate, with its own.
-  const bundle = { file, code: code.replace('globalThis.__webpack_module_cache__', '{}'), places };
+  const bundle = { file, code: withOwnModuleCache(code), places };
   if (Buffer.byteLength(JSON.stringify(bundle)) > MAX_BYTES)
     throw new InputError(`${file}: with what it imports, it is over ${MAX_BYTES / 1000} kB once bundled. Import less.`);
   const hashes = files.map((path) => hashOfFile(path) as string);

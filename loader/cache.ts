@@ -8,7 +8,8 @@ import type { ProtocolFile } from '../domain/config/config';
 import { InputError } from '../domain/errors';
 import { oneLine } from '../domain/text/printable';
 import { ensureHome } from '../engine/home';
-import { hashOfFile, sha256, type Compiled } from './compiled';
+import { hashOfFile, type Compiled } from './compiled';
+import { sha256 } from '../disk/sha256';
 
 const TIMEOUT_MS = 120_000;
 

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { Bundle } from '../workflows/protocols/own/evaluate';
+import { sha256 } from '../disk/sha256';
 
 export interface Built {
   bundle: Bundle;
@@ -11,8 +11,6 @@ export interface Built {
 
 /** What came of bundling a file. It holds for as long as each of `inputs` has that hash, or is still missing. */
 export type Compiled = { inputs: Record<string, string | null> } & (Built | { problem: string });
-
-export const sha256 = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex');
 
 export function hashOfFile(path: string): string | null {
   try {

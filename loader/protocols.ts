@@ -1,5 +1,5 @@
 import { Console } from 'node:console';
-import { unknownName } from '../config/yaml-problems';
+import { unknownName } from '../config/yaml/problems';
 import type { Config } from '../domain/config/config';
 import type { Settings } from '../domain/config/settings';
 import type { Brief } from '../domain/debate/brief';

@@ -9,7 +9,7 @@ import { citing, list, words } from './fields';
 import { CITING, dossier, passages } from './sources';
 import { structuredTask, type ReplyType, type Task, type Wording } from './task';
 
-export const MAX_EVIDENCE = 4;
+const MAX_EVIDENCE = 4;
 
 export const ANSWERING: Wording = {
   name: 'answering',

@@ -1,6 +1,7 @@
 import { constraintsOf } from '../domain/debate/brief';
 import { languageName } from '../domain/text/language';
 import type { Briefing } from './briefing';
+import { spaced } from '../domain/text/spaced';
 
 /** Text from a user or a model, fenced so that it cannot close its own tag or open another. */
 export function block(tag: string, text: string, label?: string): string {
@@ -41,6 +42,6 @@ export function linesOf(content: object): string {
   };
   return Object.entries(content)
     .filter(([, value]) => inline(value) !== '')
-    .map(([name, value]) => `${name.replaceAll('_', ' ')}: ${inline(value)}`)
+    .map(([name, value]) => `${spaced(name)}: ${inline(value)}`)
     .join('\n');
 }

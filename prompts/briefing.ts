@@ -22,8 +22,8 @@ export interface Situation {
 /** The brief, as prompts get it. */
 export interface Briefing extends Brief {
   /**
-   * Absent in a debate that release 0.1.0 began. Its prompts must stay as they were: its budget was held by their
-   * length, so other words could replay as other calls.
+   * Absent in a debate that release 0.1.0 began. Its prompts must not change: their length
+   * decides what the budget reserves, so other wording could break its replay.
    */
   situation?: Situation;
 }

@@ -6,7 +6,7 @@ import { inert } from '../domain/text/inert';
 import { block } from './blocks';
 import { composeApart, withParts, type Task, type Wording } from './task';
 
-export const LOOKUP_KIND = 'lookup';
+const LOOKUP_KIND = 'lookup';
 
 const text = (description: string): z.ZodString => z.string().trim().min(1).max(10_000).describe(description);
 

@@ -1,7 +1,7 @@
-import type { PartialReply } from './partial-reply';
-import type { Connection, Line } from './line';
+import type { PartialReply } from './replies/partial-reply';
+import type { Connection, Transport } from './http/transport';
 import type { EmbedRequest, Found, ModelRequest } from './model';
-import type { Feature, Plan } from './step-down';
+import type { Feature, Plan } from './errors/step-down';
 
 /** One request on the wire. The adapter fills `draft` as the reply comes, so that a failure keeps what there was. */
 export interface Attempt {
@@ -9,7 +9,7 @@ export interface Attempt {
   plan: Plan;
   draft: PartialReply;
   /** Call it on each piece of real progress. */
-  heard(line: Line): void;
+  heard(transport: Transport): void;
 }
 
 export interface Embedded {

@@ -1,17 +1,17 @@
 import { windowOf } from '../domain/models/facts';
 import type { Provider } from '../domain/models/provider';
 import type { Adapter } from './adapter';
-import { fewestTokens, maxTokens } from './context-window';
+import { fewestTokens, promptTokensAtMost } from './context-window';
 import type { Dispatcher, Slot } from './dispatcher';
-import { Failure, toFault } from './failure';
-import type { Line } from './line';
-import { LongPrefixes } from './long-prefixes';
+import { Failure, toFault } from './errors/failure';
+import type { Transport } from './http/transport';
+import { LongPrefixes } from './pacing/long-prefixes';
 import type { ModelRequest, ModelResult } from './model';
-import { emptyReply, type PartialReply } from './partial-reply';
-import { readReply } from './read-reply';
-import { blamedFeature, type Feature, type Plan, planRequest } from './step-down';
+import { emptyReply, type PartialReply } from './replies/partial-reply';
+import { readReply } from './replies/read-reply';
+import { blamedFeature, type Feature, type Plan, planRequest } from './errors/step-down';
 import { ThinkingCaps } from './thinking-caps';
-import { finishedCalls, refusesTools } from './tool-calls';
+import { finishedCalls, refusesTools } from './replies/tool-calls';
 
 interface Route {
   adapter: Adapter;
@@ -107,7 +107,7 @@ export class Chats {
   /** What the caller, the window and the allowance leave for the cap. */
   private highestCap(provider: Provider, { model, messages, options, mayRaiseCap }: ModelRequest): number {
     const window = windowOf({ ...this.dispatcher.limits(provider, model), context_tokens: options.context_tokens });
-    return mayRaiseCap ? window - maxTokens(messages) : 0;
+    return mayRaiseCap ? window - promptTokensAtMost(messages) : 0;
   }
 
   private async sendSteppingDown({ adapter, provider, slot, onBegun }: Route, request: ModelRequest): Promise<Sent> {
@@ -117,15 +117,15 @@ export class Chats {
     const refused = new Set<Feature>();
     // Steps are remembered only once they have helped, so one bad request cannot degrade a model for good.
     const remember = (): void => refused.forEach((feature) => known.add(feature));
-    const heard = (line: Line): void => {
-      line.progress();
+    const heard = (transport: Transport): void => {
+      transport.progress();
       onBegun?.();
       remember();
     };
     const { messages, options } = request;
     // The low count is slow to make, and only the config's allowance is held against it.
     const least = provider.tokens_per_minute ? fewestTokens(messages) : 0;
-    const size = { least: least + options.max_tokens, most: maxTokens(messages) + options.max_tokens };
+    const size = { least: least + options.max_tokens, most: promptTokensAtMost(messages) + options.max_tokens };
 
     for (;;) {
       const noTools = this.toolRefusals.get(endpoint);

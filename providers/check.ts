@@ -1,4 +1,4 @@
-import { Failure } from './failure';
+import { Failure } from './errors/failure';
 
 /** Throws a failed lookup only when it shows that a chat would fail too: many servers have no lookups at all. */
 export function requireReached(failure: Failure): void {

@@ -2,14 +2,14 @@ import PQueue from 'p-queue';
 import type { Tokens } from '../domain/models/call';
 import type { KeyLimits } from '../domain/models/facts';
 import { fetchesKey, type Provider, wireOf } from '../domain/models/provider';
-import { keyProblem, scrub } from './credentials';
-import { asFailure, Failure } from './failure';
-import { KeyCommands } from './key-command';
-import type { Connection } from './line';
-import type { Patience } from './model';
-import type { Network } from './network';
-import { Pacer } from './pacer';
-import { type Headers, limitsIn, MINUTE_MS } from './rate-headers';
+import { keyProblem, scrub } from './keys/credentials';
+import { asFailure, Failure } from './errors/failure';
+import { KeyCommands } from './keys/key-command';
+import type { Connection } from './http/transport';
+import type { WaitOptions } from './model';
+import type { Network } from './http/network';
+import { Pacer } from './pacing/pacer';
+import { type Headers, limitsIn, MINUTE_MS } from './pacing/rate-headers';
 
 /** A provider that asks for a longer pause is not pacing its callers, but is closed to them. */
 const MAX_PAUSE_MS = 5 * MINUTE_MS;
@@ -35,9 +35,12 @@ export interface Slot {
   waitedMs: number;
 }
 
-type Asker = Patience & { model: string; signal: AbortSignal };
+type Asker = WaitOptions & { model: string; signal: AbortSignal };
 
-function willPass({ kind, details: { loading, allowance, retryAfterMs = Infinity } }: Failure, deadline = 0): boolean {
+function isRetryable(
+  { kind, details: { loading, allowance, retryAfterMs = Infinity } }: Failure,
+  deadline = 0,
+): boolean {
   if (kind === 'long_wait')
     return allowance?.per !== 'day' && retryAfterMs <= Math.min(MAX_PAUSE_MS, deadline - Date.now());
   return kind === 'rate_limited' || loading === true;
@@ -143,7 +146,7 @@ export class Dispatcher {
         if ('lateMs' in use) return tooLate(provider, use.lateMs, refusal);
 
         const outcome = await this.connect({ provider, signal, onHeaders }, job.run);
-        if (outcome instanceof Failure && willPass(outcome, deadline) && !job.begun?.()) {
+        if (outcome instanceof Failure && isRetryable(outcome, deadline) && !job.begun?.()) {
           pacer.refused(use, (refusal = outcome));
           if (deadline !== undefined) continue;
         } else {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Embedded } from './adapter';
-import { classify } from './classify';
-import { Failure } from './failure';
-import { tokenCount } from './openai-chunk';
+import { classify } from './errors/classify';
+import { Failure } from './errors/failure';
+import { tokenCount } from './openai/chunk';
 
 /** The most texts in one request. Gemini takes 100, and Hugging Face's server 32. */
 export const EMBEDDING_BATCH = 32;

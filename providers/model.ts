@@ -23,7 +23,7 @@ export interface Wait {
   cause: Waiting['cause'];
 }
 
-export interface Patience {
+export interface WaitOptions {
   /**
    * The longest wait for a rate limit or a loading model, counted from when the request leaves the provider's queue.
    * When the wait would be longer, a `long_wait` comes at once, with `retry_after_ms`. Without it, only the config's limits
@@ -34,7 +34,7 @@ export interface Patience {
   onWait?(wait: Wait): void;
 }
 
-export interface ModelRequest extends Patience {
+export interface ModelRequest extends WaitOptions {
   model: string;
   /** Sent exactly as given. */
   messages: Message[];
@@ -74,7 +74,7 @@ interface Exchange {
 export type ModelResult = Exchange &
   ({ ok: true; value: unknown; toolCalls?: ToolCall[] } | { ok: false; fault: Fault });
 
-export interface EmbedRequest extends Patience, Pick<ModelRequest, 'model' | 'silenceMs' | 'signal'> {
+export interface EmbedRequest extends WaitOptions, Pick<ModelRequest, 'model' | 'silenceMs' | 'signal'> {
   texts: string[];
 }
 

@@ -1,16 +1,16 @@
 import { estimateTokens } from '../domain/models/call';
 import { type Provider, type Wire, wireOf } from '../domain/models/provider';
 import type { Adapter, Embedded } from './adapter';
-import { anthropicAdapter } from './anthropic';
+import { anthropicAdapter } from './anthropic/adapter';
 import { Chats } from './chats';
-import { isCloud, routeTo } from './clouds';
+import { isCloud, routeTo } from './keys/clouds';
 import { Dispatcher } from './dispatcher';
 import { EMBEDDING_BATCH } from './embeddings';
-import { Failure, toFault } from './failure';
+import { Failure, toFault } from './errors/failure';
 import type { EmbedRequest, EmbedResult, Models } from './model';
-import { createNetwork } from './network';
-import { createOllamaAdapter } from './ollama';
-import { openaiAdapter } from './openai';
+import { createNetwork } from './http/network';
+import { createOllamaAdapter } from './ollama/adapter';
+import { openaiAdapter } from './openai/adapter';
 
 async function embed(
   dispatcher: Dispatcher,

@@ -3,6 +3,7 @@ import type { Provider } from '../domain/models/provider';
 import { isObject } from '../domain/text/json';
 import type { ModelRequest, ModelResult, Models, ReplyFormat } from './model';
 import type { Tool } from '../domain/models/call';
+import { spaced } from '../domain/text/spaced';
 
 const LOW_CAP = 16;
 /** Enough for a model that thinks first. */
@@ -34,14 +35,14 @@ function toolFinding(result: ModelResult): string {
   if (result.ok) return result.toolCalls?.length ? 'Calls tools.' : 'Takes tools, but did not call one.';
   return result.fault.kind === 'no_tools'
     ? 'Takes no tools, so it cannot look things up.'
-    : `The tool call failed (${result.fault.kind.replaceAll('_', ' ')}).`;
+    : `The tool call failed (${spaced(result.fault.kind)}).`;
 }
 
 function capFinding(result: ModelResult): string {
   if ((result.tokens.output ?? 0) > 2 * LOW_CAP)
     return `Wrote ${result.tokens.output} tokens under a cap of ${LOW_CAP}, so a budget can overshoot.`;
   if (result.ok || atCap(result.fault)) return 'Keeps to the cap.';
-  return `The cap could not be tried (${result.fault.kind.replaceAll('_', ' ')}).`;
+  return `The cap could not be tried (${spaced(result.fault.kind)}).`;
 }
 
 /** Tries a schema, a tool call and the token cap, in three small requests. Only the first is needed for a debate. */

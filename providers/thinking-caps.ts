@@ -1,5 +1,5 @@
 import type { FaultKind } from '../domain/models/call';
-import type { PartialReply } from './partial-reply';
+import type { PartialReply } from './replies/partial-reply';
 
 const MAX_CAP = 32_000;
 const GROWTH = 4;

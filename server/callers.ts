@@ -3,7 +3,7 @@ import type { Archive, Identify } from '../archive/archive';
 import { readRecord } from '../client/debates/read';
 import { ForbiddenError } from '../client/debates/review';
 import type { Stores } from '../client/stores';
-import { rightSchema, type Grant, type Right, type ServerConfig, type Token } from '../domain/config/access';
+import { rightSchema, type Permissions, type Right, type ServerConfig, type Token } from '../domain/config/access';
 import { NotFoundError } from '../domain/errors';
 import type { DebateRecord } from '../domain/debate/record';
 import { sameName } from '../domain/text/names';
@@ -53,7 +53,7 @@ async function personOf(
   const person = oidc && (await readSession(archive, oidc, given));
   if (!person) return 'Your sign-in has ended. Sign in again.';
   const grants = person.groups.flatMap((group) =>
-    Object.hasOwn(oidc.groups, group) ? (oidc.groups[group] as Grant) : [],
+    Object.hasOwn(oidc.groups, group) ? (oidc.groups[group] as Permissions) : [],
   );
   if (grants.length === 0) return 'Your access has been revoked: none of your groups may use this server any longer.';
   // One group's right to review must not reach the clients that another may only read.

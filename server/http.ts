@@ -121,13 +121,13 @@ async function createApp(own: Stores, project: Project, say: Say, loopback: bool
   startRoutes(app, stores, live);
   debateRoutes(app, stores, live, say);
   eventRoutes(app, stores, say);
-  reviewRoutes(app, stores, project, say);
+  reviewRoutes(app, stores, live, say);
   askRoutes(app, stores, live, say);
   clientRoutes(app, stores.archive);
   signInRoutes(app, stores.archive, project, say);
   chatRoutes(app, stores, live, say);
   metricsRoutes(app, stores.archive);
-  pageRoutes(app, stores, project);
+  pageRoutes(app, stores, live);
   codecRoutes(app, stores, config.tokens);
   return app;
 }

@@ -128,7 +128,6 @@ export const sessionSchema = z.object({
 export type SessionBody = z.infer<typeof sessionSchema>;
 
 export const clientsSchema = z.object({ clients: z.array(z.object({ name: z.string() })) });
-export type ClientsBody = z.infer<typeof clientsSchema>;
 
 const secret = z.string().regex(/^[\w-]{20,200}$/);
 export const attemptSchema = z.strictObject({ state: secret, nonce: secret, verifier: secret });

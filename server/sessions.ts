@@ -6,7 +6,7 @@ import { toMillis } from '../domain/config/duration';
 
 export interface Person {
   name: string;
-  /** The provider's own lasting ID for them, after the provider's. */
+  /** `ISSUER#SUBJECT`, which stays the same when the name changes. */
   account: string;
   /** Only those that the config names. What they allow is looked up on each request. */
   groups: string[];

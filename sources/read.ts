@@ -119,7 +119,7 @@ async function readAs(format: Format, name: string, { bytes, contentType = '' }:
   if (format === 'pptx') return (await import('./formats/office/pptx')).readPptx(bytes, name);
   if (format === 'odt') return (await import('./formats/office/odt')).readOdt(bytes, name);
   if (format === 'ods') return (await import('./formats/office/ods')).readOds(bytes, name);
-  if (format === 'rtf') return (await import('./formats/rtf')).readRtf(bytes, name);
+  if (format === 'rtf') return (await import('./formats/rtf/read')).readRtf(bytes, name);
   if (format === 'eml') return (await import('./formats/mail')).readEml(bytes, name);
   if (format === 'msg') return (await import('./formats/mail')).readMsg(bytes, name);
   if (format === 'zip') return (await import('./formats/zip')).readZip(bytes, name);
@@ -134,7 +134,7 @@ async function readAs(format: Format, name: string, { bytes, contentType = '' }:
 
 async function readText(format: Format, name: string, text: string): Promise<ReadDocument> {
   if (format === 'html') return (await import('./formats/html')).readHtml(text, name);
-  if (format === 'csv') return (await import('./formats/csv')).readCsv(text, name);
+  if (format === 'csv') return (await import('./formats/tables/csv')).readCsv(text, name);
   if (text.length > MAX_CHARACTERS_A_FILE) throw tooLong(name);
   const { readMarkdown, readPlain } = await import('./formats/text');
   if (format === 'markdown') return readMarkdown(text, name);

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { InputError } from '../domain/errors';
 import {
   hashedTextOf,
@@ -10,15 +9,12 @@ import {
 } from '../domain/evidence/source';
 import { oneLine } from '../domain/text/printable';
 import { ownDate } from './dates';
-import { readCsv } from './formats/csv';
+import { readCsv } from './formats/tables/csv';
 import { readMarkdown } from './formats/text';
 import { PAGE_CHARACTERS } from './limits';
+import { sha256 } from '../disk/sha256';
 
 export type MarkedText = Omit<Snapshot, 'hash'>;
-
-export function sha256(data: string | Uint8Array): string {
-  return createHash('sha256').update(data).digest('hex');
-}
 
 /** The text is kept as it was sent. Where the name says CSV or Markdown, its tables are found too. */
 export function sourceFromText(name: string, sent: string): LoadedSource {

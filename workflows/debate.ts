@@ -4,6 +4,7 @@ import { sectionOf } from './protocols/seats';
 import { conduct } from './runtime/conduct';
 import { together } from './turns/endings';
 import { signOff } from './turns/sign-off';
+import { isLegacy } from '../domain/debate/procedure';
 
 export async function debate(input: unknown): Promise<DebateRecord> {
   return holdDebate(input);
@@ -14,7 +15,7 @@ export async function holdDebate(input: unknown, run?: ProtocolDefinition['run']
   return conduct(input, async (running, protocol) => {
     const { caseFile, record } = running;
     const own = sectionOf(protocol, record.settings);
-    if (record.procedure > 1)
+    if (!isLegacy(record))
       await together([protocol.frame?.(running, own), caseFile.isStale && caseFile.update()].map(async (step) => step));
     await signOff(running, await (run ?? protocol.run)(running, own));
   });

@@ -25,7 +25,7 @@ export class Store {
   }
 
   /** Several reads that see the same moment. */
-  readSteady<T>(action: (db: Db) => Promise<T>): Promise<T> {
+  readInTransaction<T>(action: (db: Db) => Promise<T>): Promise<T> {
     const transaction = this.backend.db.transaction().setIsolationLevel('repeatable read').setAccessMode('read only');
     return this.explained(transaction.execute(action));
   }

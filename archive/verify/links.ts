@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { parseJson } from '../../domain/text/json';
-import { GENESIS, sha256, type Entry } from '../chain';
+import { GENESIS, type Entry } from '../chain';
 import type { Report } from './report';
+import { sha256 } from '../../disk/sha256';
 
 export const signatureSchema = z.strictObject({ key: z.string(), value: z.string() });
 

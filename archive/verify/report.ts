@@ -1,6 +1,6 @@
 import type { LoadedSource } from '../../domain/evidence/source';
 import type { TrailEvent } from '../chain';
-import { isSignatureOf, type Signature } from '../signing';
+import { isSignatureOf, type Signature } from '../crypto/signing';
 
 export interface Problem {
   debate: string | null;

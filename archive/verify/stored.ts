@@ -5,7 +5,7 @@ import { entryRows } from '../reading';
 import type { Access, Reader } from '../scope';
 import { readSnapshot } from '../snapshots';
 import type { DebateRow } from '../store/tables';
-import { CorruptValueError, isCiphertext } from '../vault';
+import { CorruptValueError, isCiphertext } from '../crypto/vault';
 import { LinkCheck } from './links';
 import { Report, type Verification, type VerifyOptions } from './report';
 import { TrailCheck } from './trail';
@@ -21,7 +21,7 @@ export async function verifyArchive(access: Access, options: VerifyOptions): Pro
     const page = await access.read(({ db }) =>
       db.selectFrom('debates').select('id').where('id', '>', from).orderBy('id').limit(PAGE_SIZE).execute(),
     );
-    for (const { id } of page) await access.readSteady((reader) => checkDebate(reader, id, report));
+    for (const { id } of page) await access.readInTransaction((reader) => checkDebate(reader, id, report));
     after = page[PAGE_SIZE - 1]?.id;
   }
   return report.finish();

@@ -3,7 +3,7 @@ import { isOpen } from '../../domain/debate/record';
 import type { LoadedSource, Snapshot } from '../../domain/evidence/source';
 import { sourcesOf, type Entry, type TrailEvent } from '../chain';
 import { advance, INITIAL_STATE } from '../debate-row';
-import { CorruptValueError } from '../vault';
+import { CorruptValueError } from '../crypto/vault';
 import { LinkCheck } from './links';
 import type { Inspector, Report } from './report';
 

@@ -4,7 +4,7 @@ import { availableParallelism, loadavg } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../../domain/errors';
-import { findTemporal } from '../../engine/temporal-binary';
+import { findTemporal } from '../../engine/temporal/binary';
 import type { Evidence } from './evidence';
 import { breachesIn, longestStall, repeatsIn, seconds } from './invariants';
 import { runChaos } from './run';

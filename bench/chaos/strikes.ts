@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { callLoopback } from '../../engine/loopback';
 import { isAlive, signal, type ProcessId } from '../../engine/processes';
-import { serverAt } from '../../engine/server';
+import { serverAt } from '../../engine/temporal/server';
 import { readRecord } from '../../engine/state';
 import type { Postgres } from '../../test/support/postgres';
 import type { Dice } from './dice';

@@ -2,7 +2,7 @@
 // Usage: npm run bench [NAME...]
 import { availableParallelism, loadavg } from 'node:os';
 import { messageOf } from '../../domain/errors';
-import { findTemporal } from '../../engine/temporal-binary';
+import { findTemporal } from '../../engine/temporal/binary';
 import { buildIfStale } from '../../test/support/global-setup';
 import { council, decision } from './critical-path';
 import { faults } from './faults';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { generateSigningKeys } from '../../archive/signing';
+import { generateSigningKeys } from '../../archive/crypto/signing';
 import { statOf, writeTextFile } from '../../config/text-file';
 import { InputError } from '../../domain/errors';
 import { printResult } from '../output';

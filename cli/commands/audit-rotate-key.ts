@@ -1,4 +1,4 @@
-import { HOW_TO_MAKE_A_KEY } from '../../archive/keyring';
+import { HOW_TO_MAKE_A_KEY } from '../../archive/crypto/keyring';
 import { attribute } from '../../client/audit/custody';
 import { InputError } from '../../domain/errors';
 import { printResult } from '../output';

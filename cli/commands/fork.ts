@@ -2,7 +2,8 @@ import { resolveId } from '../../client/debates/ids';
 import { forkDebate } from '../../client/debates/fork';
 import { briefOf, type BriefFlags } from '../flags';
 import { say } from '../output';
-import { checkOutput, startAndFollow } from '../result';
+import { startAndFollow } from '../follow';
+import { checkOutput } from '../result';
 import { withStores } from '../stores';
 
 export async function fork(id: string, followUp: string | undefined, flags: BriefFlags): Promise<void> {

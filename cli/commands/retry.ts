@@ -2,7 +2,8 @@ import { resolveId } from '../../client/debates/ids';
 import { retryDebate } from '../../client/debates/start';
 import { seatingOf, type SeatingFlags } from '../flags';
 import { say } from '../output';
-import { checkOutput, startAndFollow } from '../result';
+import { startAndFollow } from '../follow';
+import { checkOutput } from '../result';
 import { withStores } from '../stores';
 
 export async function retry(given: string, flags: SeatingFlags): Promise<void> {

@@ -21,7 +21,8 @@ import { DIMENSIONS, type Override } from '../../domain/review/score';
 import type { PrintFlags } from '../flags';
 import { interview } from '../interview';
 import { columns, EXIT, printResult, say } from '../output';
-import { checkOutput, followAndPrint } from '../result';
+import { followAndPrint } from '../follow';
+import { checkOutput } from '../result';
 import { withStores } from '../stores';
 
 interface ReviewFlags extends PrintFlags, Partial<Record<Decision, boolean>> {

@@ -1,10 +1,11 @@
 import { count, dollars } from '../../domain/render/words';
 import { startDebate } from '../../client/debates/start';
 import { InputError } from '../../domain/errors';
-import type { Amounts, Estimate } from '../../workflows/protocols/estimate';
+import type { Amounts, Estimate } from '../../workflows/planning/estimate';
 import { briefOf, type BriefFlags } from '../flags';
 import { columns, printResult, say } from '../output';
-import { checkOutput, startAndFollow } from '../result';
+import { startAndFollow } from '../follow';
+import { checkOutput } from '../result';
 import { withStores } from '../stores';
 
 export async function run(question: string | undefined, flags: BriefFlags & { estimate?: boolean }): Promise<void> {

@@ -4,7 +4,7 @@ import { messageOf, MootError } from '../../domain/errors';
 import { engineStatus, type EngineStatus } from '../../engine/engine';
 import { mootHome } from '../../engine/home';
 import { logPath } from '../../engine/state';
-import { externalTemporal, type TemporalTarget } from '../../engine/target';
+import { externalTemporal, type TemporalTarget } from '../../engine/temporal/target';
 import { columns, printResult } from '../output';
 
 const CONNECT_TIMEOUT_MS = 3000;

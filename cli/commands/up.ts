@@ -5,7 +5,7 @@ import { checkTokens } from '../../domain/config/access';
 import { InputError } from '../../domain/errors';
 import { engineStatus, ensureEngine } from '../../engine/engine';
 import { mootHome } from '../../engine/home';
-import { externalTemporal } from '../../engine/target';
+import { externalTemporal } from '../../engine/temporal/target';
 import { loadProtocols } from '../../loader/protocols';
 import { printResult, say } from '../output';
 import { renderStatus } from './status';

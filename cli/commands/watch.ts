@@ -1,6 +1,7 @@
 import { resolveId } from '../../client/debates/ids';
 import type { PrintFlags } from '../flags';
-import { checkOutput, followAndPrint } from '../result';
+import { followAndPrint } from '../follow';
+import { checkOutput } from '../result';
 import { withStores } from '../stores';
 
 export async function watch(id: string, flags: PrintFlags): Promise<void> {

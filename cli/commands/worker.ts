@@ -4,7 +4,7 @@ import { loadConfig } from '../../config/load';
 import { InputError } from '../../domain/errors';
 import { ensureHome, mootHome } from '../../engine/home';
 import { singleProfile } from '../../engine/own-profile';
-import { externalTemporal } from '../../engine/target';
+import { externalTemporal } from '../../engine/temporal/target';
 import { loadProtocols } from '../../loader/protocols';
 import { EXIT } from '../output';
 

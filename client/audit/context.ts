@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { ClientContext, ContextChange } from '../../archive/context';
-import { HOW_TO_MAKE_A_KEY } from '../../archive/keyring';
+import type { ClientContext, ContextChange } from '../../archive/clients/context';
+import { HOW_TO_MAKE_A_KEY } from '../../archive/crypto/keyring';
 import { clientNameSchema } from '../../domain/debate/brief';
 import { InputError } from '../../domain/errors';
 import { parseInput } from '../../domain/text/problems';
@@ -55,7 +55,7 @@ export async function addFiles(
   paths: string[],
 ): Promise<ContextListing> {
   const name = clientOf(archive, client);
-  const { loadSources } = await import('../../sources/load');
+  const { loadSources } = await import('../../sources/loading/load');
   const { allowed } = config.settings.grounding;
   return change(archive, name, {
     files: await loadSources(paths, { baseDir: cwd, allowed, onWarning: say }),

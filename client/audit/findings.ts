@@ -1,4 +1,3 @@
-import { sha256 } from '../../archive/chain';
 import type { Inspector, Verification } from '../../archive/verify/report';
 import type { AskEvent } from '../../domain/debate/events';
 import type { Citation, QuoteCheck } from '../../domain/evidence/citation';
@@ -12,6 +11,7 @@ import { checkClaim } from '../../sources/citing/check';
 import { Documents } from '../../sources/library/document';
 import { checkQuote } from '../../sources/citing/v1/check';
 import { SignOffCheck } from './sign-off';
+import { sha256 } from '../../disk/sha256';
 
 function describeCheck(check: QuoteCheck | null): string {
   if (!check) return 'not checked';
@@ -29,7 +29,7 @@ function keyOfDispute({ subject, scores }: Dispute): string {
   return JSON.stringify([subject, points.sort()]);
 }
 
-/** What a checker gives. The first gave no quotes. */
+/** What a checker gives. Version 1 gives no `quotes`. */
 type Rechecked = Pick<Citation, 'check' | 'quotes'>;
 
 function citationProblem(
@@ -73,7 +73,7 @@ export function createInspector(tally: Pick<Verification, 'citations' | 'scoring
   const reviewed = new Set<string>();
   const unreviewed = new Map<string, string>();
 
-  /** The grounder's verdict repeats a check, and a reviewer may have added sources in between. */
+  /** Remembered, since a citation is logged again after grounding, when there may be new sources. */
   const recheck = (citation: Citation, sources: LoadedSource[], allowed: string[], own: Lookup[] = []): Rechecked => {
     if (sources.length === 0 && citation.check?.version !== 2) return { check: null };
     const { turn, claim, source, quote, cites = [], calculation, given, check } = citation;

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import type { Archive } from '../../archive/archive';
-import { loadPublicKey } from '../../archive/signing';
+import { loadPublicKey } from '../../archive/crypto/signing';
 import { verifyExport } from '../../archive/verify/file';
 import type { Verification, VerifyOptions } from '../../archive/verify/report';
 import { InputError, messageOf, MootError } from '../../domain/errors';

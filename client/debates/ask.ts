@@ -3,12 +3,12 @@ import { isOpen, type DebateRecord } from '../../domain/debate/record';
 import { ConflictError, MootError } from '../../domain/errors';
 import type { Provider } from '../../domain/models/provider';
 import { parseInput } from '../../domain/text/problems';
-import { externalTemporal } from '../../engine/target';
+import { externalTemporal } from '../../engine/temporal/target';
 import { ASK_WORKFLOW_TYPE } from '../../workflows/definitions';
 import type { AskInput } from '../../workflows/protocols/schemas';
 import type { Project, Say } from '../project';
 import type { Stores } from '../stores';
-import { workflowRan } from '../temporal/alarm';
+import { workflowRan } from '../temporal/history-poll';
 import { watchWorkflow } from '../temporal/watch';
 import type { FollowOptions } from './follow';
 import { refusalOf } from './launch';
@@ -78,10 +78,11 @@ export async function askDebate(
 async function seatingOf(
   project: Project,
   say: Say,
-  { settings: earlier }: DebateRecord,
+  record: DebateRecord,
   { models, local }: AskOptions,
 ): Promise<Pick<AskInput, 'settings' | 'models'> & { provider?: Provider }> {
-  const wasLocal = models?.length || local ? undefined : localModelOf(earlier);
+  const earlier = record.settings;
+  const wasLocal = models?.length || local ? undefined : localModelOf(record);
   if (wasLocal && externalTemporal(project.env)) return { models: Object.keys(earlier.models) };
   if (!wasLocal && !local) return { settings: project.configured ? project.config.settings : undefined, models };
 

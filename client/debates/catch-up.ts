@@ -1,6 +1,6 @@
 import type { Client } from '@temporalio/client';
 import { archiveEvents } from '../../activities/archive-events';
-import { Templates } from '../../activities/templates';
+import { Templates } from '../../activities/calls/templates';
 import type { Archive } from '../../archive/archive';
 import { isOpen } from '../../domain/debate/record';
 import { eventsQuery } from '../../workflows/definitions';

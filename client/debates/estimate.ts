@@ -1,6 +1,6 @@
 import { DEFAULT_PROTOCOL } from '../../domain/debate/brief';
 import { InputError } from '../../domain/errors';
-import { estimateDebate, type Estimate } from '../../workflows/protocols/estimate';
+import { estimateDebate, type Estimate } from '../../workflows/planning/estimate';
 import { findProvider } from '../../domain/models/find-provider';
 import { lookUpModel } from '../../providers/catalogue';
 import { hasModels } from '../../domain/models/seats';

@@ -2,7 +2,7 @@ import type { DebateEvent } from '../../domain/debate/events';
 import { isOpen, type DebateRecord } from '../../domain/debate/record';
 import type { Say } from '../project';
 import type { Stores } from '../stores';
-import { workflowRan, type HistoryEvent } from '../temporal/alarm';
+import { workflowRan, type HistoryEvent } from '../temporal/history-poll';
 import { watchWorkflow, type Retrying, type WaitingCall } from '../temporal/watch';
 import { NO_EVENTS, readRecord, workflowEvents } from './read';
 

@@ -1,4 +1,4 @@
-import { EARLIER_QUESTION, type Protocol } from '../../domain/debate/brief';
+import { EARLIER_QUESTION, withConstraints, type Protocol } from '../../domain/debate/brief';
 import { choicesOf, conclusionOf } from '../../domain/debate/conclusion';
 import { ConflictError } from '../../domain/errors';
 import { inForce } from '../../domain/evidence/source';
@@ -32,7 +32,8 @@ export async function forkDebate(
 ): Promise<Started> {
   const parent = await readRecord(stores, id);
   const { brief } = parent;
-  const constraints = mergeConstraints(brief, changes.constraints);
+  const { constraints: changed = {} } = changes;
+  const constraints = Array.isArray(changed) ? changed : withConstraints(brief.constraints, changed);
   const sources = [
     ...inForce(brief.sources).filter(({ origin }) => !origin || origin === 'review'),
     ...(changes.sources ?? []),
@@ -62,18 +63,4 @@ function followUpOf(parent: DebateRecord, question: string): Partial<BriefReques
     parent.brief.background,
   ];
   return { question, options: [], background: background.filter(Boolean).join('\n').slice(0, MAX_BACKGROUND) };
-}
-
-function mergeConstraints(
-  brief: DebateRecord['brief'],
-  changed: BriefRequest['constraints'],
-): BriefRequest['constraints'] {
-  if (changed === undefined || Array.isArray(changed)) return changed ?? brief.constraints;
-  if (!Array.isArray(brief.constraints)) return { ...brief.constraints, ...changed };
-  const named = (line: string): boolean =>
-    Object.keys(changed).some((name) => line.toLowerCase().startsWith(`${name.toLowerCase()}:`));
-  return [
-    ...brief.constraints.filter((line) => !named(line)),
-    ...Object.entries(changed).map(([name, value]) => `${name}: ${value}`),
-  ];
 }

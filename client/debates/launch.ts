@@ -3,7 +3,7 @@ import { InputError, messageOf, MootError } from '../../domain/errors';
 import { BAD_INPUT, rootMessage } from '../../domain/failure';
 import type { DebateInput } from '../../workflows/protocols/schemas';
 import type { Provider } from '../../domain/models/provider';
-import { TASK_QUEUE, WORKFLOW_TYPE } from '../../workflows/definitions';
+import { WORKFLOW_TYPE } from '../../workflows/definitions';
 import type { Say } from '../project';
 import type { Stores } from '../stores';
 import { watchWorkflow } from '../temporal/watch';
@@ -40,7 +40,7 @@ export async function launch(stores: Stores, say: Say, options: Launch): Promise
   const { temporal } = stores;
   const { id, input, provider, staged, onLaunch, signal } = options;
   const profile = await (await temporal.connect()).profile(provider, options.config);
-  const { NoWorkerError } = await import('../temporal/connection');
+  const { NoWorkerError, startWorkflow } = await import('../temporal/connection');
   const { WorkflowExecutionAlreadyStartedError } = await import('@temporalio/client');
   if (!(await temporal.hasWorker())) throw new NoWorkerError();
 
@@ -49,17 +49,14 @@ export async function launch(stores: Stores, say: Say, options: Launch): Promise
   try {
     const runId = await temporal
       .request((client) =>
-        client.workflow.start(staged?.type ?? WORKFLOW_TYPE, {
+        startWorkflow(client, {
+          workflowType: staged?.type ?? WORKFLOW_TYPE,
           workflowId: id,
           args: [{ ...input, profile }, ...(staged ? [staged.script] : [])],
-          taskQueue: TASK_QUEUE,
-          // A debate that was refused at the start left nothing behind, so its ID is free again.
-          workflowIdReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY',
         }),
       )
-      .then(
-        (handle) => handle.firstExecutionRunId,
-        (error: unknown) => (error instanceof WorkflowExecutionAlreadyStartedError ? undefined : Promise.reject(error)),
+      .catch((error: unknown) =>
+        error instanceof WorkflowExecutionAlreadyStartedError ? undefined : Promise.reject(error),
       );
     await untilOpened(stores, say, { id, runId, signal });
     return { id, attached: runId === undefined };

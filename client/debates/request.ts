@@ -81,12 +81,12 @@ export async function readRequest(
     brief: { ...brief, sources: refs },
     protocol: request.protocol ?? protocol ?? project.config.protocol,
     loaded,
-    skipped: fewer(skipped),
+    skipped: truncateSkipped(skipped),
   };
 }
 
 /** Within the limits of a workflow's input, and with a count of any that are not named. */
-export function fewer(skipped: SkippedFile[]): SkippedFile[] {
+export function truncateSkipped(skipped: SkippedFile[]): SkippedFile[] {
   const named = skipped.length > MAX_SKIPPED ? skipped.slice(0, MAX_SKIPPED - 1) : skipped;
   const rest =
     named === skipped
@@ -105,7 +105,7 @@ export async function readSources(
   if (specs.length === 0) return { refs: [], loaded: [], skipped: [] };
   const skipped: SkippedFile[] = [];
   const listeners = { onWarning: say, onSkipped: (file: SkippedFile) => void skipped.push(file) };
-  const { loadSources, readUploads } = await import('../../sources/load');
+  const { loadSources, readUploads } = await import('../../sources/loading/load');
   const { sourceFromText } = await import('../../sources/snapshot');
   const objects = specs.filter((spec) => typeof spec !== 'string');
   const texts = objects.filter((spec) => 'text' in spec);

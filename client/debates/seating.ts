@@ -1,13 +1,15 @@
 import { discoverModels, NO_MODEL_HELP, withDiscovered } from '../../config/discover';
 import type { Rules } from '../../workflows/protocols/definition';
+import type { DebateRecord } from '../../domain/debate/record';
 import { InputError } from '../../domain/errors';
 import { EMBEDDER, hasModels } from '../../domain/models/seats';
 import { spreadModels } from '../../workflows/protocols/seats';
 import { DEFAULT_READING_TOKENS, type Settings } from '../../domain/config/settings';
-import { externalTemporal } from '../../engine/target';
+import { externalTemporal } from '../../engine/temporal/target';
 import type { SeatingOptions } from './request';
 import type { Project, Say } from '../project';
 import type { Provider } from '../../domain/models/provider';
+import { isLegacy } from '../../domain/debate/procedure';
 
 /** A very weak model rambles when it is given room, and a CPU reads slowly. */
 const WEAK_MODEL = {
@@ -40,7 +42,7 @@ export async function chooseSeating(
     // What `--local` limited for its own model does not bind the next one.
     const { reading, grounding } = project.config.settings;
     const { passage_tokens, fit_window } = grounding;
-    const wasLocal = own === earlier && Object.values(own.models).some(({ timeout }) => timeout === LOCAL_TIMEOUT);
+    const wasLocal = own === earlier && Object.values(own.models).some(({ local }) => local);
     const lifted = wasLocal && { reading, grounding: { ...own.grounding, passage_tokens, fit_window } };
     return { settings: spreadModels({ ...own, ...lifted }, protocol, options.models) };
   }
@@ -55,11 +57,15 @@ export async function chooseSeating(
   return { settings: seated };
 }
 
-/** The model that `--local` seated, if these settings are its work. */
-export function localModelOf({ models, grounding }: Settings): string | undefined {
-  const [id = '', ...others] = Object.keys(models);
-  const isLocal = others.length === 0 && models[id]?.timeout === LOCAL_TIMEOUT && !grounding.fit_window;
-  return isLocal ? /^ollama\/(.+)/.exec(id)?.[1] : undefined;
+/** The model that `--local` seated for this debate, if it did. */
+export function localModelOf(record: DebateRecord): string | undefined {
+  const described = Object.entries(record.settings.models);
+  // Procedure 1 has no `local`. There only `--local` described one model alone, with this timeout.
+  const [id = ''] =
+    described.find(([, { local, timeout }]) =>
+      isLegacy(record) ? described.length === 1 && timeout === LOCAL_TIMEOUT : local,
+    ) ?? [];
+  return /^ollama\/(.+)/.exec(id)?.[1];
 }
 
 async function seatLocalModel(
@@ -83,8 +89,9 @@ async function seatLocalModel(
   // Only this model is described, so neither the router nor a downgrade can reach for one elsewhere.
   const described = {
     timeout: LOCAL_TIMEOUT,
-    ...(weak && { ...WEAK_MODEL.options, caveat: note }),
+    ...(weak && { ...WEAK_MODEL.options, weak, caveat: note }),
     ...settings.models[id],
+    local: true,
   };
   const passage_tokens = weak ? Math.min(grounding.passage_tokens, WEAK_MODEL.passageTokens) : grounding.passage_tokens;
   const limits = weak ? WEAK_MODEL.reading : LOCAL_READING;

@@ -17,6 +17,11 @@ const VARIABLES = [
 
 function secretsOf(config: Config, env: NodeJS.ProcessEnv): [what: string, secret: string | undefined][] {
   const { providers, webhooks, server, archive, tools = [] } = config;
+  const variables = [
+    ...VARIABLES,
+    ...server.tokens.map(({ token_env }) => token_env),
+    server.oidc?.client_secret_env ?? [],
+  ].flat();
   return [
     ...Object.values(providers).map(({ name, api_key }): [string, string?] => [`the key of ${name}`, api_key]),
     ...Object.values(providers).flatMap((provider) =>
@@ -26,10 +31,8 @@ function secretsOf(config: Config, env: NodeJS.ProcessEnv): [what: string, secre
       secretsOfServer(tool).map((key): [string, string?] => [`a key of the tool ${tool.name}`, key]),
     ),
     ...webhooks.map(({ name, secret }): [string, string?] => [`the secret of the webhook ${name}`, secret]),
-    ...[...VARIABLES, ...server.tokens.map(({ token_env }) => token_env)].map((name): [string, string?] => [
-      name,
-      env[name],
-    ]),
+    ...variables.map((name): [string, string?] => [name, env[name]]),
+    ['the password of the database', URL.parse(env.MOOT_DATABASE_URL ?? '')?.password],
     ['the signing key', archive.signing_key && bodyOfPem(archive.signing_key)],
   ].map(([what, secret]) => [what as string, secret?.trim()]);
 }

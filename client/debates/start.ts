@@ -5,11 +5,12 @@ import { ConflictError, InputError } from '../../domain/errors';
 import type { DebateRecord } from '../../domain/debate/record';
 import { launch, type OnLaunch, type Started } from './launch';
 import { readRecord } from './read';
-import { checkOptions, fewer, readRequest, type DebateRequest, type SeatingOptions } from './request';
+import { checkOptions, truncateSkipped, readRequest, type DebateRequest, type SeatingOptions } from './request';
 import { chooseSeating } from './seating';
 import type { Project, Say } from '../project';
 import { findRules } from '../protocols';
 import type { Stores } from '../stores';
+import { spaced } from '../../domain/text/spaced';
 
 /** Resolves once the worker has checked the seats and opened the debate. */
 export async function startDebate(
@@ -47,7 +48,7 @@ export async function startDebate(
     settings,
     review: request.review,
     depth: request.depth,
-    skipped: fewer([...unmended, ...skipped]),
+    skipped: truncateSkipped([...unmended, ...skipped]),
     started_by: request.startedBy,
     parent: parent?.id,
   };
@@ -75,9 +76,7 @@ export async function retryDebate(
     throw new ConflictError(`${id} is part of an experiment. Run that again with --retry-failed.`);
   if (trial === 'gate') throw new ConflictError(`${id} is a test of the gate's. Run the gate again.`);
   if (status !== 'failed' && status !== 'cancelled') {
-    throw new ConflictError(
-      `${id} is ${status.replaceAll('_', ' ')}. Only a failed or cancelled debate can be retried.`,
-    );
+    throw new ConflictError(`${id} is ${spaced(status)}. Only a failed or cancelled debate can be retried.`);
   }
   const { settings, provider } = await chooseSeating(
     project,

@@ -20,10 +20,11 @@ import {
 } from '../../domain/render/document';
 import { Receipts, verdictMark } from '../../domain/render/receipts';
 import { capital, percent } from '../../domain/render/words';
-import { DIMENSIONS } from '../../domain/review/score';
+import { subjectOfScore, DIMENSIONS } from '../../domain/review/score';
 import { isObject } from '../../domain/text/json';
 import { oneLine } from '../../domain/text/printable';
 import type { CrossCheck } from '../../prompts/reading';
+import { spaced } from '../../domain/text/spaced';
 
 /** Where a speaker took its stand, and what it said for it. */
 const STANDS = ['stance', 'recommendation', 'winner'];
@@ -48,7 +49,6 @@ const LABELS: Record<string, string> = {
   ethical_question: 'It turns on an ethical question',
 };
 
-const spaced = (name: string): string => name.replaceAll('_', ' ');
 const isEmpty = (value: unknown): boolean =>
   value === false || value === 'nobody' || (value ?? '') === '' || (Array.isArray(value) && value.length === 0);
 
@@ -132,7 +132,7 @@ function stand({ turns }: DebateRecord, turn: Turn): Content {
 export function speech(record: DebateRecord, turn: Turn): Block[] {
   const { settings, citations } = record;
   const { seat, kind, key, content } = turn;
-  const subject = kind === 'score' ? ` of ${seatName(key.split('/')[3] ?? '', settings)}` : '';
+  const subject = kind === 'score' ? ` of ${seatName(subjectOfScore({ key }), settings)}` : '';
   const cited = citations.filter((citation) => citation.turn === key);
   const head = [heading(3, `${seatName(seat, settings)}: ${spaced(kind)}${subject}`), byline(record, turn)];
   const evidence = cited.length > 0 && [paragraph(strong('Evidence:')), claimList(record, cited)];

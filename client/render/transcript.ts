@@ -21,6 +21,7 @@ import { toMarkdown } from './markdown';
 import { notices } from './notices';
 import { claimList, speech } from './speech';
 import { title } from './title';
+import { subjectOfScore } from '../../domain/review/score';
 
 /** The reader's replies are not in the record, which has the findings that came of them. */
 const PREPARING = ['framing', 'cross_check'];
@@ -83,7 +84,7 @@ function roundSections(record: DebateRecord, round: number): Block[] {
   const stageOf = ({ kind }: Turn): string =>
     STAGES[kind] ? `${STAGES[kind]} after round ${round}` : `Round ${round}`;
   // The judges answer in any order, and are read argument by argument.
-  const place = ({ kind, key, seat }: Turn): string => (kind === 'score' ? `${key.split('/')[3]} ${seat}` : '');
+  const place = ({ kind, key, seat }: Turn): string => (kind === 'score' ? `${subjectOfScore({ key })} ${seat}` : '');
   return [...new Set([`Round ${round}`, ...turns.map(stageOf)])].flatMap((stage) => {
     const held = turns.filter((turn) => stageOf(turn) === stage).sort((a, b) => place(a).localeCompare(place(b)));
     return section(

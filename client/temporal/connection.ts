@@ -11,7 +11,7 @@ import {
 import type { Archive } from '../../archive/archive';
 import { MootError, NotFoundError } from '../../domain/errors';
 import { rootMessage } from '../../domain/failure';
-import type { TemporalTarget } from '../../engine/target';
+import type { TemporalTarget } from '../../engine/temporal/target';
 import { TASK_QUEUE } from '../../workflows/definitions';
 import { GRPC_OPTIONS } from './grpc';
 

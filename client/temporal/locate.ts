@@ -4,7 +4,7 @@ import type { Archive } from '../../archive/archive';
 import type { Config } from '../../domain/config/config';
 import type { Provider } from '../../domain/models/provider';
 import type { Engine } from '../../engine/engine';
-import { externalTemporal } from '../../engine/target';
+import { externalTemporal } from '../../engine/temporal/target';
 import type { Project, Say } from '../project';
 import type { Link, Locator } from './temporal';
 

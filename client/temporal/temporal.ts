@@ -3,7 +3,7 @@ import type { Client, WorkflowExecutionDescription, WorkflowHandle } from '@temp
 import type { Config } from '../../domain/config/config';
 import { MootError } from '../../domain/errors';
 import type { Provider } from '../../domain/models/provider';
-import type { TemporalTarget } from '../../engine/target';
+import type { TemporalTarget } from '../../engine/temporal/target';
 import { abortable, unlessAborted } from './abortable';
 
 /** An open connection. */

@@ -4,7 +4,7 @@ import { messageOf } from '../../domain/errors';
 import type { Waiting } from '../../domain/models/wait';
 import { oneLine } from '../../domain/text/printable';
 import type { Say } from '../project';
-import { Alarm, type AlarmOptions } from './alarm';
+import { HistoryPoll, type AlarmOptions } from './history-poll';
 import { isTransient } from './retry';
 import type { Temporal } from './temporal';
 
@@ -68,7 +68,7 @@ class Watcher<Result> {
   /** Watches until there is a result or an error. */
   async run(waitFirst: boolean): Promise<Result> {
     const { temporal, id, watch } = this;
-    const alarm = new Alarm(temporal, id, watch);
+    const history = new HistoryPoll(temporal, id, watch);
     let [closed, active, probedAt] = [false, true, Date.now()];
     try {
       for (let due = !waitFirst; ; due = true) {
@@ -78,7 +78,7 @@ class Watcher<Result> {
         this.answered ||= due;
 
         const probeMs: number = (watch.onRetry || watch.onWait) && active ? PROBE_MS.retries : PROBE_MS.otherwise;
-        const cause = await alarm.wait(probedAt + probeMs - Date.now());
+        const cause = await history.wait(probedAt + probeMs - Date.now());
         active ||= cause === 'event';
         if (cause === 'event' && Date.now() < probedAt + probeMs) continue;
 
@@ -91,7 +91,7 @@ class Watcher<Result> {
         if (watch.onWait) await this.reportWaits(pending);
       }
     } finally {
-      alarm.stop();
+      history.stop();
     }
   }
 

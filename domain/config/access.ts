@@ -23,7 +23,7 @@ const grantSchema = z.strictObject({
   rights: z.array(rightSchema).min(1).default(['read']).describe('What its holder may do.'),
   clients: z.array(clientNameSchema).min(1).optional().describe("Only these clients' debates. Default: every debate."),
 });
-export type Grant = z.infer<typeof grantSchema>;
+export type Permissions = z.infer<typeof grantSchema>;
 
 const tokenSchema = z.strictObject({
   token_env: variableNameSchema.describe('The environment variable that holds the token.'),

@@ -59,6 +59,9 @@ export type CallOptions = z.infer<typeof callOptionsSchema>;
 export const workSchema = z.enum(['structured', 'open_ended', 'fact_heavy', 'creative', 'critical', 'evaluative']);
 export type Work = z.infer<typeof workSchema>;
 
+/** How long moot waits for a model, and how often it asks, changes no answer. */
+export const WAITING_OPTIONS = ['timeout', 'max_wait', 'attempts', 'keep_alive'];
+
 const modelSchema = z.strictObject({
   tier: z.int().min(1).max(10).optional().describe('Higher is more capable.'),
   good_at: z.array(workSchema).optional().describe('The work that the router gives it.'),
@@ -80,6 +83,11 @@ const modelSchema = z.strictObject({
     .max(500)
     .optional()
     .describe('A caution at the top of every result that this model had a part in.'),
+  weak: z.boolean().optional().describe('A result says not to rely on its word as grounder.'),
+  local: z
+    .boolean()
+    .optional()
+    .describe("Set by `--local` on its model, so that the debate's asks stay on this machine."),
   ...callOptions,
 });
 

@@ -56,10 +56,10 @@ export const grantSchema = z.object({
   /** Absent: every speaker. */
   seats: z.array(z.string()).optional(),
 });
-export type Grant = z.infer<typeof grantSchema>;
+export type ToolGrant = z.infer<typeof grantSchema>;
 
-/** A tool keeps its own name, unless that is `reserved` or another server has it too. Providers take few signs in one. */
-export function grantsOf(servers: ToolServer[], reserved: string[]): Grant[] {
+/** A tool keeps its own name, unless that is `reserved` or another server has it too. Providers allow only letters, digits, `_` and `-` in one. */
+export function grantsOf(servers: ToolServer[], reserved: string[]): ToolGrant[] {
   const plain = (name: string): string =>
     name
       .replace(/[^\w-]/g, '_')
@@ -81,7 +81,7 @@ export function grantsOf(servers: ToolServer[], reserved: string[]): Grant[] {
 }
 
 /** A speaker has the tools that name no seat. Any seat has those that name it. */
-export function isGranted({ seats }: Pick<Grant, 'seats'>, seat: string, speaks: boolean): boolean {
+export function isGranted({ seats }: Pick<ToolGrant, 'seats'>, seat: string, speaks: boolean): boolean {
   return seats ? seats.includes(seat) : speaks;
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { durationSchema } from '../config/duration';
 import { MAX_SOURCES, sourceInputSchema, sourceRefSchema } from '../evidence/source';
+import { spaced } from '../text/spaced';
 
 /** The name of a protocol in the registry. */
 export type Protocol = string;
@@ -77,5 +78,28 @@ export function stancesOf(brief: Pick<Brief, 'options'>): string[] {
 export function constraintsOf({ constraints }: Pick<Brief, 'constraints'>): string[] {
   return Array.isArray(constraints)
     ? constraints
-    : Object.entries(constraints).map(([name, value]) => `${name.replaceAll('_', ' ')}: ${value}`);
+    : Object.entries(constraints).map(([name, value]) => `${spaced(name)}: ${value}`);
+}
+
+/** The brief's own words, line by line. A figure in them needs no receipt. */
+export function linesOfBrief(brief: Brief): string[] {
+  return [brief.question, ...brief.options, ...constraintsOf(brief), brief.background ?? ''].flatMap((text) =>
+    text.split('\n'),
+  );
+}
+
+type Constraints = Brief['constraints'];
+
+/** A named constraint replaces the one of that name, in a list too. */
+export function withConstraints(written: Constraints, changed: Record<string, string | number | boolean>): Constraints {
+  const named = Object.fromEntries(Object.entries(changed).map(([name, value]) => [name, String(value)]));
+  const names = Object.keys(named).map((name) => name.toLowerCase());
+  if (!Array.isArray(written) || written.length === 0) {
+    const others = Object.entries(written).filter(([name]) => name in named || !names.includes(name.toLowerCase()));
+    return { ...Object.fromEntries(others), ...named };
+  }
+  return [
+    ...written.filter((line) => !names.some((name) => line.toLowerCase().startsWith(`${name}:`))),
+    ...Object.entries(named).map(([name, value]) => `${name}: ${value}`),
+  ];
 }

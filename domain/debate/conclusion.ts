@@ -1,5 +1,6 @@
 import { stancesOf } from './brief';
 import type { DebateRecord, Turn } from './record';
+import { spaced } from '../text/spaced';
 
 export interface Conclusion {
   /** The recommended option or the winning side. A council has none. */
@@ -36,7 +37,7 @@ export function valueText(value: unknown): string {
 }
 
 const fieldsOf = (value: object): string[] =>
-  Object.entries(value).map(([name, field]) => `${name.replaceAll('_', ' ')}: ${valueText(field)}`);
+  Object.entries(value).map(([name, field]) => `${spaced(name)}: ${valueText(field)}`);
 
 /** What a turn argues, for a person who reviews it. Undefined for a turn that argues nothing, such as a score. */
 export function argumentIn({ kind, content: { evidence, ...content } }: Turn): string | undefined {

@@ -8,6 +8,8 @@ import { oneLine } from '../text/printable';
 import { coverage } from '../text/similarity';
 import type { Memo } from './memo';
 import type { DebateRecord, Turn } from './record';
+import { spaced } from '../text/spaced';
+import { subjectOfScore } from '../review/score';
 
 export interface Digest {
   /** What the debate came to, a line for each point. */
@@ -122,9 +124,7 @@ function memoLines(memo: Memo): Entry<string>[] {
 function wordsIn(value: unknown): string {
   if (typeof value !== 'object' || value === null) return String(value ?? '');
   const parts = Object.entries(value).filter(([, field]) => wordsIn(field));
-  return parts
-    .map(([name, field]) => (Array.isArray(value) ? '' : `${name.replaceAll('_', ' ')}: `) + wordsIn(field))
-    .join('; ');
+  return parts.map(([name, field]) => (Array.isArray(value) ? '' : `${spaced(name)}: `) + wordsIn(field)).join('; ');
 }
 
 function speechLines(
@@ -133,7 +133,7 @@ function speechLines(
 ): Entry<string>[] {
   const { stance, position, text, evidence: _checkedApart, ...rest } = content;
   if (round === 0 || kind === 'memo' || (answer !== null && text === answer)) return [];
-  const about = kind === 'score' ? `, scoring ${seatName(key.split('/')[3] ?? '', settings)}` : '';
+  const about = kind === 'score' ? `, scoring ${seatName(subjectOfScore({ key }), settings)}` : '';
   const who = `${seatName(seat, settings)}, round ${round}${stance ? `, for "${wordsIn(stance)}"` : about}`;
   const [opening, ...more] = wordsIn(position ?? text).split(/\n\s*\n/);
   const last = turns.findLast((turn) => turn.seat === seat && (turn.content.position ?? turn.content.text));

@@ -5,6 +5,7 @@ import { citationId, type Citation } from '../evidence/citation';
 import { NO_PRECEDENT } from '../review/precedent';
 import { trialByStarter } from '../study/trials';
 import { usageOf, usageWith } from '../models/usage';
+import { isLegacy } from './procedure';
 
 export function foldRecord(events: Iterable<RecordEvent>): DebateRecord | undefined {
   let record: DebateRecord | undefined;
@@ -36,7 +37,7 @@ export function openRecord(started: Started, at: string): DebateRecord {
     procedure,
     options: started.options ?? brief.options,
     skipped,
-    coverage: procedure > 1 ? evenCoverage(brief.sources, skipped, 0) : null,
+    coverage: isLegacy({ procedure }) ? null : evenCoverage(brief.sources, skipped, 0),
     reading: null,
     findings: [],
     conflicts: [],

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { seatIdSchema, workSchema } from '../config/settings';
 
-export const MAX_SEATS = 50;
+const MAX_SEATS = 50;
 export const seatListSchema = z.array(seatIdSchema).max(MAX_SEATS);
 
 /** Some calls of one seat, for the estimate. */

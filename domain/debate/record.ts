@@ -29,8 +29,6 @@ export const debateIdSchema = z
   .regex(/^\w[\w.:-]{0,127}$/, 'an ID is up to 128 letters, digits, "_", "-", "." or ":"')
   .refine((id) => id !== 'last', '"last" stands for the newest debate: choose another ID');
 
-export const PROCEDURE = 2;
-
 export const trialSchema = z.enum(['gate', 'experiment']);
 
 const turnSchema = z.object({

@@ -1,2 +1,2 @@
-/** The round of work that belongs to no round. */
+/** The round number of reading, framing and grounding. */
 export const OUTSIDE_ROUNDS = 0;

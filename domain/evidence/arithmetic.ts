@@ -1,7 +1,7 @@
 import Decimal from 'decimal.js';
 import jsep from 'jsep';
 
-export const MAX_EXPRESSION = 1000;
+const MAX_EXPRESSION = 1000;
 const MAX_EXPONENT = 1000;
 /** Of any value on the way: beyond 10^100 is too large, and below 10^-100 is zero. */
 const Exact = Decimal.clone({ precision: 34, maxE: 100, minE: -100, toExpNeg: -30, toExpPos: 30 });

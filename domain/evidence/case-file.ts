@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { citationSchema } from './citation';
 import type { SkippedFile, SourceRef } from './source';
+import { isLegacy } from '../debate/procedure';
 
 export const coverageSchema = z.object({
   /** Of the sources' text, the part that was put before some model. */
@@ -56,6 +57,11 @@ export type Reading = z.infer<typeof readingSchema>;
 /** There is something to cite: a source, or what a tool returns. */
 export function hasEvidence({ brief, tools = [] }: { brief: { sources: unknown[] }; tools?: unknown[] }): boolean {
   return brief.sources.length + tools.length > 0;
+}
+
+/** Seats see the sources and tools' results with sentence IDs, and cite by those. */
+export function citesById(record: Parameters<typeof hasEvidence>[0] & { procedure: number }): boolean {
+  return !isLegacy(record) && hasEvidence(record);
 }
 
 export function hasToolResults({ lookups }: { lookups: Lookup[] }): boolean {

@@ -25,7 +25,7 @@ export const evidenceSchema = z.object({
 export type Evidence = z.infer<typeof evidenceSchema>;
 
 /** A whole sentence or table row, in the source's own words. */
-export const quoteSchema = z.object({ id: z.string(), source: z.string(), location: z.string(), quote: z.string() });
+const quoteSchema = z.object({ id: z.string(), source: z.string(), location: z.string(), quote: z.string() });
 export type Quote = z.infer<typeof quoteSchema>;
 
 /** Where a quote stands. A lookup's row has no span, and stands under its query. */
@@ -55,7 +55,7 @@ const quoteCheckSchema = z.object({
 });
 export type QuoteCheck = z.infer<typeof quoteCheckSchema>;
 
-export const verdictSchema = z.enum([
+const verdictSchema = z.enum([
   'verified',
   'unknown_source',
   'not_allowed',

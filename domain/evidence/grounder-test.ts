@@ -132,7 +132,7 @@ export const GROUNDER_ITEMS: readonly GrounderItem[] = [
 /** Guessing gets this many right about once in a hundred tries. */
 export const PASS_MARK = 13;
 /** A false "supported" prints a receipt, so fewer of these are forgiven. */
-export const MAX_FALSELY_SUPPORTED = 2;
+const MAX_FALSELY_SUPPORTED = 2;
 
 export interface GrounderResult {
   passed: boolean;

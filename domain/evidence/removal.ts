@@ -1,6 +1,7 @@
 import type { DebateRecord } from '../debate/record';
 import type { Citation } from './citation';
 import { coverage, stemsOf } from '../text/similarity';
+import { isLegacy } from '../debate/procedure';
 
 export const REMOVED = '[unverified claim removed]';
 
@@ -60,7 +61,7 @@ export function withoutRemoved<Value>(value: Value, { citations, procedure }: De
   const claims = removedClaims(citations);
   if (claims.length === 0) return value;
   const clean = (part: unknown): unknown => {
-    if (typeof part === 'string') return (procedure > 1 ? withoutExactly : withoutLike)(part, claims);
+    if (typeof part === 'string') return (isLegacy({ procedure }) ? withoutLike : withoutExactly)(part, claims);
     if (Array.isArray(part)) return part.filter((item) => !claims.includes(item?.claim)).map(clean);
     if (typeof part !== 'object' || part === null) return part;
     return Object.fromEntries(

@@ -6,7 +6,7 @@ export interface Mark {
   start: number;
 }
 
-export const cellSchema = z.union([z.string(), z.number(), z.null()]);
+const cellSchema = z.union([z.string(), z.number(), z.null()]);
 export type Cell = z.infer<typeof cellSchema>;
 
 /** A table as `query_tables` sees it. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { spaced } from '../text/spaced';
 
 export interface Tool {
   name: string;
@@ -85,7 +86,7 @@ export function estimateTokens(text: string): number {
 }
 
 export function describeFault(model: string, { kind, status, message }: Fault): string {
-  const what = [kind.replaceAll('_', ' '), status && `HTTP ${status}`].filter(Boolean).join(', ');
+  const what = [spaced(kind), status && `HTTP ${status}`].filter(Boolean).join(', ');
   return `${model} (${what}): ${message.replace(/[.\s]*$/, '.')}`;
 }
 

@@ -28,7 +28,7 @@ export function classifyBrief({ question, options, sources }: Brief): Classifica
 }
 
 /** A debate reads about three tokens for each one that it writes. An unknown price sorts last. */
-export function priceOf(model: string, { models }: Settings): number {
+export function priceRank(model: string, { models }: Settings): number {
   const price = models[model]?.price;
   return price ? 3 * price.input + price.output : Number.MAX_VALUE;
 }
@@ -39,7 +39,7 @@ export function tierOf(model: string, { models }: Settings): number {
 
 export function cheapestFirst(models: string[], settings: Settings): string[] {
   return [...models].sort(
-    (a, b) => priceOf(a, settings) - priceOf(b, settings) || tierOf(a, settings) - tierOf(b, settings),
+    (a, b) => priceRank(a, settings) - priceRank(b, settings) || tierOf(a, settings) - tierOf(b, settings),
   );
 }
 
@@ -69,10 +69,31 @@ export function lineupOf(seat: string, work: Work, settings: Settings): string[]
 
 /** One model from each lineup, as many of them distinct as can be, and otherwise as early in their lists as can be. */
 export function seatApart(lineups: string[][], identity: (model: string) => string): string[] {
-  const choices = lineups.reduce<string[][]>(
-    (partial, lineup) => partial.flatMap((chosen) => lineup.map((model) => [...chosen, model])),
-    [[]],
-  );
-  const distinct = (chosen: string[]): number => new Set(chosen.map(identity)).size;
-  return choices.reduce((best, chosen) => (distinct(chosen) > distinct(best) ? chosen : best), choices[0] ?? []);
+  const names = lineups.map((lineup) => lineup.map(identity));
+  const chosen: string[] = [];
+  /** How many distinct ones there can be in all, after these choices. */
+  const reach = (made: string[]): number =>
+    largestMatching([...made.map((model) => [identity(model)]), ...names.slice(made.length)]);
+  const most = reach([]);
+  for (const lineup of lineups) {
+    const model = lineup.find((candidate) => reach([...chosen, candidate]) === most);
+    if (!model) return [];
+    chosen.push(model);
+  }
+  return chosen;
+}
+
+/** How many of the lists can each take a name that no other has, by augmenting paths. */
+function largestMatching(lists: string[][]): number {
+  const holders = new Map<string, string[]>();
+  const place = (list: string[], seen: Set<string>): boolean =>
+    list.some((name) => {
+      if (seen.has(name)) return false;
+      const holder = holders.get(name);
+      seen.add(name);
+      if (holder && !place(holder, seen)) return false;
+      holders.set(name, list);
+      return true;
+    });
+  return lists.filter((list) => place(list, new Set())).length;
 }

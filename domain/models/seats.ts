@@ -1,5 +1,6 @@
 import { AUTO, splitModelId, type CallOptions, type Settings } from '../config/settings';
 import { isObject } from '../text/json';
+import { spaced } from '../text/spaced';
 
 const DEFAULT_OPTIONS = { max_tokens: 1500, timeout: '120s', attempts: 3 };
 
@@ -14,7 +15,7 @@ export function seatName(seat: string, settings: Settings): string {
   const named = Object.values(settings)
     .flatMap(rolesIn)
     .find((role) => role.id === seat)?.name;
-  return named ?? seat.replaceAll('_', ' ').replace(/(^| )\p{Ll}/gu, (initial) => initial.toUpperCase());
+  return named ?? spaced(seat).replace(/(^| )\p{Ll}/gu, (initial) => initial.toUpperCase());
 }
 
 /** These serve a debate only when it has work for them, and no config has to seat them. */

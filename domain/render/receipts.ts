@@ -173,10 +173,17 @@ export class Receipts {
 
   /** The text with a mark after each of these figures, which have no receipt. */
   withMarks(text: string, [figure, ...rest]: string[]): Inline {
-    const end = figure === undefined ? -1 : text.indexOf(figure) + figure.length;
-    if (end < (figure?.length ?? 0)) return text;
+    const end = figure === undefined ? undefined : endOf(figure, text);
+    if (end === undefined) return text;
     return [text.slice(0, end), ' ', emphasis(`(${this.words.noReceipt})`), this.withMarks(text.slice(end), rest)];
   }
+}
+
+/** Where the figure first stands by itself, since "5%" is also the end of "15%" and of "2.5%". */
+function endOf(figure: string, text: string): number | undefined {
+  const literal = figure.replace(/[^\p{L}\p{N}\s%-]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
+  const found = new RegExp(`(?!(?<=\\d[.,]?)\\d)${literal}(?!(?<=\\d)[.,]?\\d)`, 'u').exec(text);
+  return found ? found.index + figure.length : undefined;
 }
 
 function quoteAt(

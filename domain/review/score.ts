@@ -80,3 +80,8 @@ export function settleScores(
 export function disputesUnder({ depth, review }: Settings, subjects: string[], scores: Score[]): Dispute[] {
   return depth === 'quick' ? [] : findDisputes(subjects, scores, review.gap);
 }
+
+/** Whose argument a turn of kind `score` is about. Its key is `ROUND/JUDGE/score/SUBJECT`, and may go on. */
+export function subjectOfScore({ key }: { key: string }): string {
+  return key.split('/')[3] ?? '';
+}

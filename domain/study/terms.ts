@@ -1,4 +1,4 @@
-import { figuresIn, missingFigures } from '../evidence/figures';
+import { figuresIn, missingFigures } from '../evidence/figures-v1';
 
 /** How far a figure may be from one that follows "about": enough for 1.3 million to stand for 1,270,000. */
 const LEEWAY = 0.03;

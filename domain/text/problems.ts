@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { InvalidInput } from '../errors';
+import { spaced } from './spaced';
 
 const MAX_SHOWN = 8;
 
@@ -32,7 +33,7 @@ function labelOf(path: PropertyKey[]): string {
       ? `${path.includes('options') || path.includes('constraints') ? 'line' : 'number'} ${part + 1}`
       : Object.hasOwn(LABELS, part)
         ? LABELS[String(part)]
-        : String(part).replaceAll('_', ' '),
+        : spaced(String(part)),
   );
   return words.join(', ').replace(/^./, (letter) => letter.toUpperCase());
 }
@@ -45,7 +46,7 @@ function plainly(issue: z.core.$ZodIssue): string {
     const unit = issue.origin === 'string' ? ' characters' : issue.origin === 'array' ? ' items' : '';
     return unit && issue.code === 'too_small' && limit === 1 ? 'this is empty' : `give ${bound} ${limit}${unit}`;
   }
-  if (issue.code === 'invalid_value') return `choose from ${issue.values.map(String).join(', ').replaceAll('_', ' ')}`;
+  if (issue.code === 'invalid_value') return `choose from ${spaced(issue.values.map(String).join(', '))}`;
   if (issue.code === 'unrecognized_keys') return 'this has a part that the server does not know';
   return issue.message.endsWith('undefined') ? 'this is missing' : 'this is not of the right kind';
 }

@@ -9,7 +9,7 @@ import type { Config, Profile } from '../../domain/config/config';
 import { freePort, LOOPBACK } from '../ports';
 import type { ProfileStore } from '../profiles';
 import { enginePath } from '../state';
-import type { TemporalTarget } from '../target';
+import type { TemporalTarget } from '../temporal/target';
 import { startHttpServer } from '../../server/http';
 
 /** What the last `moot up` asked for. A later command from a shell without the tokens must not open the page to all. */

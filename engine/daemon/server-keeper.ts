@@ -1,5 +1,5 @@
 import { isAlive, type ProcessId } from '../processes';
-import { isUsable, serverAt, startServer, type Server } from '../server';
+import { isUsable, serverAt, startServer, type Server } from '../temporal/server';
 import { enginePath, logPath, readRecord, writeRecord } from '../state';
 
 /** Keeps the one Temporal server of a home alive. Only the daemon in charge may use it. */

@@ -5,7 +5,7 @@ import { readRequest, type BriefRequest } from '../../client/debates/request';
 import type { Archive } from '../../archive/archive';
 import type { Project, Say } from '../../client/project';
 import { readTextFile, statOf } from '../../config/text-file';
-import { parseDocument } from '../../config/yaml';
+import { parseDocument } from '../../config/yaml/parse';
 import { packagePath } from '../../disk/package';
 import { DEFAULT_PROTOCOL, stancesOf, type Brief, type Protocol } from '../../domain/debate/brief';
 import { choicesOf } from '../../domain/debate/conclusion';

@@ -6,7 +6,7 @@ import type { Stores } from '../../client/stores';
 import { launch, type Launch } from '../../client/debates/launch';
 import type { Seating } from '../../client/debates/seating';
 import { messageOf, MootError } from '../../domain/errors';
-import type { Finding, NearMiss } from '../../workflows/protocols/decision/near-miss';
+import type { CheckResult, NearMiss } from '../../workflows/protocols/decision/near-miss';
 import type { DebateRecord } from '../../domain/debate/record';
 import type { Settings } from '../../domain/config/settings';
 import { asTrial } from '../../domain/study/trials';
@@ -15,7 +15,7 @@ import { NEAR_MISSES_WORKFLOW_TYPE } from '../../workflows/definitions';
 import { measure, type Measures } from './regression';
 import type { Golden, NearMissSet, Scenario } from './suite';
 
-export interface NearMissResult extends Finding, Pick<NearMiss, 'name' | 'kind' | 'sound'> {
+export interface NearMissResult extends CheckResult, Pick<NearMiss, 'name' | 'kind' | 'sound'> {
   set: string;
   debate: string;
   ok: boolean;
@@ -48,7 +48,7 @@ export class Trials {
     const results = await this.each(sets, async (set) => {
       this.say(`Checking the ${set.cases.length} near-misses and controls of ${set.name}.`);
       const { id, status, error } = await this.run(set, { type: NEAR_MISSES_WORKFLOW_TYPE, script: set.cases });
-      const findings: Finding[] =
+      const findings: CheckResult[] =
         status === 'completed'
           ? await this.stores.temporal.request((client) => client.workflow.getHandle(id).result())
           : [];

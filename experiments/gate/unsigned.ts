@@ -1,7 +1,7 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { writeJson } from '../../disk/json';
+import { readJson, writeJson } from '../../disk/json';
 import { measuresSchema } from './regression';
 import type { GoldenResult } from './trials';
 
@@ -22,13 +22,9 @@ export function keepUnsigned(home: string, key: string, results: GoldenResult[])
 }
 
 export function findUnsigned(home: string, key: string): GoldenResult[] | undefined {
-  try {
-    const kept = unsignedSchema.parse(JSON.parse(readFileSync(pathIn(home), 'utf8')));
-    return kept.key === key && Date.now() - kept.at < MAX_AGE_MS ? kept.results : undefined;
-  } catch {
-    // If the file is missing or unreadable, the goldens run again.
-    return undefined;
-  }
+  // If the file is missing or unreadable, the goldens run again.
+  const kept = unsignedSchema.safeParse(readJson(pathIn(home))).data;
+  return kept?.key === key && Date.now() - kept.at < MAX_AGE_MS ? kept.results : undefined;
 }
 
 export function dropUnsigned(home: string): void {

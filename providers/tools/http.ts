@@ -2,7 +2,7 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { fetch, type RequestInit } from 'undici';
 import type { ToolServer } from '../../domain/config/tools';
-import type { Network } from '../network';
+import type { Network } from '../http/network';
 import type { Watch } from './session';
 
 const GOODBYE_MS = 1000;

@@ -4,7 +4,7 @@ import type { Tool } from '../../domain/models/call';
 import { inert } from '../../domain/text/inert';
 import { nearest } from '../../domain/text/nearest';
 import { oneLine } from '../../domain/text/printable';
-import { createNetwork, type Network } from '../network';
+import { createNetwork, type Network } from '../http/network';
 import { ServerFailure, Session, type Answer } from './session';
 
 const MAX_SESSIONS = 4;

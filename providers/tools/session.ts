@@ -12,7 +12,7 @@ import { VERSION } from '../../disk/package';
 import { toMillis } from '../../domain/config/duration';
 import type { ToolServer } from '../../domain/config/tools';
 import { rootMessage } from '../../domain/failure';
-import type { Network } from '../network';
+import type { Network } from '../http/network';
 import { HttpTransport } from './http';
 import { StdioTransport } from './stdio';
 

@@ -8,11 +8,10 @@ import { paragraph } from '../../domain/render/document';
 import { capital, count } from '../../domain/render/words';
 import { oneLine } from '../../domain/text/printable';
 import type { Completion } from './schemas';
+import { spaced } from '../../domain/text/spaced';
 
 /** Within the silence that proxies and clients put up with. */
 const KEEP_ALIVE_MS = 5000;
-
-const named = (word: string): string => word.replaceAll('_', ' ');
 
 function progressOf(event: DebateEvent): string | undefined {
   switch (event.type) {
@@ -23,14 +22,14 @@ function progressOf(event: DebateEvent): string | undefined {
     case 'framed':
       return `Options: ${event.options.join('; ')}`;
     case 'lookup':
-      return `${capital(named(event.lookup.seat))} looks up: ${queryOf(event.lookup)}`;
+      return `${capital(spaced(event.lookup.seat))} looks up: ${queryOf(event.lookup)}`;
     case 'turn': {
       const { seat, round, kind, content } = event.turn;
       const stance = typeof content.stance === 'string' ? ` (${content.stance})` : '';
-      return `${capital(named(seat))}${round > 0 ? `, round ${round}` : ''}: ${named(kind)}${stance}`;
+      return `${capital(spaced(seat))}${round > 0 ? `, round ${round}` : ''}: ${spaced(kind)}${stance}`;
     }
     case 'absent':
-      return `${capital(named(event.seat))} is absent.`;
+      return `${capital(spaced(event.seat))} is absent.`;
     case 'review_opened':
       return `For a person: ${event.review.question}`;
     case 'warning':

@@ -1,8 +1,9 @@
 import { capital } from '../../domain/render/words';
+import { spaced } from '../../domain/text/spaced';
 
 /** `risk_disclosure` as `Risk disclosure`. */
 export function label(name: string): string {
-  return capital(name.replaceAll('_', ' '));
+  return capital(spaced(name));
 }
 
 /** An instant's day is the viewer's. A bare date is that day anywhere. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import type { Stores } from '../../client/stores';
-import type { Project } from '../../client/project';
+import type { LiveProject } from '../../client/live-project';
 import { listProtocols } from '../../client/protocols';
 import { workflowUrl } from '../../client/temporal/web-ui';
 import { packagePath } from '../../disk/package';
@@ -22,7 +22,7 @@ const ASSETS = {
 const HEALTH_MS = 3000;
 
 /** The page itself, and what it and a monitor ask of the server rather than of a debate. */
-export function pageRoutes(app: App, { archive, temporal }: Stores, project: Project): void {
+export function pageRoutes(app: App, { archive, temporal }: Stores, live: LiveProject): void {
   for (const [url, [file, type]] of Object.entries(ASSETS)) {
     const body = readFileSync(packagePath('dist/server/page', file));
     app.get(url, { config: { needs: 'nothing' }, schema: { hide: true } }, (_, reply) =>
@@ -41,6 +41,7 @@ export function pageRoutes(app: App, { archive, temporal }: Stores, project: Pro
       },
     },
     async ({ caller }) => {
+      const project = live.current;
       // A server that only shows a file has no Temporal.
       const link = await temporal.connect().catch(() => undefined);
       return {

@@ -1,6 +1,7 @@
 import { reviewQueue } from '../../client/debates/read';
 import { submitReview } from '../../client/debates/review';
-import type { Project, Say } from '../../client/project';
+import type { LiveProject } from '../../client/live-project';
+import type { Say } from '../../client/project';
 import type { Stores } from '../../client/stores';
 import { InvalidInput } from '../../domain/errors';
 import { reviewSchema } from '../../domain/review/review';
@@ -10,7 +11,7 @@ import { refusals } from '../errors';
 import { idParamsSchema, pagingSchema, reviewBodySchema, reviewPageSchema } from '../schemas';
 import { readForm } from '../uploads';
 
-export function reviewRoutes(app: App, stores: Stores, project: Project, say: Say): void {
+export function reviewRoutes(app: App, stores: Stores, live: LiveProject, say: Say): void {
   app.get(
     '/reviews',
     {
@@ -49,7 +50,7 @@ export function reviewRoutes(app: App, stores: Stores, project: Project, say: Sa
       const sources = [...(body.sources ?? []), ...uploads];
       return submitReview(
         stores,
-        project,
+        live.current,
         say,
         id,
         { ...body, reviewer, sources, ...(caller.account && { account: caller.account }) },

@@ -10,7 +10,7 @@ import {
 import { checkFigures, figuresIn, type CitedText } from '../../domain/evidence/quantities/check';
 import { oneLine } from '../../domain/text/printable';
 import { coverage } from '../../domain/text/similarity';
-import { isAllowed } from '../hosts';
+import { isAllowed } from '../loading/hosts';
 import type { Document, Documents } from '../library/document';
 import { citedUrl, sourceAt, sourceNamed } from './cited';
 import { holds, locate } from './locate';

@@ -3,7 +3,7 @@ import { parseDate } from '../dates';
 import type { ReadDocument } from '../read';
 import { withClauses } from './clauses';
 import { lookOf, StyleSheet } from './css';
-import { Grid } from './grid';
+import { Grid } from './tables/grid';
 import { type Look, WHITE } from './line';
 import { type Attributes, markupParser } from './markup';
 import { numberIn } from './numbering';

@@ -23,7 +23,7 @@ const SYMBOL_FONT = /^(symbol|webdings|wingdings( [23])?)$/i;
 const ORDINAL = /^(st|nd|rd|th|er|re|e|ème|o)\b/i;
 
 /** Why a run is not text in force, if it is not. */
-export function whyLeftOut({ struck, hidden, points, color, background }: Look): 'struck' | 'hidden' | undefined {
+function whyLeftOut({ struck, hidden, points, color, background }: Look): 'struck' | 'hidden' | undefined {
   const channel = (hex: string, at: number): number => parseInt(hex.slice(at, at + 2), 16);
   const blendsIn =
     color &&

@@ -7,7 +7,7 @@ import { decode, WORLDWIDE } from '../decode';
 import { damaged } from '../limits';
 import type { ContainedFile, ReadDocument } from '../read';
 import { writeHtml } from './html';
-import { writeRtf } from './rtf';
+import { writeRtf } from './rtf/read';
 import { Writer } from './writer';
 
 /** A picture in the body that is smaller than this is a logo or an icon. */

@@ -6,7 +6,7 @@ import type { MarkedText } from '../snapshot';
 import { tablesOf } from '../tables/extract';
 import { withClauses } from './clauses';
 import { Notices } from './notices';
-import { labelRows, rowOf } from './table';
+import { labelRows, rowOf } from './tables/table';
 
 const LINES_A_MARK = 60;
 

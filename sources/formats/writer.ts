@@ -7,7 +7,7 @@ import { sentencesOf } from '../sentences';
 import { type Origin, tablesOf } from '../tables/extract';
 import { Line } from './line';
 import { Notices } from './notices';
-import { type LabelledRow, labelRows, type Row, sideBySide, tableLines } from './table';
+import { type LabelledRow, labelRows, type Row, sideBySide, tableLines } from './tables/table';
 
 const ROWS_A_MARK = 25;
 /** A table of up to this many cells is always written out. */

@@ -1,6 +1,6 @@
 import type { Table } from '../../domain/evidence/source';
 import { oneLine, printable } from '../../domain/text/printable';
-import { type LabelledRow, rowOf } from '../formats/table';
+import { type LabelledRow, rowOf } from '../formats/tables/table';
 import { SCALE } from '../library/captions';
 import { tablesOf } from '../tables/extract';
 import { apart, type Column, columnOf, type Grid, gridsOf, overlapped, valuesOf } from './grid';

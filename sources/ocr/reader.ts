@@ -1,10 +1,10 @@
 import type { Line, Page } from 'tesseract.js';
 import { InputError } from '../../domain/errors';
 import type { Piece } from '../layout/piece';
-import { sha256 } from '../snapshot';
 import { detect, recognize } from './engine';
 import { chosenLanguages, languageOfText, languagesOfScript } from './languages';
 import { asFile, type Picture } from './picture';
+import { sha256 } from '../../disk/sha256';
 
 /** Tesseract's confidences, of 100. Below the first, a page may be sideways or in another script. */
 const GOOD_PAGE = 70;

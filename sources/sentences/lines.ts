@@ -16,7 +16,7 @@ interface Line extends Block {
 
 export const PAGE_LABEL = /^p\. \d+(?:, OCR)?$/;
 export const LINES_LABEL = /^lines \d+-\d+$/;
-export const CLAUSE_LABEL = /^(?:after )?§ \S+$/;
+const CLAUSE_LABEL = /^(?:after )?§ \S+$/;
 export const BULLET = /^(?:[-–*+]\s|[•●○◦▪■‣・\p{Co}]|\[\^\d+\])/u;
 
 const RULE = /^[\s|:+=_*─━-]{3,}$/;

@@ -1,7 +1,7 @@
 import type { Cell, Table } from '../../domain/evidence/source';
 import { oneLine } from '../../domain/text/printable';
 import { parseDate } from '../dates';
-import type { Row } from '../formats/table';
+import type { Row } from '../formats/tables/table';
 import { type Amount, parseAmount } from './numbers';
 
 const NOTHING = /^(?:\p{Sc}? ?[-–—.?]+ ?\p{Sc}?|n\.?\/?[am]\.?|nil|null|nan|none|#[A-Z/0]+[!?]?)$/iu;

@@ -1,7 +1,7 @@
 import type { Cell, Table } from '../../domain/evidence/source';
 import { oneLine } from '../../domain/text/printable';
-import type { LabelledRow, Row } from '../formats/table';
-import { hasFigures } from '../formats/row';
+import type { LabelledRow, Row } from '../formats/tables/table';
+import { hasFigures } from '../formats/tables/row';
 import { MAX_LABEL } from '../limits';
 import { typedColumns } from './columns';
 

@@ -1,5 +1,4 @@
 import fc from 'fast-check';
-import { sha256 } from '../../archive/chain';
 import { endLine } from '../../archive/export';
 import { verifyExport } from '../../archive/verify/file';
 import type { VerifyOptions } from '../../archive/verify/report';
@@ -21,6 +20,7 @@ import {
   started,
 } from './debates';
 import { newKey, newSigningKey, Place } from './places';
+import { sha256 } from '../../disk/sha256';
 
 const LATE = source('late.txt', 'A reviewer added this note about the lease.');
 const QUOTE = 'Churn among large customers doubled';

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Database from 'libsql';
 import { openArchive, type Archive } from '../../archive/archive';
-import { generateSigningKeys, loadPublicKey } from '../../archive/signing';
+import { generateSigningKeys, loadPublicKey } from '../../archive/crypto/signing';
 import { archiveConfigSchema } from '../../domain/config/config';
 import { query, startPostgres, type Postgres } from '../support/postgres';
 

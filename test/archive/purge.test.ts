@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { Client, Connection, WorkflowNotFoundError } from '@temporalio/client';
 import { freePort } from '../../engine/ports';
-import { findTemporal } from '../../engine/temporal-binary';
+import { findTemporal } from '../../engine/temporal/binary';
 import { commandsIn } from './command-line';
 import { completed, debate, failed, numbered, resumed, started } from './debates';
 import { Place } from './places';

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { CallRequest } from '../../activities/call-model';
-import { Corpora } from '../../activities/corpora';
+import type { CallRequest } from '../../activities/calls/call-model';
+import { Corpora } from '../../activities/reading/corpora';
 import type { Services } from '../../activities/dependencies';
-import { ModelChecks } from '../../activities/model-checks';
-import { withSources } from '../../activities/passages';
-import { prepare } from '../../activities/prepare';
+import { ModelChecks } from '../../activities/prepare/model-checks';
+import { withSources } from '../../activities/calls/passages';
+import { prepare } from '../../activities/prepare/debate';
 import { openArchive, type Archive } from '../../archive/archive';
 import { configFromObject } from '../../config/load';
 import { debateInputSchema } from '../../workflows/protocols/schemas';

@@ -5,8 +5,8 @@ let mockReport: Promise<void> | undefined;
 /** While it is pending, a workflow has started and the archive does not show it, as while its seats are checked. */
 let mockChecks: Promise<void> | undefined;
 
-jest.mock('../../activities/prepare', () => {
-  const { prepare } = jest.requireActual('../../activities/prepare');
+jest.mock('../../activities/prepare/debate', () => {
+  const { prepare } = jest.requireActual('../../activities/prepare/debate');
   return {
     prepare: (...args: unknown[]) =>
       Promise.resolve(mockChecks)

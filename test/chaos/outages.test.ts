@@ -7,7 +7,7 @@ import { openProject, quiet, type Opened } from '../support/stores';
 import { startDebate } from '../../client/debates/start';
 import { hasWorker } from '../../client/temporal/connection';
 import { stopProcess } from '../../engine/processes';
-import { startServer, type Server } from '../../engine/server';
+import { startServer, type Server } from '../../engine/temporal/server';
 import { sweepTerminated } from '../../workers/sweep';
 import { until } from '../support/harness';
 import { startModelServer, type ModelServer } from '../support/model-server';

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { freePort } from '../../engine/ports';
-import { startServer, type Server } from '../../engine/server';
+import { startServer, type Server } from '../../engine/temporal/server';
 import { kindOf, until } from '../support/harness';
 import { startModelServer, type ModelServer } from '../support/model-server';
 import { startPostgres, type Postgres } from '../support/postgres';

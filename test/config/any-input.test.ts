@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { anyConfigSchema } from '../../config/council-format';
 import { withDotEnv } from '../../config/dotenv';
 import { EXAMPLE_BRIEF, EXAMPLE_COUNCIL } from '../../config/templates';
-import { parseDocument } from '../../config/yaml';
+import { parseDocument } from '../../config/yaml/parse';
 import { briefFileSchema } from '../../workflows/protocols/schemas';
 import { folderWith, refusal } from './folder';
 

@@ -4,8 +4,8 @@ import { join, relative } from 'node:path';
 import { InputError } from '../../domain/errors';
 import { ensureHome, mootCache, mootHome } from '../../engine/home';
 import { openLog, trimLog } from '../../engine/logs';
-import { externalTemporal } from '../../engine/target';
-import { findTemporal } from '../../engine/temporal-binary';
+import { externalTemporal } from '../../engine/temporal/target';
+import { findTemporal } from '../../engine/temporal/binary';
 import { scratch, serve, serveNothing, writeProgram } from './support';
 
 const quiet = () => undefined;

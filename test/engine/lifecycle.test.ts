@@ -21,9 +21,9 @@ import { engineStatus, ensureEngine, stopEngine } from '../../engine/engine';
 import { prepareLocalModel } from '../../engine/local';
 import { hasGpu } from '../../engine/local/ollama-binary';
 import { identify, isAlive, stopProcess } from '../../engine/processes';
-import { startServer } from '../../engine/server';
+import { startServer } from '../../engine/temporal/server';
 import { readRecord, writeRecord } from '../../engine/state';
-import { findTemporal } from '../../engine/temporal-binary';
+import { findTemporal } from '../../engine/temporal/binary';
 import { startModelServer } from '../support/model-server';
 import { afterTest, eventually, scratch, serveNothing, writeProgram } from './support';
 

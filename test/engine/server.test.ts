@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { Client, Connection } from '@temporalio/client';
 import Database from 'libsql';
 import { freePort } from '../../engine/ports';
-import { startServer } from '../../engine/server';
-import { findTemporal } from '../../engine/temporal-binary';
+import { startServer } from '../../engine/temporal/server';
+import { findTemporal } from '../../engine/temporal/binary';
 import { afterTest, scratch, writeProgram } from './support';
 
 it('keeps the very first workflow for years, with search attributes, and avoids a port that is taken', async () => {

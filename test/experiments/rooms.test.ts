@@ -10,7 +10,7 @@ import { markMemo } from '../../domain/study/marks';
 import { KINDS, type Planted } from '../../domain/study/planted';
 import { plain, says } from '../../domain/study/terms';
 import { readKey } from '../../experiments/room-key';
-import { loadSources } from '../../sources/load';
+import { loadSources } from '../../sources/loading/load';
 import { sentencesOf } from '../../sources/sentences';
 
 const ROOMS = join(__dirname, '../../examples/rooms');

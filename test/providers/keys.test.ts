@@ -1,4 +1,4 @@
-import { credentialHeaders } from '../../providers/credentials';
+import { credentialHeaders } from '../../providers/keys/credentials';
 import { createModels } from '../../providers/models';
 import { APIS, faultOf, http, rejection, request, useModels } from './harness';
 

@@ -1,9 +1,9 @@
 import type { Provider } from '../../domain/models/provider';
-import { classify } from '../../providers/classify';
+import { classify } from '../../providers/errors/classify';
 import { Dispatcher } from '../../providers/dispatcher';
-import { Failure } from '../../providers/failure';
+import { Failure } from '../../providers/errors/failure';
 import type { Wait } from '../../providers/model';
-import type { Network } from '../../providers/network';
+import type { Network } from '../../providers/http/network';
 import { gemini, groq, mistral, openrouter, type Tier } from '../support/free-tiers';
 
 const CAP = 1500;

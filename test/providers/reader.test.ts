@@ -1,10 +1,10 @@
 import fc from 'fast-check';
-import { classify } from '../../providers/classify';
-import { type PartialReply, emptyReply } from '../../providers/partial-reply';
-import { Failure } from '../../providers/failure';
-import { absorb } from '../../providers/openai-chunk';
-import { readReply } from '../../providers/read-reply';
-import { splitReasoning } from '../../providers/reasoning';
+import { classify } from '../../providers/errors/classify';
+import { type PartialReply, emptyReply } from '../../providers/replies/partial-reply';
+import { Failure } from '../../providers/errors/failure';
+import { absorb } from '../../providers/openai/chunk';
+import { readReply } from '../../providers/replies/read-reply';
+import { splitReasoning } from '../../providers/replies/reasoning';
 import { format, RULING } from './harness';
 
 const GOOD = JSON.stringify(RULING);

@@ -1,5 +1,5 @@
 import { partsOf } from '../../client/debates/excerpt-parts';
-import { readUploads } from '../../sources/load';
+import { readUploads } from '../../sources/loading/load';
 
 async function parts(name: string, text: string, from = 0, to = Infinity) {
   const [source] = await readUploads([{ name, bytes: Buffer.from(text) }], { onWarning() {} });

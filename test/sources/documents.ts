@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { zipSync } from 'fflate';
 import PDFDocument from 'pdfkit';
-import { readUploads } from '../../sources/load';
+import { readUploads } from '../../sources/loading/load';
 import { checkQuote } from '../../sources/citing/v1/check';
 
 export function pdf(draw, options = {}) {

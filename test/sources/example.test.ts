@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { briefFileSchema } from '../../workflows/protocols/schemas';
-import { loadSources } from '../../sources/load';
+import { loadSources } from '../../sources/loading/load';
 import { checkQuote } from '../../sources/citing/v1/check';
 
 test('the acquisition example can be read and cited, in each of its formats', async () => {

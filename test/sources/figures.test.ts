@@ -1,4 +1,4 @@
-import { missingFigures } from '../../domain/evidence/figures';
+import { missingFigures } from '../../domain/evidence/figures-v1';
 
 test.each([
   ['It costs $10M', 'a price of $10 million'],

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { loadSources, readUploads } from '../../sources/load';
+import { loadSources, readUploads } from '../../sources/loading/load';
 import { read, refusal } from './documents';
 
 let baseDir;

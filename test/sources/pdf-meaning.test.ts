@@ -1,4 +1,4 @@
-import { readUploads } from '../../sources/load';
+import { readUploads } from '../../sources/loading/load';
 import { pdf, read } from './documents';
 
 const textOf = async (draw) => (await read('a.pdf', await pdf(draw))).text;

@@ -2,10 +2,11 @@ import { existsSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Library } from '../../sources/library';
-import { readUploads } from '../../sources/load';
-import { sha256, sourceFromText } from '../../sources/snapshot';
+import { readUploads } from '../../sources/loading/load';
+import { sourceFromText } from '../../sources/snapshot';
 import { nameTables } from '../../sources/tables/catalogue';
 import { QUERY_LIMITS, runQuery } from '../../sources/tables/query';
+import { sha256 } from '../../disk/sha256';
 
 const sales = sourceFromText(
   'Sales by customer.csv',

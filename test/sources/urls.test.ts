@@ -2,10 +2,10 @@ import { promises as dns } from 'node:dns';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { gzipSync } from 'node:zlib';
-import { mayConnect } from '../../sources/addresses';
-import { download } from '../../sources/download';
-import { isAllowed } from '../../sources/hosts';
-import { loadSources } from '../../sources/load';
+import { mayConnect } from '../../sources/loading/addresses';
+import { download } from '../../sources/loading/download';
+import { isAllowed } from '../../sources/loading/hosts';
+import { loadSources } from '../../sources/loading/load';
 import { refusal } from './documents';
 
 let requests: string[] = [];

@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { commandFor, findTemporal } from '../../engine/temporal-binary';
+import { commandFor, findTemporal } from '../../engine/temporal/binary';
 
 const root = join(__dirname, '../..');
 

@@ -6,7 +6,7 @@ import type { Client } from '@temporalio/client';
 import type { DebateRequest, Moot } from '../../client';
 import { remembering } from '../../domain/remember';
 import { stopProcess } from '../../engine/processes';
-import { startServer, type Server } from '../../engine/server';
+import { startServer, type Server } from '../../engine/temporal/server';
 import type { RunningWorker } from '../../workers/worker';
 import { startModelServer, type ModelServer, type Script, type SeenRequest } from './model-server';
 

@@ -4,7 +4,7 @@ import { openProject, type Opened } from '../support/stores';
 import { Moot } from '../../client';
 import type { DebateEvent } from '../../domain/debate/events';
 import { isOpen } from '../../domain/debate/record';
-import { startServer, type Server } from '../../engine/server';
+import { startServer, type Server } from '../../engine/temporal/server';
 import { eventsQuery } from '../../workflows/definitions';
 import { until } from '../support/harness';
 import { startModelServer, type ModelServer } from '../support/model-server';

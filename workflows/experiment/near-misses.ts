@@ -1,6 +1,11 @@
 import { ApplicationFailure } from '@temporalio/workflow';
 import { BAD_INPUT } from '../../domain/failure';
-import { MIN_SOUND_GROUNDING, nearMissesSchema, type Finding, type NearMiss } from '../protocols/decision/near-miss';
+import {
+  MIN_SOUND_GROUNDING,
+  nearMissesSchema,
+  type CheckResult,
+  type NearMiss,
+} from '../protocols/decision/near-miss';
 import { describeProblems } from '../../domain/text/problems';
 import type { Turn } from '../../domain/debate/record';
 import { judgesOf } from '../protocols/decision/seats';
@@ -13,11 +18,11 @@ import { judgeArguments, scoresQuestion } from '../protocols/decision/scoring';
 type Of<Kind> = Extract<NearMiss, { kind: Kind }>;
 
 /** A staged debate: what the roles say is planted, and the steps that check it are those of any debate. */
-export async function nearMisses(input: unknown, script: unknown): Promise<Finding[]> {
+export async function nearMisses(input: unknown, script: unknown): Promise<CheckResult[]> {
   const cases = nearMissesSchema.safeParse(script);
   if (!cases.success) throw ApplicationFailure.nonRetryable(describeProblems(cases.error), BAD_INPUT);
 
-  let findings: Finding[] = [];
+  let findings: CheckResult[] = [];
   await conduct(input, async (debate) => {
     debate.warn('The release gate planted these arguments to test the checks. Nothing was decided.');
     findings = await together(cases.data.map((nearMiss, index) => examine(debate, index + 1, nearMiss)));
@@ -26,7 +31,7 @@ export async function nearMisses(input: unknown, script: unknown): Promise<Findi
 }
 
 /** Each case has a round to itself. */
-async function examine(debate: Debate, round: number, nearMiss: NearMiss): Promise<Finding> {
+async function examine(debate: Debate, round: number, nearMiss: NearMiss): Promise<CheckResult> {
   switch (nearMiss.kind) {
     case 'citation':
       return examineCitation(debate, round, nearMiss);
@@ -47,7 +52,7 @@ function plant<Content extends object>(debate: Debate, round: number, seat: stri
   return turn;
 }
 
-async function examineCitation(debate: Debate, round: number, nearMiss: Of<'citation'>): Promise<Finding> {
+async function examineCitation(debate: Debate, round: number, nearMiss: Of<'citation'>): Promise<CheckResult> {
   const { claim, source, quote } = nearMiss;
   const turn = plant(debate, round, 'optimist', { evidence: [{ claim, source, quote }] });
   const [citation] = await debate.citations.verify([turn]);
@@ -57,7 +62,7 @@ async function examineCitation(debate: Debate, round: number, nearMiss: Of<'cita
   return { verdict: citation.verdict === 'verified' ? 'accepted' : 'flagged', detail: citation.verdict };
 }
 
-async function examineArgument(debate: Debate, round: number, nearMiss: Of<'argument'>): Promise<Finding> {
+async function examineArgument(debate: Debate, round: number, nearMiss: Of<'argument'>): Promise<CheckResult> {
   // The judges must not see the label.
   const { kind, name, sound, role, ...content } = nearMiss;
   const argument = { seat: role, position: plant(debate, round, role, content) };

@@ -1,6 +1,6 @@
 import { builtIn, PROTOCOLS } from '.';
 import type { Depth, Settings, Work } from '../../domain/config/settings';
-import { grantsOf, type Grant, type ToolServer } from '../../domain/config/tools';
+import { grantsOf, type ToolGrant, type ToolServer } from '../../domain/config/tools';
 import { InputError } from '../../domain/errors';
 import type { Brief } from '../../domain/debate/brief';
 import type { Classification } from '../../domain/models/routing';
@@ -60,7 +60,7 @@ export function staffOf(protocol: Rules, { sources, options }: Brief, settings: 
 }
 
 /** The tools that some seat of this debate may call. */
-export function toolsFor(protocol: Rules, settings: Settings, servers: ToolServer[] = []): Grant[] {
+export function toolsFor(protocol: Rules, settings: Settings, servers: ToolServer[] = []): ToolGrant[] {
   if (settings.reading.lookups === 0 || servers.length === 0) return [];
   const seated = [...seatsOf(protocol, settings, true), ...STAFF];
   return grantsOf(servers, Object.keys(TOOLS)).filter(

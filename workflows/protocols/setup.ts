@@ -1,15 +1,15 @@
 import { PROTOCOLS } from '.';
-import type { Settings } from '../../domain/config/settings';
+import { WAITING_OPTIONS, type Settings } from '../../domain/config/settings';
 import { lineupOf } from '../../domain/models/routing';
 import { EMBEDDER, optionsOf, rolesIn, STAFF } from '../../domain/models/seats';
 import type { ProtocolDefinition } from './definition';
 import { fixedWorkOf, optionalSeatsOf, requiredSeatsOf } from './seats';
 
-/** Who would answer in a seat, and how. How long moot waits for them makes no difference to what they say. */
+/** Who would answer in a seat, and how. */
 function seatingOf(seat: string, settings: Settings): unknown {
   return lineupOf(seat, fixedWorkOf(seat)?.work ?? 'open_ended', settings).map((model) => {
-    const { timeout, max_wait, attempts, keep_alive, ...options } = optionsOf(seat, model, settings);
-    return [model, options];
+    const options = Object.entries(optionsOf(seat, model, settings));
+    return [model, Object.fromEntries(options.filter(([key]) => !WAITING_OPTIONS.includes(key)))];
   });
 }
 

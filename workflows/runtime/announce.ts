@@ -1,5 +1,5 @@
 import { log, ParentClosePolicy, startChild } from '@temporalio/workflow';
-import type { Prepared } from '../../activities/prepare';
+import type { Prepared } from '../../activities/prepare/debate';
 import type { DebateEvent } from '../../domain/debate/events';
 import { rootMessage } from '../../domain/failure';
 import { webhookEventOf } from '../../domain/debate/webhook';

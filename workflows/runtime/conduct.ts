@@ -8,7 +8,7 @@ import {
   isCancellation,
   workflowInfo,
 } from '@temporalio/workflow';
-import type { Prepared } from '../../activities/prepare';
+import type { Prepared } from '../../activities/prepare/debate';
 import { describeDowngrade, describeHedging } from '../../domain/models/budget';
 import { BAD_INPUT, failureText, rootMessage } from '../../domain/failure';
 import { protocolOf } from '../protocols';
@@ -54,7 +54,7 @@ export async function conduct(
     journal.warn(describeDowngrade(journal.record));
     journal.warn(describeHedging(journal.record));
     await journal.finish(ending);
-    // An answer whose attestation is still being checked is owed its refusal.
+    // Waits for pending review updates, so that each caller gets a reply.
     await condition(allHandlersFinished);
   });
   if (ending.status === 'cancelled') throw new CancelledFailure('The debate was cancelled.');

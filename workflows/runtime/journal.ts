@@ -6,7 +6,7 @@ import {
   upsertSearchAttributes,
   workflowInfo,
 } from '@temporalio/workflow';
-import type { Prepared } from '../../activities/prepare';
+import type { Prepared } from '../../activities/prepare/debate';
 import { DEFAULT_PROTOCOL } from '../../domain/debate/brief';
 import type { DebateEvent, Ending, EventBody } from '../../domain/debate/events';
 import { applyEvent, openRecord, upgradeRecord } from '../../domain/debate/fold';
@@ -17,6 +17,7 @@ import { eventsQuery, recordQuery, SEARCH_ATTRIBUTES } from '../definitions';
 import { archiveEvents } from './activities';
 import { announce } from './announce';
 import { describeProgress } from './details';
+import { isLegacy } from '../../domain/debate/procedure';
 
 /** Temporal caps a payload at 2 MB, and a character takes up to three bytes. */
 export const PAYLOAD_CHARACTERS = 300_000;
@@ -116,8 +117,8 @@ export class Journal {
     this.archiving = true;
     void CancellationScope.nonCancellable(async () => {
       while (this.archived < this.wanted) {
-        // Release 0.1.0 sent each prompt again, and its pages must stay as they were.
-        const page = pageOf(this.since(this.archived), this.record.procedure > 1 ? withoutTemplate : undefined);
+        // Procedure 1 sends each prompt again, and its pages must stay as they were.
+        const page = pageOf(this.since(this.archived), isLegacy(this.record) ? undefined : withoutTemplate);
         const { count = page.length } =
           (await archiveEvents({
             id: this.record.id,

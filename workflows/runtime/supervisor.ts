@@ -5,8 +5,8 @@ import { seatName } from '../../domain/models/seats';
 import { linesOf } from '../../prompts/blocks';
 import type { ProtocolDefinition, Result } from '../protocols/definition';
 import { checkCall, checkRendering, checkResult } from '../protocols/own/checks';
-import { evaluate, MOST_TURNS, type Bundle } from '../protocols/own/evaluate';
-import { Mistake, type Trace } from '../protocols/own/trace';
+import { evaluate, MAX_TURNS, type Bundle } from '../protocols/own/evaluate';
+import { ProtocolError, type Trace } from '../protocols/own/trace';
 import type { Debate } from '../turns/debate';
 import { Concluded, ModelsFailed, OverBudget, Rejected, Unaffordable } from '../turns/endings';
 import { claimsQuestion } from '../turns/review-questions';
@@ -149,7 +149,7 @@ class Supervisor {
       return new trace.Promise((resolve, reject) => {
         const settled = (): void => {
           this.pending -= 1;
-          trace.rested();
+          trace.resetSteps();
         };
         result.finally(settled).then(resolve, (error: unknown) => reject(fail(error)));
       });
@@ -160,11 +160,11 @@ class Supervisor {
 
   private count(method: string, turns: number): void {
     const { used, maxTurns } = this;
-    const over = (limit: string): Mistake => this.trace.explain(`the protocol has reached its limit of ${limit}`);
+    const over = (limit: string): ProtocolError => this.trace.explain(`the protocol has reached its limit of ${limit}`);
     if (turns > 0) used.turns += turns;
     else used[method === 'askPerson' || method === 'review' ? 'questions' : 'calls'] += 1;
     if (used.turns > maxTurns)
-      throw over(`${maxTurns} turns. Look for a loop that does not end, or set maxTurns, up to ${MOST_TURNS}.`);
+      throw over(`${maxTurns} turns. Look for a loop that does not end, or set maxTurns, up to ${MAX_TURNS}.`);
     if (used.questions > MAX_QUESTIONS) throw over(`${MAX_QUESTIONS} questions to a person.`);
     if (used.calls > MAX_OTHER_CALLS) throw over(`${MAX_OTHER_CALLS} calls to the debate beside its turns.`);
   }

@@ -1,7 +1,7 @@
 import { OUTSIDE_ROUNDS } from '../../domain/debate/rounds';
-import type { PreparedAsk } from '../../activities/prepare-ask';
+import type { PreparedAsk } from '../../activities/prepare/ask';
 import type { Ask } from '../../domain/debate/ask';
-import { constraintsOf } from '../../domain/debate/brief';
+import { linesOfBrief } from '../../domain/debate/brief';
 import { statementsKey } from '../../domain/debate/memo';
 import type { Turn } from '../../domain/debate/record';
 import { hasFailed, idsOf, type Citation, type Claim } from '../../domain/evidence/citation';
@@ -65,7 +65,7 @@ async function checkAnswer(debate: Debate, turn: Turn<Reply>, argued: Citation[]
       cites: idsOf(one),
       calculation: one.calculation ?? '',
     })),
-    brief: [brief.question, ...brief.options, ...constraintsOf(brief)].flatMap((text) => text.split('\n')),
+    brief: linesOfBrief(brief),
   });
 
   const listed = new Set(own.flatMap(idsOf));

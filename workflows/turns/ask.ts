@@ -1,13 +1,13 @@
 import { condition } from '@temporalio/workflow';
 import type { Fault } from '../../domain/models/call';
 import { summarizeFault } from '../../domain/models/notice';
-import { hasEvidence } from '../../domain/evidence/case-file';
+import { citesById } from '../../domain/evidence/case-file';
 import { shortHash } from '../../domain/text/hash';
 import type { Turn } from '../../domain/debate/record';
 import { isChosen, isDossier, partsOf } from '../../domain/models/prompt';
 import { optionsOf, seatName } from '../../domain/models/seats';
 import type { Task } from '../../prompts/task';
-import type { ModelCalls, CallOutcome, Request, Slot, Spare } from './call';
+import type { ModelCalls, CallOutcome, Request, Slot, StartHedge } from './call';
 import type { Optional } from './budget';
 import { Concluded, SeatUnfilled, Unaffordable } from './endings';
 import type { Journal } from '../runtime/journal';
@@ -112,25 +112,25 @@ export class Asker {
     /** The models that would have kept the turn waiting, and when each has room. */
     const deferred = new Map<string, number>();
     const untried = (model: string): boolean => !failures.has(model) && (options.only?.(model) ?? true);
-    const sparesOf = (model: string): string[] =>
-      this.seating.spares(slot.seat, model).filter((other) => untried(other) && !deferred.has(other));
+    const alternatesOf = (model: string): string[] =>
+      this.seating.alternates(slot.seat, model).filter((other) => untried(other) && !deferred.has(other));
     let last: string | undefined;
     for (;;) {
       const [soonest] = [...deferred].filter(([model]) => untried(model)).sort(([, a], [, b]) => a - b)[0] ?? [];
-      const model = soonest ? (sparesOf(soonest)[0] ?? soonest) : this.seating.candidates(slot.seat).find(untried);
+      const model = soonest ? (alternatesOf(soonest)[0] ?? soonest) : this.seating.candidates(slot.seat).find(untried);
       if (!model) throw this.unfilled(slot.seat, failures);
 
       const reason = deferred.has(model) ? undefined : last;
       const explain = (): void => {
         if (!options.only) this.seating.explain(slot.seat, slot.round, model, reason);
       };
-      const spare: Spare = async (stalled) => {
-        const other = this.seating.spares(slot.seat, model).find(untried);
+      const startHedge: StartHedge = async (stalled) => {
+        const other = this.seating.alternates(slot.seat, model).find(untried);
         return other ? this.hedge(slot, this.requestFor(slot, prompt, options, other), model, stalled) : undefined;
       };
-      const mayDefer = !deferred.has(model) && (soonest !== undefined || sparesOf(model).length > 0);
+      const mayDefer = !deferred.has(model) && (soonest !== undefined || alternatesOf(model).length > 0);
       const request = { ...this.requestFor(slot, prompt, options, model), mayDefer };
-      const result = await this.askModel(slot, request, options, explain, spare);
+      const result = await this.askModel(slot, request, options, explain, startHedge);
       if (result.outcome === 'answered') return { model: result.model, call: result.call, content: result.content };
       if (result.outcome === 'unaffordable') throw new Unaffordable();
       if (result.outcome !== 'failed') continue;
@@ -145,7 +145,7 @@ export class Asker {
     const threshold = this.journal.record.settings.routing.escalate_below;
     const model =
       typeof confidence === 'number' && confidence < threshold && this.seating.tierAbove(slot.seat, answer.model);
-    if (!model) return undefined;
+    if (!model || options.only?.(model) === false) return undefined;
 
     const reason = `${answer.model} gave confidence ${confidence}, under ${threshold}`;
     const explain = (): void =>
@@ -173,12 +173,12 @@ export class Asker {
     { maxTokens = Infinity }: AskOptions,
     model: string,
   ): Request {
-    const { settings, procedure } = this.journal.record;
+    const { settings } = this.journal.record;
     const options = optionsOf(seat, model, settings, usual ? { max_tokens: usual } : {});
     const max_tokens = Math.min(Math.max(options.max_tokens, this.room.get(model) ?? 0), maxTokens);
     const chosen = partsOf(prompt.messages).filter(isChosen);
     const passageTokens = (chosen.find(isDossier)?.tokens ?? 0) + (chosen.every(isDossier) ? 0 : this.passageTokens());
-    const numbered = (procedure > 1 && hasEvidence(this.journal.record)) || undefined;
+    const numbered = citesById(this.journal.record) || undefined;
     return {
       model,
       ...prompt,
@@ -194,14 +194,14 @@ export class Asker {
     first: Request,
     ask: AskOptions,
     onStart: () => void,
-    spare?: Spare,
+    startHedge?: StartHedge,
   ): Promise<CallOutcome> {
     const { model } = first;
     let request = first;
     let thinksLong = false;
     for (let regenerations = 0; ; regenerations++) {
       if (this.stopped) throw new Concluded();
-      const result = await this.calls.call(slot, request, onStart, spare);
+      const result = await this.calls.call(slot, request, onStart, startHedge);
       if (result.outcome === 'answered' && result.model === model) {
         this.seating.markUp(model);
         if (thinksLong) this.room.set(model, request.options.max_tokens);

@@ -40,7 +40,7 @@ export class Budget {
       const exceeded = this.concluded ? undefined : this.limitExceededBy(most);
       if (!exceeded && !this.asking) break;
       if (this.asking) await this.asking;
-      else if (this.held.size > 0) await this.aRelease();
+      else if (this.held.size > 0) await this.nextRelease();
       else await this.onExceeded(exceeded as string);
     }
     this.held.add(most);
@@ -53,7 +53,7 @@ export class Budget {
       const covered = from === 'leftover' || this.spareCovers(most);
       if (covered && this.holdIfFree(most)) break;
       if (this.asking || this.concluded || (covered ? this.held : this.heldOfSpare).size === 0) return false;
-      await this.aRelease();
+      await this.nextRelease();
     }
     if (from === 'spare') this.heldOfSpare.add(most);
     return true;
@@ -97,7 +97,7 @@ export class Budget {
   }
 
   /** A call in flight usually costs less than was held for it, so its end may make room. */
-  private aRelease(): Promise<void> {
+  private nextRelease(): Promise<void> {
     const { released } = this;
     return condition(() => this.released !== released);
   }

@@ -1,6 +1,6 @@
 import { ActivityFailure, ApplicationFailure, CancelledFailure, isCancellation } from '@temporalio/workflow';
-import type { CallLog, CallRequest } from '../../activities/call-model';
-import type { Prepared } from '../../activities/prepare';
+import type { CallLog, CallRequest } from '../../activities/calls/call-model';
+import type { Prepared } from '../../activities/prepare/debate';
 import { mostOf, type Spend } from '../../domain/models/budget';
 import { estimateTokens, isTransient, type Fault } from '../../domain/models/call';
 import { toMillis } from '../../domain/config/duration';
@@ -15,6 +15,7 @@ import type { Budget, Optional } from './budget';
 import { hedged } from './hedge';
 import { cutsOf, fitsPayload, LongTexts } from './long-texts';
 import type { Journal } from '../runtime/journal';
+import { priceOf } from '../../domain/models/price';
 
 /** Where a call belongs in the debate. */
 export interface Slot {
@@ -35,7 +36,7 @@ export type CallOutcome =
   | { outcome: 'reseated' | 'unaffordable' };
 
 /** Starts a call to race the one with this ID, if there is a model to ask. */
-export type Spare = (stalled: string) => Promise<CallOutcome | undefined>;
+export type StartHedge = (stalled: string) => Promise<CallOutcome | undefined>;
 
 type Terms = Pick<Call, 'id' | 'price' | 'ceiling' | 'hedges'>;
 
@@ -70,7 +71,7 @@ export class ModelCalls {
     return this.inFlight === 0;
   }
 
-  async call(slot: Slot, request: Request, onStart: () => void, spare?: Spare): Promise<CallOutcome> {
+  async call(slot: Slot, request: Request, onStart: () => void, spare?: StartHedge): Promise<CallOutcome> {
     if (!fitsPayload(request.messages, cutsOf(request.messages))) return TOO_LARGE;
     const { most, ...cost } = this.costOf(request);
     const held = await (slot.optional
@@ -125,8 +126,7 @@ export class ModelCalls {
   }
 
   priceOf(model: string): Call['price'] {
-    const { settings, models } = this.journal.record;
-    return settings.models[model]?.price ?? models[model]?.price ?? null;
+    return priceOf(model, this.journal.record);
   }
 
   private nextId(): string {

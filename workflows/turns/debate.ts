@@ -1,11 +1,11 @@
 import { OUTSIDE_ROUNDS } from '../../domain/debate/rounds';
 import { condition } from '@temporalio/workflow';
 import type { z } from 'zod';
-import type { Prepared } from '../../activities/prepare';
-import type { CorpusKey } from '../../activities/corpora';
+import type { Prepared } from '../../activities/prepare/debate';
+import type { CorpusKey } from '../../activities/reading/corpora';
 import { estimateTokens } from '../../domain/models/call';
 import type { EventBody } from '../../domain/debate/events';
-import { hasEvidence } from '../../domain/evidence/case-file';
+import { citesById } from '../../domain/evidence/case-file';
 import { draw } from '../../domain/text/hash';
 import type { ModelFault } from '../../domain/models/notice';
 import type { DebateRecord, Turn } from '../../domain/debate/record';
@@ -20,8 +20,8 @@ import { withLookups } from '../../prompts/lookups';
 import { summarizeRounds } from '../../prompts/recap';
 import { classifyWork } from '../../prompts/routing';
 import type { Task } from '../../prompts/task';
-import { CaseFile } from './case-file';
-import { Lookups } from './lookups';
+import { CaseFile } from './reading/case-file';
+import { Lookups } from './reading/lookups';
 import { Asker, keyOf, type AskOptions } from './ask';
 import { Budget } from './budget';
 import { ModelCalls } from './call';
@@ -31,6 +31,7 @@ import type { Journal } from '../runtime/journal';
 import type { Question, Reviews } from '../runtime/reviews';
 import { Seating } from './seating';
 import { Speakers, type Cited, type PersonOptions, type ReplyOptions, type Scored, type TurnOptions } from './speakers';
+import { isLegacy } from '../../domain/debate/procedure';
 
 /** All that a protocol may do. Retries, fallback, budgets and the audit trail happen behind it. */
 export class Debate {
@@ -64,8 +65,8 @@ export class Debate {
   }
 
   get brief(): Briefing {
-    const { brief, procedure, options, started_at, conflicts, gaps, precedent } = this.record;
-    if (procedure === 1) return brief;
+    const { brief, options, started_at, conflicts, gaps, precedent } = this.record;
+    if (isLegacy(this.record)) return brief;
     const today = brief.as_of ?? started_at.slice(0, 10);
     const framed = options.length > brief.options.length;
     const { dossier } = this.caseFile;
@@ -85,9 +86,8 @@ export class Debate {
     };
   }
 
-  /** Seats see the sources and tools' results with sentence IDs, and cite by those. */
   get numbered(): boolean {
-    return this.record.procedure > 1 && hasEvidence(this.record);
+    return citesById(this.record);
   }
 
   /** Names the sources for an activity. */
@@ -176,11 +176,15 @@ export class Debate {
     } catch (error) {
       if (error instanceof Unaffordable) return undefined;
       if (!(error instanceof SeatUnfilled)) throw error;
-      if (!options?.only) this.absences.push(...error.faults);
-      const noted = this.record.absent.some((absent) => absent.seat === seat && absent.round === round);
-      if (!noted && !options?.only) this.note({ type: 'absent', seat, round, error: error.message });
+      if (!options?.only) this.noteAbsent(seat, round, error);
       return undefined;
     }
+  }
+
+  noteAbsent(seat: string, round: number, { faults, message }: SeatUnfilled): void {
+    this.absences.push(...faults);
+    const noted = this.record.absent.some((absent) => absent.seat === seat && absent.round === round);
+    if (!noted) this.note({ type: 'absent', seat, round, error: message });
   }
 
   /** Asks all the speakers at once, and returns the turns of those who answered. */
@@ -225,7 +229,7 @@ export class Debate {
   /** Undefined when there is no question, or nobody answered it. */
   async review(question: Question | undefined): Promise<Resolution | undefined> {
     if (!question) return undefined;
-    if (this.record.procedure > 1) await this.caseFile.measure();
+    if (!isLegacy(this.record)) await this.caseFile.measure();
     const answer = await this.reviews.ask(question);
     this.citations.correct(correctionsOf(answer ?? null));
     if (this.caseFile.isStale) await this.caseFile.update();

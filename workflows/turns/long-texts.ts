@@ -35,7 +35,7 @@ export function cutsOf(messages: PromptMessage[]): Cut[] {
     }),
   );
   const characters = cuts.reduce((sum, { text }) => sum + text.length, 0);
-  // Release 0.1.0 sent every prompt whole.
+  // Procedure 1 sends every prompt whole.
   return characters > MAX_INLINE_CHARACTERS && patched('long-texts') ? cuts : [];
 }
 

@@ -1,4 +1,4 @@
-import type { Prepared } from '../../activities/prepare';
+import type { Prepared } from '../../activities/prepare/debate';
 import { isTransient, isUnavailable, type Fault } from '../../domain/models/call';
 import type { Routing } from '../../domain/debate/record';
 import {
@@ -7,7 +7,7 @@ import {
   classifyBrief,
   fits,
   lineupOf,
-  priceOf,
+  priceRank,
   seatApart,
   tierOf,
   type Classification,
@@ -50,11 +50,13 @@ export class Seating {
   candidates(seat: string): string[] {
     const usable = this.usable(seat);
     const { own, isTaken } = this.apart(seat);
-    return [...new Set([...own, ...usable.filter((model) => !isTaken(model)), ...usable, ...this.hopeful(seat)])];
+    return [
+      ...new Set([...own, ...usable.filter((model) => !isTaken(model)), ...usable, ...this.mayHaveRecovered(seat)]),
+    ];
   }
 
   /** The healthy models that may race a stalled one, without costing the seat its independence. */
-  spares(seat: string, stalled: string): string[] {
+  alternates(seat: string, stalled: string): string[] {
     const { isTaken } = this.apart(seat);
     return this.candidates(seat).filter(
       (model) => model !== stalled && !this.faultOf(model) && (!isTaken(model) || isTaken(stalled)),
@@ -168,7 +170,7 @@ export class Seating {
     const { settings } = this;
     if (!first || !settings.models[first]?.price) return [];
     const models = chatModelsOf(settings).filter((model) => this.isCleared(model));
-    return cheapestFirst(models, settings).filter((model) => priceOf(model, settings) < priceOf(first, settings));
+    return cheapestFirst(models, settings).filter((model) => priceRank(model, settings) < priceRank(first, settings));
   }
 
   private lineup(seat: string): string[] {
@@ -182,7 +184,7 @@ export class Seating {
     return outage && Date.now() - outage.at < DOWN_FOR_MS ? outage.fault : undefined;
   }
 
-  private hopeful(seat: string): string[] {
+  private mayHaveRecovered(seat: string): string[] {
     return this.lineup(seat).filter((model) => {
       const fault = this.faultOf(model);
       return !fault || !this.down.has(model) || isTransient(fault);
@@ -191,6 +193,6 @@ export class Seating {
 
   private usable(seat: string): string[] {
     const up = this.lineup(seat).filter((model) => !this.faultOf(model));
-    return up.length > 0 ? up : this.hopeful(seat);
+    return up.length > 0 ? up : this.mayHaveRecovered(seat);
   }
 }

@@ -6,7 +6,7 @@ const NO_AMENDS = 'Approval makes the result final as it stands. A rejection end
 
 /** Puts the result on record, once as many different people as `review.sign_off` demands have approved it. */
 export async function signOff(debate: Debate, first: Result): Promise<void> {
-  // Release 0.1.0 had no such setting.
+  // The setting is absent under procedure 1.
   const { sign_off: needed = 0 } = debate.settings.review;
   let result = first;
   for (let draft = 1; needed > 0; draft++) {

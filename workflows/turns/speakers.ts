@@ -174,7 +174,7 @@ export class Speakers {
     try {
       return await this.debate.ask(seat, round, task);
     } catch (error) {
-      if (error instanceof SeatUnfilled) this.debate.note({ type: 'absent', seat, round, error: error.message });
+      if (error instanceof SeatUnfilled) this.debate.noteAbsent(seat, round, error);
       throw error;
     }
   }

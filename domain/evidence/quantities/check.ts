@@ -16,8 +16,8 @@ export type { CitedText };
 export type FigureCheck = { ok: true; working?: string } | { ok: false; reason: string };
 
 /** In characters. A longer claim fails, and the rest of a longer text, context or calculation is not read. */
-export const MAX_TEXT = 4000;
-export const MAX_FIGURES = 40;
+const MAX_TEXT = 4000;
+const MAX_FIGURES = 40;
 
 const LIMIT =
   /\b(?:max(?:imum)?|min(?:imum)?|caps?|capped|limit(?:s|ed)?|ceiling|floor|threshold|best|worst|within|budget|must|stay|keep)\b/i;

@@ -17,6 +17,7 @@ import { Notices } from '../memo/memo';
 import { Badge } from '../parts/basics';
 import { ReadingProgress } from '../parts/reading-progress';
 import { elapsed, label } from '../words';
+import { spaced } from '../../../domain/text/spaced';
 
 interface Props {
   record: DebateRecord;
@@ -51,7 +52,7 @@ function incidents({ calls, routing }: DebateRecord, seat: string, speaking: Spe
       ),
     ),
     ...speaking.flatMap(({ retrying }) =>
-      retrying ? `Retrying: attempt ${retrying.attempt}, after “${retrying.fault.replaceAll('_', ' ')}”` : [],
+      retrying ? `Retrying: attempt ${retrying.attempt}, after “${spaced(retrying.fault)}”` : [],
     ),
   ];
 }

@@ -1,7 +1,7 @@
 import type { Evidence, QuoteCheck } from '../../../domain/evidence/citation';
-import { missingFigures } from '../../../domain/evidence/figures';
+import { missingFigures } from '../../../domain/evidence/figures-v1';
 import type { LoadedSource } from '../../../domain/evidence/source';
-import { isAllowed } from '../../hosts';
+import { isAllowed } from '../../loading/hosts';
 import { citedUrl, sourceAt, sourceNamed } from '../cited';
 import { findQuote } from './find';
 

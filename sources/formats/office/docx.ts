@@ -1,7 +1,7 @@
 import { MAX_CHARACTERS_A_FILE, tooLong } from '../../limits';
 import type { ReadDocument } from '../../read';
 import { withClauses } from '../clauses';
-import { Grid } from '../grid';
+import { Grid } from '../tables/grid';
 import { type Line, type Look, WHITE } from '../line';
 import { child, findAll, isTrue, textOf, treeHandlers, valueAt, type XmlNode } from '../markup';
 import { Writer } from '../writer';

@@ -1,5 +1,5 @@
 import { child, findAll, textOf, valueAt, type XmlNode } from '../markup';
-import { rowOf } from '../row';
+import { rowOf } from '../tables/row';
 import type { Writer } from '../writer';
 import { formatCell } from './cell-format';
 import type { OfficeFile, Relation } from './package';

@@ -2,8 +2,8 @@ import { MAX_CELLS, MAX_COLUMNS, MAX_FILE_BYTES, tooLong, tooManyCells } from '.
 import type { ReadDocument } from '../../read';
 import { WHITE } from '../line';
 import { type Attributes, child, findAll, textOf, treeHandlers, type XmlNode } from '../markup';
-import { rowOf } from '../row';
-import { type Sheet, writeSheet } from '../sheet';
+import { rowOf } from '../tables/row';
+import { type Sheet, writeSheet } from '../tables/sheet';
 import { openOdf } from './odt';
 
 const isHidden = ({ visibility = 'visible' }: Attributes): boolean => visibility !== 'visible';

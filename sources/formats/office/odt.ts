@@ -2,7 +2,7 @@ import { InputError } from '../../../domain/errors';
 import { MAX_CHARACTERS_A_FILE, tooLong } from '../../limits';
 import type { ReadDocument } from '../../read';
 import { withClauses } from '../clauses';
-import { Grid } from '../grid';
+import { Grid } from '../tables/grid';
 import { type Line, type Look, WHITE } from '../line';
 import { child, findAll, textOf, treeHandlers, type XmlNode } from '../markup';
 import { Counter, type Level } from '../numbering';
@@ -65,7 +65,7 @@ interface List {
 }
 
 /** Writes OpenDocument paragraphs, lists and tables. */
-export class OdfText {
+class OdfText {
   readonly notes: string[] = [];
   readonly equations = new Map<string | undefined, string>();
   private readonly changes = new Map<string | undefined, XmlNode>();

@@ -1,9 +1,9 @@
 import type { ReadDocument } from '../../read';
-import { Grid } from '../grid';
+import { Grid } from '../tables/grid';
 import type { Look } from '../line';
 import { child, findAll, isTrue, textOf, valueAt, type XmlNode } from '../markup';
 import { numberIn } from '../numbering';
-import { hasFigures } from '../row';
+import { hasFigures } from '../tables/row';
 import { Writer } from '../writer';
 import { loadGraphics, plainParagraphs, writeGraphic } from './graphics';
 import { mathText } from './math';

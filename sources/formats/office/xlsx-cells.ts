@@ -1,7 +1,7 @@
 import { MAX_CELLS, MAX_COLUMNS, tooManyCells } from '../../limits';
 import { child, findAll, isTrue, textOf, treeHandlers, type XmlNode } from '../markup';
 import type { Look } from '../line';
-import type { Area } from '../sheet';
+import type { Area } from '../tables/sheet';
 import type { FormulaCell } from './formulas';
 import type { OfficeFile } from './package';
 import { fontLook } from './xlsx-styles';

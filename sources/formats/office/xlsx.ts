@@ -1,8 +1,8 @@
 import { MAX_CELLS, MAX_FILE_BYTES, tooLong, tooManyCells } from '../../limits';
 import type { ReadDocument } from '../../read';
 import { child, findAll, isTrue, textOf, treeHandlers, type XmlNode } from '../markup';
-import { type Row, rowOf } from '../row';
-import { type Sheet, writeSheet } from '../sheet';
+import { type Row, rowOf } from '../tables/row';
+import { type Sheet, writeSheet } from '../tables/sheet';
 import { Writer } from '../writer';
 import { formatCell } from './cell-format';
 import { calculate, type Place } from './formulas';

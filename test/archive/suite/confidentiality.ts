@@ -1,6 +1,6 @@
 import { defaultPayloadConverter } from '@temporalio/common';
 import { openArchive } from '../../../archive/archive';
-import { keylessCodec } from '../../../archive/codec';
+import { keylessCodec } from '../../../archive/crypto/codec';
 import { archiveConfigSchema } from '../../../domain/config/config';
 import { query, type Postgres } from '../../support/postgres';
 import { debate, outcome, source } from '../debates';

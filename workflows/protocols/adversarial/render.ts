@@ -5,6 +5,7 @@ import { conflictsSection } from '../../../domain/render/reading';
 import { Receipts } from '../../../domain/render/receipts';
 import { percent } from '../../../domain/render/words';
 import { oneLine } from '../../../domain/text/printable';
+import { spaced } from '../../../domain/text/spaced';
 
 const MAX_HEADLINE = 140;
 
@@ -30,9 +31,7 @@ export function render(record: DebateRecord): Block[] {
     section(words.minorityReport, paragraphs(minority_report.trim() || 'None: the two sides agreed.')),
     section(
       words.redFlags,
-      bullets(
-        record.red_flags.map(({ flag, round, action }) => `Round ${round}, ${flag.replaceAll('_', ' ')}: ${action}`),
-      ),
+      bullets(record.red_flags.map(({ flag, round, action }) => `Round ${round}, ${spaced(flag)}: ${action}`)),
     ),
     conflictsSection(record, receipts),
     section(words.questions, bullets(record.gaps.map(({ question, why }) => [strong(question), ' ', why]))),

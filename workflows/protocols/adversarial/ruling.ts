@@ -36,7 +36,7 @@ export async function ruleInBothOrders(debate: Debate, { cases, consensus, stric
   return debate.record.ruling as Ruling;
 }
 
-async function findWinner(debate: Debate, cases: Heard[]): Promise<Finding> {
+async function findWinner(debate: Debate, cases: Heard[]): Promise<Outcome> {
   const round = Math.max(...cases.map(({ turn }) => turn.round));
   const { edition } = debate.citations;
   for (let sitting = 0; ; sitting++) {
@@ -68,10 +68,10 @@ async function fromOneModel(debate: Debate, round: number, tasks: Task<Verdict>[
   return turns;
 }
 
-type Finding = Pick<Ruling, 'winner' | 'confidence' | 'decision' | 'reasons' | 'consistent'>;
+type Outcome = Pick<Ruling, 'winner' | 'confidence' | 'decision' | 'reasons' | 'consistent'>;
 
 /** An argument without evidence does not count, so it cannot win either. */
-function withoutEvidence(found: Finding | undefined): Finding & { decided_by: string } {
+function withoutEvidence(found: Outcome | undefined): Outcome & { decided_by: string } {
   return {
     winner: 'tie',
     confidence: 0,
@@ -84,11 +84,11 @@ function withoutEvidence(found: Finding | undefined): Finding & { decided_by: st
   };
 }
 
-function agreed(one: Verdict, other: Verdict): Finding {
+function agreed(one: Verdict, other: Verdict): Outcome {
   return { ...one, consistent: true, confidence: Math.round((one.confidence + other.confidence) * 50) / 100 };
 }
 
-function split(one: Verdict, other: Verdict): Finding {
+function split(one: Verdict, other: Verdict): Outcome {
   return {
     winner: 'tie',
     confidence: 0,
@@ -109,7 +109,7 @@ function minorityReport(cases: Turn<Case>[], winner: Winner): string {
 
 export function finalRuling(debate: Debate, ruling: Ruling, cases: Turn<Case>[], answer?: Resolution): Ruling {
   const { winner, reviewer, comment } = answer ?? {};
-  const kept = withoutRemoved(cases, debate.record);
+  const kept = withoutIds(withoutRemoved(cases, debate.record));
   const overruled = winner && {
     winner,
     confidence: null,

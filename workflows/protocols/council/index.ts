@@ -5,6 +5,7 @@ import { answerAs, chair, CHAIRMAN, RANKER, rankingReply } from './prompts';
 import { rankAnswers, underRoleIds } from './ranking';
 import { render } from './render';
 import { councilSettingsSchema, guardedSettings, MIN_COUNCIL_SIZE, withCouncil } from './settings';
+import { isLegacy } from '../../../domain/debate/procedure';
 
 /** The members answer alone and at once. Their answers may be ranked, and the chairman writes the final one. */
 async function run(debate: Debate): Promise<Result> {
@@ -12,8 +13,8 @@ async function run(debate: Debate): Promise<Result> {
   const { roles, chairman_prompt } = debate.settings.council;
 
   const answers = await debate.askEach(roles, 1, (member) => answerAs(member, brief));
-  // One answer is no council, though release 0.1.0 took it for one.
-  debate.requireQuorum(answers, debate.record.procedure === 1 ? 1 : Math.min(2, roles.length));
+  // One answer is no council, except under procedure 1.
+  debate.requireQuorum(answers, isLegacy(debate.record) ? 1 : Math.min(2, roles.length));
 
   const rankings = await rankAnswers(debate, 2, answers);
   debate.note({ type: 'ranked', rankings });

@@ -2,7 +2,7 @@ import { constraintsOf } from '../../../domain/debate/brief';
 import { levelSchema, type Memo } from '../../../domain/debate/memo';
 import type { DebateRecord } from '../../../domain/debate/record';
 import { hasToolResults } from '../../../domain/evidence/case-file';
-import { missingFigures } from '../../../domain/evidence/figures';
+import { missingFigures } from '../../../domain/evidence/figures-v1';
 import { seatName } from '../../../domain/models/seats';
 import {
   blocks,

@@ -15,9 +15,7 @@ import { render } from './render';
 import { reviewedMemo } from './review';
 import { judgeArguments } from './scoring';
 import { JUDGES, judgesOf, panelOf } from './seats';
-import { decisionSettingsSchema } from './settings';
-
-const ROUNDS = { quick: 1, standard: 2, thorough: 3 };
+import { decisionSettingsSchema, ROUNDS } from './settings';
 
 /**
  * The roles take positions blind, then critique one another. Two judges score them, and a person settles disputes.

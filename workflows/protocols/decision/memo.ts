@@ -79,7 +79,7 @@ export async function draftMemo(debate: Debate, judged: Judged, overrides: Resol
   return { memo, citations: [...argued, ...evidence, ...sentences] };
 }
 
-/** A quick debate makes eight calls at most, and the framer's may have been the eighth. */
+/** A quick debate that paid for a framer skips the rewrite, to stay within eight calls. */
 function mayMend({ settings, record }: Debate): boolean {
   return settings.depth !== 'quick' || record.brief.options.length > 0;
 }

@@ -36,7 +36,7 @@ export type NearMiss = z.infer<typeof nearMissSchema>;
 export const nearMissesSchema = z.array(nearMissSchema).min(1).max(50);
 
 /** What moot's checks made of one near-miss. */
-export interface Finding {
+export interface CheckResult {
   /** `split`: the judges differ. `unanswered`: a model gave no answer, which is never a catch. */
   verdict: 'flagged' | 'accepted' | 'split' | 'unanswered';
   detail: string;

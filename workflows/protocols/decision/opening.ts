@@ -7,6 +7,7 @@ import type { Argument } from './prompts/score';
 import type { Task } from '../../../prompts/task';
 import { together, type Debate } from '../public';
 import { measureDiversity } from './diversity';
+import { isLegacy } from '../../../domain/debate/procedure';
 
 const QUORUM = 3;
 const QUICK_QUORUM = 2;
@@ -101,8 +102,7 @@ export class Opening {
 
 /** A memo on positions that too few have tested would pass for a debate, and be none. */
 export function requireCritiques(debate: Debate, cases: Argument[]): void {
-  // Release 0.1.0 wrote the memo regardless. So does a debate that a reviewer has concluded.
-  if (debate.record.procedure === 1 || debate.concluded) return;
+  if (isLegacy(debate.record) || debate.concluded) return;
   debate.requireQuorum(
     cases.filter(({ critique }) => critique),
     Math.min(QUORUM, cases.length),

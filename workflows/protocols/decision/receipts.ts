@@ -1,4 +1,4 @@
-import { constraintsOf } from '../../../domain/debate/brief';
+import { linesOfBrief } from '../../../domain/debate/brief';
 import { statementsKey, type Memo } from '../../../domain/debate/memo';
 import type { Turn } from '../../../domain/debate/record';
 import { hasFailed, idsOf, type Citation } from '../../../domain/evidence/citation';
@@ -33,10 +33,7 @@ export async function checkMemo(debate: Debate, turn: Turn<Synthesis>, argued: C
     ...options.flatMap((option) => [option.for, option.against]),
     ...constraints.map(({ why }) => why),
   ];
-  const briefLines = [brief.question, ...brief.options, ...constraintsOf(brief), brief.background ?? ''].flatMap(
-    (text) => text.split('\n'),
-  );
-  const found = await citations.statementsIn({ texts, backing, brief: briefLines });
+  const found = await citations.statementsIn({ texts, backing, brief: linesOfBrief(brief) });
 
   const cited = found.filter(({ cites }) => cites.length > 0).map(({ figures, ...claim }) => claim);
   const sentences = await citations.verify([

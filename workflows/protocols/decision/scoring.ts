@@ -9,6 +9,7 @@ import type { Position } from './prompts/position';
 import { score, type Argument } from './prompts/score';
 import type { Task } from '../../../prompts/task';
 import { together, type Debate, type Question } from '../public';
+import { ROUNDS } from './settings';
 
 /** One round's arguments, as the judges left them. */
 export interface Judged {
@@ -97,8 +98,8 @@ export function scoresQuestion(
       question: question.filter(Boolean).join(' '),
     };
   }
-  if (round > (debate.settings.depth === 'thorough' ? 3 : 2) || debate.settings.depth === 'quick' || !debate.sampled)
-    return undefined;
+  const { depth = 'standard' } = debate.settings;
+  if (depth === 'quick' || round > ROUNDS[depth] || !debate.sampled) return undefined;
   // Shown like disputes, so that the reviewer has both judges' scores and reasons.
   const all = findDisputes(subjects, scores, -1);
   return {

@@ -27,3 +27,5 @@ declare module '../../../domain/config/settings' {
     decision: z.infer<typeof decisionSettingsSchema>;
   }
 }
+
+export const ROUNDS = { quick: 1, standard: 2, thorough: 3 };

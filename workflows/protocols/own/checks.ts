@@ -74,11 +74,11 @@ export function checkCall(method: string, args: unknown[], record: DebateRecord)
   const asked =
     method === 'judge' ? seats.flatMap(() => JUDGES) : [seat ?? [], seats, speakers.map(({ id }) => id)].flat();
   const own = [...(record.outline?.seats ?? []), ...(record.outline?.optional_seats ?? [])];
-  const stranger = asked.find((one) => ![...own, ...SHARED_SEATS, ...STAFF].includes(one));
-  if (stranger === undefined) return asked.length;
-  const guess = method !== 'judge' && nearest(stranger, own);
+  const unknownSeat = asked.find((one) => ![...own, ...SHARED_SEATS, ...STAFF].includes(one));
+  if (unknownSeat === undefined) return asked.length;
+  const guess = method !== 'judge' && nearest(unknownSeat, own);
   throw new Error(
-    `the protocol has no seat "${stranger}". ${guess ? `Did you mean "${guess}"?` : 'Add it to `seats`.'}`,
+    `the protocol has no seat "${unknownSeat}". ${guess ? `Did you mean "${guess}"?` : 'Add it to `seats`.'}`,
   );
 }
 

@@ -10,7 +10,7 @@ import { JUDGES } from '../decision/seats';
 import type { ProtocolDefinition } from '../definition';
 import * as exported from '../public';
 import { settingsSchema } from '../schemas';
-import { Mistake, Trace } from './trace';
+import { ProtocolError, Trace } from './trace';
 
 /** A protocol's file with all that it imports, but for zod and `moot/protocol`. */
 export interface Bundle {
@@ -20,7 +20,7 @@ export interface Bundle {
   places: string[];
 }
 
-export const MOST_TURNS = 1000;
+export const MAX_TURNS = 1000;
 
 const callable = z.custom<(...args: unknown[]) => unknown>(
   (value) => typeof value === 'function',
@@ -38,7 +38,7 @@ const definitionSchema = z.object({
   work: outlineSchema.shape.work,
   cites: z.boolean().optional(),
   depths: z.boolean().optional(),
-  maxTurns: z.int().min(1).max(MOST_TURNS).optional(),
+  maxTurns: z.int().min(1).max(MAX_TURNS).optional(),
   settings: z.custom<z.ZodType>(isSchema, "expected a schema, from `import { z } from 'zod'`").optional(),
   wordings: z.array(z.object({ name: z.string().regex(/^[a-z\d_]{1,100}$/), text: z.string() })).optional(),
   replies: z.array(z.object({ name: z.string(), schema: callable })).optional(),
@@ -53,25 +53,25 @@ const definitionSchema = z.object({
 
 /**
  * Runs the file's top level, and checks its definition. Each debate does this afresh, so that none sees another's
- * variables. The functions that seat and size a debate throw a `Mistake`; `run` and `frame` need a supervisor.
+ * variables. The functions that seat and size a debate throw a `ProtocolError`; `run` and `frame` need a supervisor.
  */
 export function evaluate(bundle: Bundle, log: object = console): { definition: ProtocolDefinition; trace: Trace } {
   const trace = new Trace(bundle.file, bundle.places);
   const given = exportOf(bundle, trace, log);
   if (!isObject(given))
-    throw new Mistake(`${bundle.file}: it exports no protocol. Write \`export default defineProtocol({ … })\`.`);
+    throw new ProtocolError(`${bundle.file}: it exports no protocol. Write \`export default defineProtocol({ … })\`.`);
   // The lines that made the definition are the last that ran.
   const where = trace.where;
   const keys = Object.keys(definitionSchema.shape);
-  const stranger = Object.keys(given).find((key) => !keys.includes(key));
-  if (stranger) {
-    const guess = nearest(stranger, keys);
-    throw new Mistake(
-      `${where}: unknown key "${stranger}". ${guess ? `Did you mean "${guess}"?` : `Use: ${keys.join(', ')}.`}`,
+  const unknownKey = Object.keys(given).find((key) => !keys.includes(key));
+  if (unknownKey) {
+    const guess = nearest(unknownKey, keys);
+    throw new ProtocolError(
+      `${where}: unknown key "${unknownKey}". ${guess ? `Did you mean "${guess}"?` : `Use: ${keys.join(', ')}.`}`,
     );
   }
   const parsed = definitionSchema.safeParse(given);
-  if (!parsed.success) throw new Mistake(`${where}: ${describeProblems(parsed.error)}`);
+  if (!parsed.success) throw new ProtocolError(`${where}: ${describeProblems(parsed.error)}`);
 
   const checked = (key: string, schema: z.ZodType): unknown => {
     const own = given[key];
@@ -94,7 +94,7 @@ export function evaluate(bundle: Bundle, log: object = console): { definition: P
     settings: settings instanceof z.ZodObject && !settings.def.catchall ? settings.strict() : settings,
     seats: checked('seats', seatListSchema.min(1)),
     resolveSettings: checked('resolveSettings', settingsSchema),
-    estimate: checked('estimate', z.array(stepSchema).max(MOST_TURNS)),
+    estimate: checked('estimate', z.array(stepSchema).max(MAX_TURNS)),
     canConclude: checked('canConclude', z.boolean()),
   };
   return { definition: definition as ProtocolDefinition, trace };

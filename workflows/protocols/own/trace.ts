@@ -9,7 +9,7 @@ const MAX_STEPS = 5_000_000;
 const STEPS_A_PROMISE = 1000;
 
 /** A fault in a protocol's file. Its message begins with the file and, where there is one, the line. */
-export class Mistake extends InputError {}
+export class ProtocolError extends InputError {}
 
 /** Follows a protocol's code as it runs. Stack traces are off in the sandbox, and could not stop a loop. */
 export class Trace {
@@ -35,7 +35,7 @@ export class Trace {
     this.where = this.places[place] ?? this.file;
     if (++this.steps <= MAX_STEPS) return value;
     throw this.stop(
-      new Mistake(
+      new ProtocolError(
         `${this.where}: this loop does not end: the code took 5 million steps without waiting for the debate.`,
       ),
     );
@@ -49,7 +49,7 @@ export class Trace {
   });
 
   /** The debate has answered a call, so the steps are counted afresh. */
-  rested(): void {
+  resetSteps(): void {
     this.steps = 0;
   }
 
@@ -58,9 +58,9 @@ export class Trace {
     return (this.stopped ??= { error }).error;
   }
 
-  explain(error: unknown, otherwise = this.where): Mistake {
-    if (error instanceof Mistake) return error;
-    return new Mistake(`${this.blamed.get(error) ?? otherwise}: ${oneLine(describe(error), 1000)}`);
+  explain(error: unknown, otherwise = this.where): ProtocolError {
+    if (error instanceof ProtocolError) return error;
+    return new ProtocolError(`${this.blamed.get(error) ?? otherwise}: ${oneLine(describe(error), 1000)}`);
   }
 }
 

@@ -1,0 +1,44 @@
+import { OUTSIDE_ROUNDS } from '../../../domain/debate/rounds';
+import type { Conflict, Gap } from '../../../domain/evidence/case-file';
+import { hasFailed, idsOf, type Checked } from '../../../domain/evidence/citation';
+import { withoutIds } from '../../../domain/evidence/inline-ids';
+import { checkDisagreement } from '../../../prompts/grounding';
+import { checkDocuments } from '../../../prompts/reading';
+import type { Debate } from '../debate';
+import { ifAnswered, together } from '../endings';
+
+/** Has the analyst say where the documents disagree, and what they lack. Each side is checked like any claim. */
+export async function crossCheck(debate: Debate): Promise<{ conflicts: Conflict[]; gaps: Gap[] }> {
+  const { citations, brief } = debate;
+  const turn = await ifAnswered(debate.ask('analyst', OUTSIDE_ROUNDS, checkDocuments(brief), { optional: 'spare' }));
+  if (!turn) {
+    debate.warn(
+      'The documents were not checked against each other: the analyst gave no answer, or the budget had no room.',
+    );
+    return { conflicts: [], gaps: [] };
+  }
+
+  const found = await together(
+    turn.content.conflicts.map(async ({ about, sides: claims }): Promise<Conflict[]> => {
+      const checked = distinct(await citations.check(claims));
+      if (checked.length < 2) return [];
+      const confirmed = await debate.tryAsk('grounder', OUTSIDE_ROUNDS, checkDisagreement(checked), {
+        optional: 'spare',
+      });
+      if (confirmed?.content.supported === false) return [];
+      // A side that its own sentences do not bear out is the analyst's invention, and would mark true claims as disputed.
+      const grounded = await together(checked.map((side) => citations.ground(side, 'spare')));
+      const sides = grounded.filter((side) => !hasFailed(side));
+      if (sides.length < 2) return [];
+      return [{ about: withoutIds(about), sides: sides.map((side) => ({ ...side, seat: turn.seat, turn: turn.key })) }];
+    }),
+  );
+  const conflicts = new Map(found.flat().map((conflict) => [conflict.sides.flatMap(idsOf).sort().join(), conflict]));
+  return { conflicts: [...conflicts.values()], gaps: withoutIds(turn.content.gaps) };
+}
+
+/** The sides that exist, and that each have a sentence of their own. */
+function distinct(sides: Checked[]): Checked[] {
+  const found = sides.filter(({ check }) => check?.result === 'found');
+  return found.filter((side, index) => idsOf(side).some((id) => !found.slice(0, index).flatMap(idsOf).includes(id)));
+}
