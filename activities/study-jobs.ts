@@ -13,6 +13,7 @@ export type Job = { id: string; input: DebateInput } & (
   /** With no budget, one sample. */
   | { type: 'baseline'; budget?: number }
   | { type: 'solo'; budget: number }
+  | { type: 'oneCall' }
   | { type: 'evaluation'; work: string }
 );
 
@@ -55,13 +56,15 @@ export async function jobOf(
   }
 
   const match = matchOf(study, step);
-  if (!match) return { id, type: 'baseline', input: alone(settings) };
+  // A trial that writes a decision memo is kept as a decision.
+  const memo: DebateInput = { ...alone(settings), protocol: 'decision' };
+  if (!match)
+    return scenario.key ? { id, type: 'oneCall', input: memo } : { id, type: 'baseline', input: alone(settings) };
   const { status, usage } = (await archive.record(debateIdOf(study, match))) ?? {};
   if (status !== 'completed' || typeof usage?.input_tokens !== 'number') return undefined;
   const budget = usage.input_tokens + (usage.output_tokens ?? 0);
-  // A solo model writes a decision memo, so its trial is kept as a decision.
   return arm.kind === 'solo'
-    ? { id, type: 'solo', input: { ...alone(settings), protocol: 'decision' }, budget }
+    ? { id, type: 'solo', input: memo, budget }
     : { id, type: 'baseline', input: alone(settings), budget };
 }
 

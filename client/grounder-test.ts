@@ -1,6 +1,5 @@
 import { formatOf } from '../activities/calls/reply-format';
 import type { Config } from '../domain/config/config';
-import { toMillis } from '../domain/config/duration';
 import type { Checked } from '../domain/evidence/citation';
 import { GROUNDER_ITEMS, markGrounder, PASS_MARK, type GrounderItem } from '../domain/evidence/grounder-test';
 import { findProvider } from '../domain/models/find-provider';

@@ -3,21 +3,23 @@ import { stableHash } from '../domain/text/hash';
 import { lineupOf } from '../domain/models/routing';
 import { resolveSettings } from '../workflows/protocols/seats';
 import { seatsOf } from '../workflows/protocols/seats';
-import { WAITING_OPTIONS, type Settings } from '../domain/config/settings';
+import { MAX_PASSAGE_TOKENS, WAITING_OPTIONS, type Settings } from '../domain/config/settings';
 import type { Arm, Evaluator, Scenario } from '../domain/study/study';
 import { ANSWERING } from '../prompts/answering';
 import { BASELINE } from '../prompts/baseline';
 import { WORDINGS } from '../workflows/protocols/catalog';
 import { EVALUATOR } from '../prompts/evaluation';
 import { modelsOf } from '../domain/models/seats';
-import { SOLO } from '../prompts/solo';
+import { ONE_CALL, SOLO } from '../prompts/solo';
 import { outlineOf, type Found } from '../loader/protocols';
 import type { Wording } from '../prompts/task';
 import { SECTIONS, type ArmEntry, type Definition, type EvaluatorEntry } from './definition';
 
 /** These settings change no answer, so editing one does not invalidate finished trials. */
 const UNVERSIONED_SETTINGS = [...WAITING_OPTIONS, 'price', 'caveat'];
-const DEBATE_WORDINGS = WORDINGS.filter((wording) => ![ANSWERING, BASELINE, SOLO, EVALUATOR].includes(wording));
+const DEBATE_WORDINGS = WORDINGS.filter(
+  (wording) => ![ANSWERING, BASELINE, SOLO, ONE_CALL, EVALUATOR].includes(wording),
+);
 
 function versionOf(method: { settings: Settings }, models: string[], wordings: Wording[]): string {
   const { review, budget, prompts, protocol_settings, ...settings } = method.settings;
@@ -57,6 +59,17 @@ function soloBeside(panel: Settings, entry: ArmEntry): Settings {
   return { ...own, seats: { ...own.seats, grounder, ...(embedder && { embedder }) } };
 }
 
+const areRooms = (scenarios: Scenario[]): boolean => scenarios.some(({ key }) => key);
+
+/** With no reader and no lookups, one call is shown the sources whole, or as many passages as its window holds. */
+function fillingWindow(settings: Settings): Settings {
+  return {
+    ...settings,
+    reading: { ...settings.reading, mode: 'search', lookups: 0 },
+    grounding: { ...settings.grounding, passage_tokens: MAX_PASSAGE_TOKENS, fit_window: true },
+  };
+}
+
 function modelsIn(settings: Settings, seats: string[], where: string): string[] {
   const lineups = seats.map((seat) => lineupOf(seat, 'open_ended', settings));
   const empty = seats.find((_, index) => lineups[index]?.length === 0);
@@ -80,8 +93,8 @@ function problemWith(
   if (sided && wide)
     return `${protocol} decides between two options, and the scenario ${wide.id} has more. Use decision or council`;
   if (baseline && (entry.seats || entry.decision || entry.council)) return 'a baseline has no seats: give it a model';
-  if (scenarios.some(({ key }) => key) && !(found ? found.definition.cites : baseline === 'solo'))
-    return `${protocol ?? baseline} cites no sources, so it can find nothing in a data room. Use ${protocol ? 'decision' : 'baseline: solo'}`;
+  if (areRooms(scenarios) && !(found ? found.definition.cites : baseline === 'solo' || baseline === 'single'))
+    return `${protocol ?? baseline} cites no sources, so it can find nothing in a data room. Use ${protocol ? 'decision' : 'baseline: single or solo'}`;
   const own = baseline === 'solo' && SECTIONS.find((name) => entry[name] !== undefined);
   if (own) return `solo takes ${own} from the arm that it matches: set it there`;
   if (protocol || baseline === 'single')
@@ -136,10 +149,11 @@ export function armsOf(
       );
       return { name, control, ...method, ...(outline && { outline }), models, version };
     }
-    const settings = alone(own, 'baseline');
+    const settings = alone(areRooms(scenarios) ? fillingWindow(own) : own, 'baseline');
     const method = baseline === 'vote' ? { kind: baseline, of, settings } : { kind: 'single' as const, settings };
     const models = modelsIn(settings, ['baseline'], where);
-    return { name, control, ...method, models, version: versionOf(method, models, [BASELINE]) };
+    const wordings = areRooms(scenarios) ? [...DEBATE_WORDINGS, ONE_CALL] : [BASELINE];
+    return { name, control, ...method, models, version: versionOf(method, models, wordings) };
   });
 }
 

@@ -80,14 +80,23 @@ const quoting = remembering((sources: string[]): z.ZodType<Claim> => {
   });
 });
 
+/** With nothing to quote, a model that is asked for a quote makes one up. A weak one makes up the source too. */
+const unchecked = remembering((roomy: boolean): z.ZodType<Claim> =>
+  z.object({
+    claim: words('one fact'),
+    source: z.string().meta(roomy ? { description: 'what it rests on' } : { enum: ['the brief', 'general knowledge'] }),
+    quote: z.string().default('').meta({ unasked: true }),
+  }),
+);
+
 export function evidenceList(
   { sources, numbered, roomy, unsourced }: Style,
   least: number,
   most: number,
 ): z.ZodType<Claim[]> {
-  return numbered
-    ? list(unsourced ? citingIfShown : citing, least, roomy ? most + 2 : most).meta({ shortMax: 2 })
-    : list(quoting(sources), least, most);
+  if (numbered) return list(unsourced ? citingIfShown : citing, least, roomy ? most + 2 : most).meta({ shortMax: 3 });
+  // Only procedure 1 has no `roomy`.
+  return list(roomy === undefined ? quoting(sources) : unchecked(roomy), least, most);
 }
 
 /** For a seat that has had its claims checked. */

@@ -7,6 +7,8 @@ import { block } from './blocks';
 import { composeApart, withParts, type Task, type Wording } from './task';
 
 const LOOKUP_KIND = 'lookup';
+/** Room for a few calls. A weak model often gives its whole speech instead, which nobody reads. */
+const TERSE_TOKENS = 200;
 
 const text = (description: string): z.ZodString => z.string().trim().min(1).max(10_000).describe(description);
 
@@ -47,16 +49,21 @@ export interface LookupStep extends ToolCalls {
   lookups: Lookup[];
 }
 
+interface Offer {
+  tools: (ToolName | Tool)[];
+  tables: string;
+  most: number;
+  steps: LookupStep[];
+  terse: boolean;
+}
+
 function resultParts({ result, rows, passages, note }: Lookup): Part[] {
   const lines = [...rows.map((row, index) => `[${result}.${index + 1}] ${inert(row)}`), ...(note ? [inert(note)] : [])];
   return [...(passages ? [passages] : []), ...(lines.length > 0 ? [lines.join('\n')] : [])];
 }
 
 /** The seat's own prompt, with tools in place of the reply that it asks for, and the lookups so far. */
-export function lookUpFor(
-  speech: Task<unknown>,
-  { tools, tables, most, steps }: { tools: (ToolName | Tool)[]; tables: string; most: number; steps: LookupStep[] },
-): Task<ToolCalls> {
+export function lookUpFor(speech: Task<unknown>, { tools, tables, most, steps, terse }: Offer): Task<ToolCalls> {
   const exchanges = steps.flatMap(({ text: said, calls, lookups }): PromptMessage[] => [
     { role: 'assistant', parts: [said], tool_calls: calls },
     ...calls.map(({ id, name }, index): PromptMessage => {
@@ -68,6 +75,7 @@ export function lookUpFor(
     kind: LOOKUP_KIND,
     about: [speech.kind, speech.about, steps.length + 1].filter(Boolean).join('/'),
     tools,
+    maxTokens: terse ? TERSE_TOKENS : undefined,
     compose(say) {
       const offer = [
         ...(tables ? [block('tables', tables)] : []),

@@ -18,7 +18,8 @@ export const CITING: Wording = {
   text: `Each sentence and table row of the documents follows its ID, in square brackets. A piece of evidence is one fact, with the IDs of the sentences that show it. Code looks those up and checks every figure against them, so keep to their amounts, units and years. If you worked a figure out, give the arithmetic as its calculation, using the cited numbers. Otherwise leave the calculation empty.`,
 };
 
-const NO_SOURCES = 'There are no documents. As evidence, name what you rely on and leave the quote empty.';
+const NO_SOURCES =
+  'There are no documents. As evidence, use the brief and what is widely known. Give no price, statistic or study that you are not sure of: say that it must be found out.';
 const ONLY_TOOLS = `There are no documents. Each row of a tool's result follows its ID, in square brackets. A piece of evidence is one fact, with the IDs of the rows that show it. Code checks every figure against them. If you worked a figure out, give the arithmetic as its calculation. For a fact that no row shows, leave both empty: it will be marked as unverified.`;
 const BE_BRIEF = 'Be brief: one sentence for each field unless it asks for more.';
 

@@ -6,3 +6,4 @@ export { baseline } from './experiment/baseline';
 export { evaluation } from './experiment/evaluation';
 export { experiment, identifyModels } from './experiment/experiment';
 export { webhook } from './webhook';
+export { oneCall } from './experiment/one-call';

@@ -1,7 +1,6 @@
 import { ApplicationFailure, CancelledFailure, Context } from '@temporalio/activity';
 import { describeFault, isTransient, type Fault, type Message, type Tool } from '../../domain/models/call';
 import type { Waiting } from '../../domain/models/wait';
-import { toMillis } from '../../domain/config/duration';
 import type { Called } from '../../domain/debate/events';
 import { findProvider } from '../../domain/models/find-provider';
 import { isExcerpt, partsOf, type PromptMessage } from '../../domain/models/prompt';

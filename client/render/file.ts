@@ -12,6 +12,7 @@ import { toMarkdown } from './markdown';
 import { resultBody } from './result';
 import { title } from './title';
 import { transcriptBody } from './transcript';
+import { languageOf } from '../../domain/render/headings';
 
 export const MEDIA_TYPES = {
   markdown: 'text/markdown',
@@ -61,6 +62,7 @@ export async function renderFile(
     content: documentOf(record, contents, false),
     header: record.confidential ? 'Confidential' : '',
     footer: [`Debate ${record.id}`, ...(hash ? [`Trail ${hash}`] : [])],
+    language: languageOf(record.brief),
   };
   switch (format) {
     case 'html':

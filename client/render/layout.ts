@@ -14,6 +14,8 @@ export interface DocumentFile {
   header: string;
   /** Line by line. */
   footer: string[];
+  /** A tag such as `de`, for screen readers and spelling checks. */
+  language?: string;
 }
 
 /** A wider table fits no page, so its rows become lists. */

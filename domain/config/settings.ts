@@ -62,6 +62,8 @@ export type Work = z.infer<typeof workSchema>;
 /** How long moot waits for a model, and how often it asks, changes no answer. */
 export const WAITING_OPTIONS = ['timeout', 'max_wait', 'attempts', 'keep_alive'];
 
+export const MAX_PASSAGE_TOKENS = 200_000;
+
 const modelSchema = z.strictObject({
   tier: z.int().min(1).max(10).optional().describe('Higher is more capable.'),
   good_at: z.array(workSchema).optional().describe('The work that the router gives it.'),
@@ -178,7 +180,7 @@ export const sharedSettingsSchema = z.strictObject({
         passage_tokens: z
           .int()
           .min(200)
-          .max(200_000)
+          .max(MAX_PASSAGE_TOKENS)
           .default(6000)
           .describe(
             'The most passages that a seat is shown in one turn. If you set it, it caps whole sources and the case file too.',

@@ -112,7 +112,7 @@ const MARKERS: Record<Language, string> = {
   es: 'el los las debemos deberíamos debe nuestro nuestra qué cuál y cómo conviene',
 };
 
-function languageOf({ language, question }: { language?: string; question: string }): Language {
+export function languageOf({ language, question }: { language?: string; question: string }): Language {
   if (language) return LANGUAGES.find((code) => NAMES[code].test(language.replace('_', '-'))) ?? 'en';
   const words = question.toLowerCase().match(/\p{L}+/gu) ?? [];
   const votes = (code: Language): number => words.filter((word) => MARKERS[code].split(' ').includes(word)).length;

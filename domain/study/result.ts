@@ -58,7 +58,7 @@ export function resultOf(study: Study, trial: Trial, record: DebateRecord | unde
   }
   if (record?.status !== 'completed') return undefined;
   if (trial.arm.kind === 'first_round') return firstRoundOf(record);
-  if (trial.arm.kind === 'debate' || trial.arm.kind === 'solo')
+  if (trial.arm.kind === 'debate' || record.memo)
     return { ...conclusion(study, trial, record), transcript: transcriptOf(record.turns) };
 
   const samples = record.turns.filter(({ kind }) => kind === 'sample') as Turn<{ reasoning: string; answer: string }>[];

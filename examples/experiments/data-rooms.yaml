@@ -6,3 +6,4 @@ arms:
   panel: { protocol: decision }
   search_only: { protocol: decision, reading: { mode: search } }
   one_model: { baseline: solo, of: panel }
+  one_call: { baseline: single }

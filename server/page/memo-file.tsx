@@ -6,9 +6,9 @@ import { Blocks } from './parts/blocks';
 import base from './styles/base.css';
 import memo from './styles/memo.css';
 
-export const render: RenderHtml = ({ title, content, header, footer }, excerpts) =>
+export const render: RenderHtml = ({ title, content, header, footer, language = 'en' }, excerpts) =>
   `<!doctype html>\n${renderToString(
-    <html lang="en">
+    <html lang={language}>
       <head>
         <meta charset="utf-8" />
         <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />

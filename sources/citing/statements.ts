@@ -1,6 +1,6 @@
 import { MAX_CITES, type Claim } from '../../domain/evidence/citation';
 import { inlineIds } from '../../domain/evidence/inline-ids';
-import { checkFigures, figuresIn } from '../../domain/evidence/quantities/check';
+import { checkFigures, figuresIn, type StatedFigure } from '../../domain/evidence/quantities/check';
 import { similarity } from '../../domain/text/similarity';
 import { sentenceEnds } from '../sentences/prose';
 
@@ -17,7 +17,8 @@ export type Backing = Required<Pick<Claim, 'claim' | 'cites' | 'calculation'>>;
 const CLAUSE_END = /(?<=[;:,])\s+|\s+(?=(?:and|but|while)\s)/;
 
 const wordsOf = (text: string): string => text.replace(/\d/g, '');
-const holds = (text: string, figure: string): boolean => checkFigures(figure, [{ text, context: '' }], '').ok;
+const holds = (text: string, figure: StatedFigure): boolean =>
+  [figure.text, figure.bounded].some((claim) => checkFigures(claim, [{ text, context: '' }], '').ok);
 
 /**
  * The sentences that cite something or state a figure. One that gives no IDs borrows those of the claim that has its
@@ -40,7 +41,7 @@ export function statementsIn(written: string, backing: Backing[], brief: string[
 }
 
 function statementOf(claim: string, written: string[], backing: Backing[], brief: string[]): Statement | undefined {
-  const stated = figuresIn(claim).map(({ text }) => text);
+  const stated = figuresIn(claim);
   const fromBrief = brief.filter((line) => stated.some((figure) => holds(line, figure)));
   const figures = stated.filter((figure) => !fromBrief.some((line) => holds(line, figure)));
   if (written.length === 0 && figures.length === 0) return undefined;
@@ -56,7 +57,7 @@ function statementOf(claim: string, written: string[], backing: Backing[], brief
   const derived = used.filter(({ calculation }) => calculation);
   return {
     claim,
-    figures,
+    figures: figures.map(({ text }) => text),
     cites: [...new Set([...written, ...borrowed])].slice(0, MAX_CITES),
     calculation: derived[0]?.calculation ?? '',
     given: [...fromBrief, ...derived.slice(1).map((lender) => lender.claim)],

@@ -81,6 +81,20 @@ test('persistent disagreement asks a person, who can name the winner', async () 
   });
 });
 
+test("a reviewer's ruling has no sentence IDs in it", async () => {
+  const brief = { question, max_rounds: 1, sources: [{ name: 'notes.txt', text: 'Failover took nine minutes.' }] };
+  const evidence = [{ claim: 'Failover is slow.', cites: ['D1.1'], calculation: '' }];
+  const { moot, record } = await adversarial(
+    { argue: () => ({ position: 'It is slow [D1.1].', evidence }) },
+    { brief },
+  );
+  await moot.review(record.id, { reviewer: 'R', decision: 'override', winner: 'opponent' });
+  expect((await moot.watch(record.id)).ruling).toMatchObject({
+    decision: 'It is slow.',
+    minority_report: 'The proposer holds: It is slow.',
+  });
+});
+
 test('or call one more round', async () => {
   const { moot, record } = await adversarial({ assess: agreeAt(2) }, { brief: { question, max_rounds: 1 } });
   await moot.review(record.id, { reviewer: 'R', decision: 'revise', comment: 'Price it.' });
@@ -172,6 +186,19 @@ describe('red flags', () => {
       ruling: { winner: 'opponent', consistent: true },
     });
     expect(record.routing).toContainEqual(expect.objectContaining({ cause: 'rotation', model: 'b/fair' }));
+  });
+
+  test('an unsure ruling that went up a tier does not pass for the other order', async () => {
+    const models = { 'a/cheap': { tier: 1, price: { input: 1, output: 1 } }, 'b/dear': { tier: 2 } };
+    const rule = ({ model, text }: SeenRequest): Reply => {
+      const unsure = model === 'cheap' && /<case by="(\w+)/.exec(text)![1] === 'proposer';
+      return { json: { winner: 'opponent', confidence: unsure ? 0.1 : 0.9 } };
+    };
+    const { record } = await adversarial(
+      { assess: agreeAt(2), rule },
+      { config: { models, seats: { judge: 'auto' } } },
+    );
+    expect(record.turns.filter(({ key }) => key.endsWith('/again'))).toMatchObject([{ model: 'a/cheap' }]);
   });
 
   test('with no other judge a person decides', async () => {

@@ -104,6 +104,12 @@ test('asks are answered with receipts, side by side, from the archive alone, and
   expect(readFileSync(trail, 'utf8')).toContain(JSON.stringify(h.requests('response')[0]!.messages.at(-1)!.content));
 });
 
+test("a figure from the brief's background needs no receipt in an answer", async () => {
+  const brief = { ...quick.brief, background: 'Leaving costs $7 million.' };
+  const { moot, record } = await h.run({ ...quick, brief, script: answering });
+  expect((await moot.ask(record.id, 'What does clause 9 say?')).unbacked).toEqual([]);
+});
+
 test.each(['council', 'adversarial', 'duel'])('%s: a debate with no sources can be asked', async (protocol) => {
   const config = { council: { roles: [{ id: 'skeptic' }, { id: 'builder' }] }, seats: { default: 'a/any' } };
   const { moot, record } = await h.run({ protocol, config, review: 'flag' });

@@ -107,6 +107,14 @@ test('a figure in the summary that no receipt holds is marked', async () => {
   expect(renderResult(record)).toContain('Revenue grew 12%[^1], and profit is $9M *(no receipt)*.');
 });
 
+test('the mark goes on the figure itself, and not on a longer one that ends like it', async () => {
+  const { record } = await h.run({
+    brief: { ...brief, constraints: ['churn under 15%'] },
+    script: citing({ evidence: [TRUE], summary: 'Churn must stay under 15%, and is 5% now.' }),
+  });
+  expect(renderResult(record)).toContain('under 15%, and is 5% *(no receipt)* now.');
+});
+
 test('a grounder that fails leaves claims unchecked, never verified', async () => {
   const script: Script = (request) => (kindOf(request) === 'grounding' ? { fault: 'refusal' } : citing()(request));
   const { record } = await h.run({ brief, script });

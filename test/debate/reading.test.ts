@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { renderResult } from '../../client';
 import { BRIEF, kindOf, useHarness } from '../support/harness';
 import type { Script, SeenRequest } from '../support/model-server';
+import { tokenCap } from '../support/model-server-wire';
 
 const h = useHarness();
 const filler = (name: string, count: number) =>
@@ -35,7 +36,9 @@ const careful: Script = (request) => {
     return {
       json: {
         conflicts: sides.length > 1 ? [{ about: 'Retention', sides }, invented, unrelated] : [],
-        gaps: [{ question: 'The audited accounts', why: 'None is there.' }],
+        gaps: ['The audited accounts', 'the audited accounts']
+          .reverse()
+          .map((question) => ({ question, why: 'None is there.' })),
       },
     };
   }
@@ -67,6 +70,7 @@ test('sources that fit are shown whole, first and the same for every seat, with 
   expect(record.conflicts).toMatchObject([
     { about: 'Retention', sides: [{ source: 'deck.txt' }, { source: 'ledger.txt' }] },
   ]);
+  expect(record.gaps).toHaveLength(1);
   const memo = renderResult(record);
   expect(memo).toMatch(
     /\[\^1\]: deck.txt: “Retention was 94%.” \*\*The documents disagree:.*ledger.txt: “Retention was 86%.”/,
@@ -189,6 +193,16 @@ test('a seat adds up a table and cites the result; a bad call goes back as an er
   expect(renderResult(record).replaceAll('\\', '')).toContain(`\`${sum}\` gave “total: 310 | sales: 2”`);
   expect(record.usage.by_seat.embedder!.calls).toBe(2);
   expect(await moot.verify()).toMatchObject({ ok: true });
+});
+
+test('a weak model that talks in place of a tool call is stopped early, asked once, and still speaks', async () => {
+  const script: Script = (request) =>
+    kindOf(request) === 'lookup' ? { text: 'In my view the panel should', finish: 'length' } : careful(request);
+  const config = { defaults: { short_lists: true }, reading: { mode: 'search' }, grounding: { passage_tokens: 1000 } };
+  const { record } = await h.run({ ...quick(), script, config });
+
+  expect([record.status, record.absent, record.lookups]).toEqual(['completed', [], []]);
+  expect(h.requests('lookup', 'optimist').map(tokenCap)).toEqual([200]);
 });
 
 test('a model without tool calls still debates, on the passages that were found for it', async () => {

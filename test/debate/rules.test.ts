@@ -2,6 +2,11 @@ import fc from 'fast-check';
 import { bordaCount } from '../../workflows/protocols/council/borda';
 import { diversityOf } from '../../workflows/protocols/decision/diversity';
 import { checkAnswer, type Review } from '../../domain/review/review';
+import { localModelOf } from '../../client/debates/seating';
+import { refuseSecrets } from '../../client/debates/secrets';
+import { configFromObject } from '../../config/load';
+import { withConstraints } from '../../domain/debate/brief';
+import { seatApart } from '../../domain/models/routing';
 import { block } from '../../prompts/blocks';
 
 const seeded = { seed: 7, numRuns: 300 };
@@ -93,4 +98,57 @@ test('any signal body is accepted or refused with a reason, and never throws', (
     }),
     seeded,
   );
+});
+
+describe('seating apart', () => {
+  const providerOf = (model: string) => model[0]!;
+  const distinct = (models: string[]) => new Set(models.map(providerOf)).size;
+
+  test('finds the first of the most varied seatings, as trying them all would', () => {
+    const lineup = fc.uniqueArray(fc.constantFrom('a1', 'a2', 'b1', 'b2', 'c1', 'd1'), { minLength: 1, maxLength: 4 });
+    const holds = fc.property(fc.array(lineup, { minLength: 1, maxLength: 4 }), (lineups) => {
+      const all = lineups.reduce<string[][]>((some, next) => some.flatMap((one) => next.map((m) => [...one, m])), [[]]);
+      const best = all.reduce((a, b) => (distinct(b) > distinct(a) ? b : a));
+      expect(seatApart(lineups, providerOf)).toEqual(best);
+    });
+    fc.assert(holds, seeded);
+  });
+
+  test('copes with the most seats and models that a protocol may have', () => {
+    const models = [...'abcdefghij'];
+    expect(distinct(seatApart(Array(50).fill(models), providerOf))).toBe(10);
+  });
+});
+
+test.each([
+  [
+    ['Budget: $10M', 'no debt'],
+    ['no debt', 'budget: $8M'],
+  ],
+  [
+    { Budget: '$10M', timeline: 'Q2' },
+    { timeline: 'Q2', budget: '$8M' },
+  ],
+  [[], { budget: '$8M' }],
+])('a named constraint replaces its namesake in %j', (written, expected) => {
+  expect(withConstraints(written, { budget: '$8M' })).toEqual(expected);
+});
+
+test.each([
+  [2, { local: true, timeout: '20m' }, 'small'],
+  [2, { timeout: '10m' }, undefined],
+  [1, { timeout: '10m' }, 'small'],
+])('under procedure %i, a model with %j was seated by --local: %s', (procedure, described, model) => {
+  const record = { procedure, settings: { models: { 'ollama/small': described } } };
+  expect(localModelOf(record as never)).toBe(model);
+});
+
+test.each([
+  [{ SIGN_IN: 'a-secret-of-some-length' }, 'SIGN_IN'],
+  [{ MOOT_DATABASE_URL: 'postgres://moot:a-secret-of-some-length@localhost/moot' }, 'the password of the database'],
+])('a source that holds the secret of %j is refused', (env, what) => {
+  const oidc = { issuer: 'https://id.example.com', client_id: 'moot', client_secret_env: 'SIGN_IN' };
+  const config = { ...configFromObject({}, { baseDir: '.', env: {} }), server: { tokens: [], oidc } };
+  const source = { ref: { name: 'notes.txt' }, snapshot: { text: 'It is a-secret-of-some-length.' } };
+  expect(() => refuseSecrets(config as never, env, [source as never])).toThrow(`notes.txt holds ${what}.`);
 });

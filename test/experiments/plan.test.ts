@@ -153,5 +153,6 @@ test("a higher budget keeps an arm's finished trials, and another temperature do
     (await plan({ scenarios, arms: { duel: { protocol: 'duel', ...more } } })).arms[0]!.version;
   const version = await versionOf({ budget: { max_tokens: 1000 } });
   expect(await versionOf({ budget: { max_tokens: 9000, max_cost: 1 } })).toBe(version);
+  expect(await versionOf({ defaults: { max_wait: '2h', timeout: '9m' } })).toBe(version);
   expect(await versionOf({ defaults: { temperature: 0.2 } })).not.toBe(version);
 });

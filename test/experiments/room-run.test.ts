@@ -103,6 +103,16 @@ test('a panel and one model on its budget are marked against a key that no model
   expect(h.requests()).toHaveLength(paid);
 });
 
+test('one call is shown the room, and its memo is checked and marked like any other', async () => {
+  h.models.script = script;
+  const arms = { once: { baseline: 'single', model: 'a/alone' } };
+  const report = await run({ name: 'once', rooms: [writeRoom('hut')], arms });
+
+  expect(report.arms[0]!.rooms).toMatchObject({ memos: 1, found: 1, false_claims: 1, failed_claims: 1 });
+  const written = h.requests().filter((request) => kindOf(request) !== 'grounding');
+  expect(written).toMatchObject([{ text: expect.stringContaining('The rent doubles in May.') }]);
+});
+
 test('a solo model that is cancelled carries on from its passes, and one that finds nothing new stops', async () => {
   h.models.script = (request) => (passes().length > 2 ? { fault: 'hang' } : script(request));
   const study = { name: 'halted', rooms: [writeRoom('yard')], arms: { panel, alone } };
@@ -168,7 +178,7 @@ describe('the plan', () => {
     [{ rooms: ['shed'], sample: 1 }, 'sample is for scenarios'],
     [{ rooms: ['shed'], scenarios: [{ question: 'Is it?' }] }, 'give scenarios or rooms, not both'],
     [{ rooms: ['shed'], arms: { many: { protocol: 'council' } } }, 'council cites no sources'],
-    [{ rooms: ['shed'], arms: { once: { baseline: 'single' } } }, 'Use baseline: solo'],
+    [{ rooms: ['shed'], arms: { panel, vote: { baseline: 'vote', of: 'panel' } } }, 'Use baseline: single or solo'],
     [{ rooms: ['shed'], arms: { one: { baseline: 'solo' } } }, '"of" must name the arm'],
     [{ rooms: ['shed'], arms: { panel, alone: { ...alone, grounding: {} } } }, 'solo takes grounding from the arm'],
   ])('%j is refused', async (definition, message) => {

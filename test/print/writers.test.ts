@@ -181,3 +181,8 @@ describe('a letter that no font has', () => {
 test('a symbol that no font has is printed as its code', async () => {
   expect(pagesOf(await toPdf(fileOf('Met \u{10fabc} twice'), A4))[0]).toContain('Met[U+10FABC]twice');
 });
+
+test('a file says what language it is in', async () => {
+  const german = { ...MEMO, language: 'de' };
+  expect(partsOf(await toDocx(german, A4))['word/styles.xml']).toContain('<w:lang w:val="de"');
+});

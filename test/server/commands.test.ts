@@ -51,12 +51,14 @@ test("the page's retry takes up a mended config and key, and so does its next de
   project.write('moot.yaml', {
     providers: { b: { base_url: models.openaiUrl, api_key_env: 'B_KEY' } },
     seats: { default: 'b/two' },
+    protocol: 'council',
   });
   models.key = 'mended';
   expect((await post(`/debates/${id}/retry`)).status).toBe(200);
   expect(await statusOfLast()).toBe('completed');
   await start();
   expect(await statusOfLast()).toBe('completed');
+  expect(await (await fetch(`${url}/session`)).json()).toMatchObject({ protocol: 'council' });
 });
 
 test('the tokens of the last `moot up` hold over a crash, whatever shell brings the engine back', async () => {

@@ -12,7 +12,7 @@ import { CITING, EVIDENCE_RULES } from '../../prompts/sources';
 import { RECAP } from '../../prompts/recap';
 import { sendingSchema } from '../../prompts/reply-task';
 import { ROUTING, routingReply } from '../../prompts/routing';
-import { SOLO } from '../../prompts/solo';
+import { ONE_CALL, SOLO } from '../../prompts/solo';
 import type { ReplySpec, ReplyType, Task, Wording } from '../../prompts/task';
 import { setupOf } from './setup';
 
@@ -20,7 +20,7 @@ import { setupOf } from './setup';
 export const WORDINGS: Wording[] = [
   ...new Set(PROTOCOLS.flatMap(({ wordings = [] }) => wordings)),
   ...[EVIDENCE_RULES, CITING, READING, CROSS_CHECK, LOOKING_UP, GROUNDING, DISAGREEMENT, ROUTING, RECAP],
-  ...[ANSWERING, BASELINE, SOLO, EVALUATOR],
+  ...[ANSWERING, BASELINE, SOLO, ONE_CALL, EVALUATOR],
 ];
 
 const REPLY_TYPES: ReplyType<unknown, unknown>[] = [

@@ -41,6 +41,8 @@ export function askAgain(request: Request, first: Request, failure: Failure): Re
     case 'thought_too_long':
       return withRoom(request, 4);
     case 'cut_off': {
+      // A tool call is short. A model that talks on in its place would only talk longer.
+      if (request.tools && !reasoned) return undefined;
       // A free-text prompt is the user's own, so nothing is added to it.
       if (reasoned || !request.reply) return withRoom(request, reasoned ? 4 : 2);
       const shorter = withNote('Your last reply ran out of room. Answer again with fewer items and shorter sentences.');

@@ -2,10 +2,13 @@ import { Document, Footer, Header, Packer, PageNumber, Paragraph, Tab, TextRun }
 import type { PrintConfig } from '../../../domain/config/config';
 import { layOut, type DocumentFile } from '../layout';
 import { Writer, xmlText } from './writer';
-import { MARGIN, PAPERS, STYLES } from './styles';
+import { MARGIN, PAPERS, stylesFor } from './styles';
 
 /** A Word file that uses styles throughout, so that it can be edited and restyled. */
-export function toDocx({ title, content, header, footer }: DocumentFile, { paper }: PrintConfig): Promise<Buffer> {
+export function toDocx(
+  { title, content, header, footer, language = 'en' }: DocumentFile,
+  { paper }: PrintConfig,
+): Promise<Buffer> {
   const size = PAPERS[paper];
   const width = size.width - 2 * MARGIN;
   const { before, notes, after } = layOut(content);
@@ -35,7 +38,7 @@ export function toDocx({ title, content, header, footer }: DocumentFile, { paper
       title: xmlText(title),
       creator: 'moot',
       lastModifiedBy: 'moot',
-      styles: STYLES,
+      styles: stylesFor(language),
       numbering: { config: writer.lists },
       footnotes,
       sections: [section],

@@ -28,9 +28,12 @@ const style = (id: string, name: string): IParagraphStyleOptions => ({
 const bar = (color: string): IBordersOptions => ({ left: { style: 'single', size: 18, space: 8, color } });
 const small = { run: { size: 15, color: COLORS.muted }, paragraph: { spacing: { after: 0 } } };
 
-export const STYLES: IStylesOptions = {
+export const stylesFor = (language: string): IStylesOptions => ({
   default: {
-    document: { run: { font: 'Calibri', size: 21 }, paragraph: { spacing: { after: 110 } } },
+    document: {
+      run: { font: 'Calibri', size: 21, language: { value: language } },
+      paragraph: { spacing: { after: 110 } },
+    },
     heading1: heading(1, 34, 0),
     heading2: heading(2, 26, 240),
     heading3: heading(3, 23, 180),
@@ -53,7 +56,7 @@ export const STYLES: IStylesOptions = {
     { ...style('Header', 'header'), ...small },
     { ...style('Footer', 'footer'), ...small },
   ],
-};
+});
 
 /** The levels of a list with bullets, or with numbers from `start`. */
 export function listLevels(start?: number): ILevelsOptions[] {

@@ -22,7 +22,7 @@ function literal(text: string): string {
   return `"${breakable.replace(/["\\]/g, '\\$&')}"`;
 }
 
-const preamble = ({ title, header, footer }: DocumentFile, { paper }: PrintConfig): string => `
+const preamble = ({ title, header, footer, language = 'en' }: DocumentFile, { paper }: PrintConfig): string => `
 #let (accent, muted, hairline) = (rgb("1f4670"), rgb("58616d"), 0.5pt + rgb("c9ccd1"))
 // A long address or number may break anywhere, where it would run off the page or out of its cell.
 #let wrapping(length, body) = {
@@ -32,7 +32,7 @@ const preamble = ({ title, header, footer }: DocumentFile, { paper }: PrintConfi
 #let aside(color, fill, body) = block(width: 100%, stroke: (left: 2pt + color), fill: fill, inset: (x: 9pt, y: 6pt), body)
 #let from-right(body) = block(width: 100%, { set text(dir: rtl); body })
 #set document(title: ${literal(title)}, author: "moot")
-#set text(font: "Libertinus Serif", size: 11pt)
+#set text(font: "Libertinus Serif", size: 11pt, lang: ${literal(language)})
 #set par(leading: 0.55em, spacing: 0.9em)
 #set page(
   paper: "${PAPERS[paper]}",

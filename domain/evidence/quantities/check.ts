@@ -7,7 +7,7 @@ import { type Label, labelsIn } from './labels';
 import { type Notation, notationOf } from './notation';
 import { periodOf } from './periods';
 import { isSmallCount, readFigures } from './read';
-import { whyNot } from './reasons';
+import { BOUNDS, whyNot } from './reasons';
 import { resultDifference, resultText } from './result';
 import { fold, isDuration } from './vocabulary';
 import type { Worth } from './worth';
@@ -65,12 +65,23 @@ export function checkFigures(claim: string, cited: readonly CitedText[], calcula
   return { ok: true, working: oneLine(lines.join('; ')) };
 }
 
+export interface StatedFigure {
+  text: string;
+  /** The text with its comparison, as in "less than 15%". */
+  bounded: string;
+  start: number;
+  end: number;
+}
+
 /** The figures of a memo's sentence that need a receipt: no years, dates or labels, and no "three reasons". */
-export function figuresIn(text: string): { text: string; start: number; end: number }[] {
+export function figuresIn(text: string): StatedFigure[] {
   const folded = fold(text);
   return readFigures(folded, notationOf(folded))
     .filter((figure) => !isSmallCount(figure))
-    .map(({ start, end }) => ({ text: text.slice(start, end), start, end }));
+    .map(({ start, end, bound }) => {
+      const own = text.slice(start, end);
+      return { text: own, bounded: bound ? `${BOUNDS[bound]} ${own}` : own, start, end };
+    });
 }
 
 function fail(reason: string): FigureCheck {

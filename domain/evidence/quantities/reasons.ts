@@ -15,7 +15,7 @@ const DIFFERENCES: [Difference, string][] = [
   ['scale', 'is on the wrong scale'],
   ['unit', 'is in the wrong unit'],
 ];
-const BOUNDS: Record<Bound, string> = {
+export const BOUNDS: Record<Bound, string> = {
   over: 'more than',
   atLeast: 'at least',
   under: 'less than',

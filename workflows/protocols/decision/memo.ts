@@ -1,7 +1,6 @@
 import { constraintsOf } from '../../../domain/debate/brief';
 import type { Memo } from '../../../domain/debate/memo';
 import type { Turn } from '../../../domain/debate/record';
-import { hasToolResults } from '../../../domain/evidence/case-file';
 import type { Citation } from '../../../domain/evidence/citation';
 import { withoutIds } from '../../../domain/evidence/inline-ids';
 import { withoutRemoved } from '../../../domain/evidence/removal';
@@ -48,10 +47,7 @@ export async function draftMemo(debate: Debate, judged: Judged, overrides: Resol
     comment,
   });
   const first = await debate.ask('synthesizer', judged.round, task);
-  let checked: CheckedMemo =
-    debate.numbered && (brief.sources.length > 0 || hasToolResults(record))
-      ? await checkMemo(debate, first, argued)
-      : { turn: first, evidence: await debate.citations.verify([first]), sentences: [], failures: [] };
+  let checked = await checkMemo(debate, first, argued);
   if (checked.failures.length > 0 && mayMend(debate)) {
     const again = mend(task, first.content, checked.failures);
     const second = await ifAnswered(debate.ask('synthesizer', judged.round, again, { optional: 'leftover' }));
@@ -59,11 +55,21 @@ export async function draftMemo(debate: Debate, judged: Judged, overrides: Resol
     if (mended && mended.failures.length <= checked.failures.length) checked = mended;
   }
 
-  const { turn, evidence, sentences, statements } = checked;
+  const memo = noteMemo(debate, checked, cases, scores);
+  return { memo, citations: [...argued, ...checked.evidence, ...checked.sentences] };
+}
+
+/** Puts the synthesizer's words on record as a provisional memo, with what the roles and judges said. */
+export function noteMemo(
+  debate: Debate,
+  { turn, evidence, statements }: CheckedMemo,
+  cases: Argument[],
+  scores: Memo['scores'],
+): Memo {
   const written = {
     ...withoutIds({
       ...turn.content,
-      ...(brief.situation && completed(debate, turn)),
+      ...(debate.brief.situation && completed(debate, turn)),
       stances: cases.map(stanceOf),
       dissent: cases.flatMap((argument) => dissentOf(argument, turn.content.recommendation)),
     }),
@@ -76,7 +82,7 @@ export async function draftMemo(debate: Debate, judged: Judged, overrides: Resol
   };
   const memo = { provisional: true, turn: turn.key, ...withoutRemoved(written, debate.record), statements, scores };
   debate.note({ type: 'memo', memo });
-  return { memo, citations: [...argued, ...evidence, ...sentences] };
+  return memo;
 }
 
 /** A quick debate that paid for a framer skips the rewrite, to stay within eight calls. */

@@ -4,6 +4,7 @@ import type { Turn } from '../../../domain/debate/record';
 import { hasFailed, idsOf, type Citation } from '../../../domain/evidence/citation';
 import type { Debate } from '../public';
 import type { Synthesis } from './prompts/memo';
+import { hasToolResults } from '../../../domain/evidence/case-file';
 
 const MAX_BACKING = 100;
 
@@ -20,6 +21,9 @@ export interface CheckedMemo {
 /** Checks the memo's evidence, and each of its own sentences that states a figure or cites a source. */
 export async function checkMemo(debate: Debate, turn: Turn<Synthesis>, argued: Citation[]): Promise<CheckedMemo> {
   const { citations, brief, record } = debate;
+  if (!debate.numbered || (brief.sources.length === 0 && !hasToolResults(record)))
+    return { turn, evidence: await citations.verify([turn]), sentences: [], failures: [] };
+
   const own = await citations.checkQuotes([turn]);
   const backing = [...own, ...argued, ...record.conflicts.flatMap(({ sides }) => sides), ...record.findings]
     .filter((citation) => !hasFailed(citation) && !citation.withdrawn)

@@ -34,7 +34,9 @@ export async function crossCheck(debate: Debate): Promise<{ conflicts: Conflict[
     }),
   );
   const conflicts = new Map(found.flat().map((conflict) => [conflict.sides.flatMap(idsOf).sort().join(), conflict]));
-  return { conflicts: [...conflicts.values()], gaps: withoutIds(turn.content.gaps) };
+  // A weak model fills a list by repeating itself.
+  const gaps = new Map(withoutIds(turn.content.gaps).map((gap) => [gap.question.toLowerCase(), gap]));
+  return { conflicts: [...conflicts.values()], gaps: [...gaps.values()] };
 }
 
 /** The sides that exist, and that each have a sentence of their own. */

@@ -11,6 +11,7 @@ import { EMBEDDER, embeddersOf, seatName } from '../../../domain/models/seats';
 import { isObject } from '../../../domain/text/json';
 import { oneLine } from '../../../domain/text/printable';
 import { briefText } from '../../../prompts/blocks';
+import { isRoomy } from '../../../prompts/briefing';
 import { lookUpFor, TOOLS, type LookupStep, type ToolName } from '../../../prompts/lookups';
 import type { Task } from '../../../prompts/task';
 import { activities } from '../../runtime/activities';
@@ -58,6 +59,7 @@ export class Lookups {
         tables: task.looksUp ? (caseFile.plan?.tables ?? '') : '',
         most,
         steps,
+        terse: !isRoomy(this.debate.brief),
       });
       // One model makes all of a turn's calls, since another could not take over its tool calls' IDs and signatures.
       const turn = await ifAnswered(

@@ -5,10 +5,10 @@ import { hasFailed, type Citation, type Claim } from '../../../../domain/evidenc
 import type { FinalScore } from '../../../../domain/review/score';
 import { shortHash } from '../../../../domain/text/hash';
 import { block, briefBlock } from '../../../../prompts/blocks';
-import { isNumbered, isRoomy, type Briefing } from '../../../../prompts/briefing';
+import { isNumbered, isRoomy, subjectOf, type Briefing } from '../../../../prompts/briefing';
 import { citedBlock, claimsBlock, conflictsBlock } from '../../../../prompts/evidence';
 import { confidence, evidenceList, list, styleOf, words, type Style } from '../../../../prompts/fields';
-import { rules } from '../../../../prompts/sources';
+import { dossier, passages, rules } from '../../../../prompts/sources';
 import {
   composeApart,
   structuredTask,
@@ -88,16 +88,18 @@ export const memoReply: ReplyType<Params, Synthesis> = {
     });
     const question = z.object({ question: words('what to ask for before signing'), why: words('why it matters') });
     const met = metSchema.describe('"yes" if the recommendation keeps within it, "no" if it breaks it, or "unknown"');
-    // The comparison comes before the recommendation, so that the one is drawn from the other.
+    // Each field is drawn from those before it: the recommendation from the comparison, the summary from the risks.
     return z.object({
       evidence: evidenceList(style, 0, 6),
       options: oneForEach(compare.options, (option) =>
         z.object({ option, for: words('the best reason for it'), against: words('the best reason against it') }),
       ),
       recommendation: z.enum(stances),
-      summary: words('the decision and the reasons for it, in under 100 words'),
-      criteria: list(words('a condition that must be met before going ahead'), 1, 5).meta({ shortMax: 2 }),
       risks: list(risk, 1, 6).meta({ shortMax: 3 }),
+      summary: words(
+        'three to five sentences, under 100 words in all: the decision, the facts and figures that decide it, and the main danger',
+      ),
+      criteria: list(words('a condition that must be met before going ahead'), 1, 5).meta({ shortMax: 2 }),
       constraints: oneForEach(compare.constraints, (constraint) =>
         z.object({ constraint, why: words('how the recommendation stands against it'), met }),
       ),
@@ -151,6 +153,28 @@ export function synthesize({ brief, cases, scores, citations, findings, comment 
           conflictsBlock(brief.situation),
           citedBlock(brief, cited),
           `Write the memo.${isNumbered(brief) ? ` ${say(MEMO_RECEIPTS)}` : ''}`,
+        ],
+      }),
+    },
+  );
+}
+
+/** The same form of memo, straight from the sources, with no debate before it. */
+export function synthesizeAlone(brief: Briefing, charge: Wording): Task<Synthesis> {
+  const compare = { options: brief.options, constraints: constraintsOf(brief) };
+  return structuredTask(
+    memoReply,
+    { stances: stancesOf(brief), compare, ...styleOf(brief) },
+    {
+      maxTokens: isRoomy(brief) ? MAX_TOKENS : undefined,
+      compose: (say) => ({
+        system: rules(brief, say),
+        user: [
+          dossier(brief),
+          briefBlock(brief),
+          passages(brief, subjectOf(brief), 1),
+          say(charge),
+          say(MEMO_RECEIPTS),
         ],
       }),
     },
