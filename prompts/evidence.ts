@@ -62,6 +62,7 @@ export function claimsBlock(tag: string, citations: Checked[], by?: string): str
 function sentenceLines({ id, source, location, quote }: Quote, place: Place | undefined, neighbours: boolean): string {
   const about = [
     `from ${[source, location].filter(Boolean).join(', ')}`,
+    neighbours && place?.title && `titled: ${place.title}`,
     place?.under && `under: ${place.under}`,
     neighbours && place?.before && `before it: ${place.before}`,
     neighbours && place?.after && `after it: ${place.after}`,

@@ -25,7 +25,7 @@ Name who and what each fact is about. A sentence's ID stands before it, on the s
 export const CROSS_CHECK: Wording = {
   name: 'cross_check',
   text: `Before the panel meets, check the documents against each other, as a careful analyst would.
-A conflict is two places that cannot both be right or in force: different figures for the same thing and period, a claim that the records contradict, or a term that a later document replaces. Give each side with its own sentences. Figures for different years or things are no conflict. If there is none, the list is empty.
+A conflict is a statement that another place corrects or denies, most often in another document: different figures for the same thing and period, a claim that the records contradict, or a term that a later document replaces. Look hardest at what the interested party claims. Give each side with its own sentences. Figures for different years or things are no conflict. If there is none, the list is empty.
 A gap is something that you would need before deciding and that is not there, above all a document that is mentioned but missing.`,
 };
 

@@ -1,7 +1,7 @@
 import { FAULTS, type FaultName, type ModelServer, type SeenRequest } from '../../test/support/model-server';
 import { panelReply, subjectOf } from '../../test/support/panel';
 import type { Dice } from './dice';
-import { roomReply } from './room';
+import { roomReply } from '../../test/support/room';
 
 const FAILING_SHARE = 0.05;
 const DELAY_MS = [100, 1500] as const;

@@ -6,7 +6,7 @@ import type { Decision, Review } from '../../domain/review/review';
 import { questionOn, SOURCE } from '../../test/support/panel';
 import type { Project } from '../../test/support/project';
 import type { Dice } from './dice';
-import { ROOM } from './room';
+import { ROOM } from '../../test/support/room';
 
 /** The project's config, with a sign-off. */
 export const SIGNED_CONFIG = 'signed.yaml';

@@ -31,7 +31,9 @@ export type Quote = z.infer<typeof quoteSchema>;
 /** Where a quote stands. A lookup's row has no span, and stands under its query. */
 const placeSchema = z.object({
   span: spanSchema.nullable(),
-  /** Its title, table caption and header rows. */
+  /** Its document's title, which may be the only place that names who it is about. */
+  title: z.string().optional(),
+  /** Its heading, table caption and header rows. */
   under: z.string(),
   before: z.string(),
   after: z.string(),

@@ -1,7 +1,8 @@
 const ID = /[DT]\d{1,9}\.\d{1,9}/g;
-/** IDs in square or round brackets, as in "[D3.41, T2.1]" or "(see D3.41)". */
-const BRACKETED = new RegExp(
-  String.raw`\s?[[(](?:see |cites?:? )?(?:${ID.source}(?:[,;\s–-]|and){0,5}){1,20}[\])]`,
+const IDS = String.raw`(?:${ID.source}(?:[,;\s–-]|and){0,5}){0,19}${ID.source}`;
+/** IDs in square or round brackets, as in "[D3.41, T2.1]" or "(see D3.41)", or in an aside: ", as cited in D3.41,". */
+const REFERENCE = new RegExp(
+  String.raw`\s?[[(](?:see |cites?:? )?${IDS}[,;\s]{0,5}[\])]|,? as (?:cited|stated|shown|seen|noted|per) (?:in )?${IDS},?`,
   'g',
 );
 
@@ -9,7 +10,7 @@ const BRACKETED = new RegExp(
 export function inlineIds(written: string): { text: string; ids: { id: string; at: number }[] } {
   const ids: { id: string; at: number }[] = [];
   let removed = 0;
-  const text = written.replace(BRACKETED, (group: string, offset: number) => {
+  const text = written.replace(REFERENCE, (group: string, offset: number) => {
     for (const [id] of group.matchAll(ID)) ids.push({ id, at: offset - removed });
     removed += group.length;
     return '';

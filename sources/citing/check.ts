@@ -136,12 +136,14 @@ function findQuoted({ source = '', quote = '' }: Claim, { documents: { all }, al
   };
 }
 
+const isHeading = ({ sentences }: Document, index: number): boolean =>
+  sentences.kind(index) === 'heading' || sentences.kind(index) === 'title';
+
 /** A small model may cite a heading for the sentence under it. That sentence is added when the claim has its words. */
 function underHeading(document: Document, index: number, claim: string): Found | undefined {
   const { sentences } = document;
-  const isHeading = sentences.kind(index) === 'heading' || sentences.kind(index) === 'title';
   const isMeant =
-    isHeading &&
+    isHeading(document, index) &&
     sentences.at(index + 1) &&
     coverage(claim, sentences.text(index + 1)) >= SAME_WORDS &&
     coverage(claim, sentences.text(index)) < SAME_WORDS;
@@ -153,7 +155,7 @@ function sentenceAt(document: Document, index: number): Found {
   const { sentences, captions } = document;
   const neighbour = (at: number): string => (sentences.at(at) ? oneLine(sentences.text(at), MAX_NEIGHBOUR) : '');
   const place = { span, under: captions.textAbove(index), before: neighbour(index - 1), after: neighbour(index + 1) };
-  return { quote, place };
+  return { quote, place: isHeading(document, 0) ? { ...place, title: neighbour(0) } : place };
 }
 
 function rowAt(id: string, lookups: Lookup[]): Found | undefined {

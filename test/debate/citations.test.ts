@@ -193,3 +193,12 @@ test('the record says that a source has struck-out text, and no model is shown i
   expect(shown).toContain('Fees are due monthly');
   expect(shown).not.toContain('frozen');
 });
+
+test("the grounder is told a document's title, which may alone name its subject", async () => {
+  const text = '# Legal review: Northwind\n\n## Contracts\n\nMost run for a year. Two customers may cancel.';
+  await h.run({
+    brief: { ...brief, sources: [{ name: 'legal.md', text }] },
+    script: citing({ evidence: [{ claim: 'Two customers may leave Northwind.', cites: ['D1.4'] }] }),
+  });
+  expect(h.requests('grounding')[0]!.text).toMatch(/may cancel\.[^]*titled: .*Legal review: Northwind/);
+});

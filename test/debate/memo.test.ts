@@ -116,3 +116,11 @@ test("a grounder that says yes to everything fails the doctor's test, and its me
   });
   expect(renderResult(await run())).toMatch(/failed moot doctor's test.*A receipt here means/);
 });
+
+test("an ID that a model names in an aside leaves the memo's prose, and still gives its receipt", async () => {
+  const summary = 'Revenue was $1,496.5 million in 2025, as stated in D1.2.';
+  const script: Script = (request) =>
+    ({ grounding: { json: { supported: true } }, memo: { json: { summary } } })[kindOf(request)];
+  const { record } = await h.run({ brief: { ...BRIEF, sources }, depth: 'quick', script });
+  expect(renderResult(record)).toContain('Revenue was $1,496.5 million in 2025.[^1]');
+});

@@ -27,8 +27,9 @@ const careful: Script = (request) => {
     idOf(request, claim) ? [{ claim, cites: [idOf(request, claim)], calculation: '' }] : [];
   if (kind === 'findings')
     return { json: { findings: [NEEDLE, 'Retention was 94%.', 'Retention was 86%.'].flatMap(cite) } };
-  if (kind === 'grounding')
-    return { json: { supported: !(request.text.includes('Place 2:') && request.text.includes(`] ${NEEDLE}`)) } };
+  if (kind === 'grounding') return { json: { supported: true } };
+  if (kind === 'comparison')
+    return { json: { relation: request.text.includes(`] ${NEEDLE}`) ? 'different things' : 'contradict' } };
   if (kind === 'cross_check') {
     const sides = ['Retention was 94%.', 'Retention was 86%.'].flatMap(cite);
     const invented = { about: 'Profit', sides: [sides[0], { claim: 'Profit was $9 million.', cites: ['D2.1'] }] };

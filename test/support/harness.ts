@@ -30,6 +30,7 @@ export function kindOf({ schemaName, schema, text, tools }: SeenRequest) {
     grounding: 'score',
     summary: 'memo',
     supported: 'grounding',
+    relation: 'comparison',
     winner: 'ruling',
   };
   return Object.entries(kinds).find(([field]) => has(field))?.[1] ?? 'case';

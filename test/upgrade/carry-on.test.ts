@@ -58,12 +58,18 @@ describe.each(releases())("on the engine's state that %s left", (release) => {
   // Temporal compares only commands. An event more or fewer would shift every later one against the archive.
   test('replay gives each debate the events that the archive has, in the same places', async () => {
     const debates = await moot.list();
-    expect(new Set(debates.map(({ id }) => id))).toEqual(new Set(recordedRuns(release).map((run) => run.workflowId)));
+    const recorded = recordedRuns(release).map(({ workflowId }) => workflowId.split('/')[0]);
+    expect(new Set(debates.map(({ id }) => id))).toEqual(new Set(recorded));
 
     for (const { id, status } of debates) {
       const archived = await stores.archive.events(id);
       const from = archived.findLast(({ type }) => type === 'started' || type === 'resumed')!.seq + 1;
-      const { events } = await stores.temporal.ask(id, (handle) => handle.query(eventsQuery, from));
+      const events: DebateEvent[] = [];
+      for (let more = true; more;) {
+        const page = await stores.temporal.ask(id, (handle) => handle.query(eventsQuery, from + events.length));
+        events.push(...page.events);
+        more = from + events.length < page.next;
+      }
       // A running debate has gone on since, and its archive lags.
       const replayed = status === 'running' ? events.slice(0, archived.length - from) : events;
       expect([id, replayed.map(outline)]).toEqual([id, archived.slice(from).map(outline)]);
@@ -82,13 +88,13 @@ describe.each(releases())("on the engine's state that %s left", (release) => {
       for (let first = true; record.status === 'waiting_for_review'; first = false) {
         const { id: review_id, decisions } = record.reviews.at(-1)!;
         const decision = first && decisions.includes('revise') ? 'revise' : 'approve';
-        await moot.review(id, { reviewer: 'R', decision, comment: 'And the lease?', review_id });
+        await moot.review(id, { reviewer: first ? 'R' : 'S', decision, comment: 'And the lease?', review_id });
         record = await moot.watch(id);
       }
 
       expect(record).toMatchObject({ id, status: 'completed' });
       expect(record.turns).toEqual(expect.arrayContaining(before.turns));
-      if (before.status === 'waiting_for_review') {
+      if (before.status === 'waiting_for_review' && before.reviews.at(-1)!.reason !== 'sign_off') {
         const made = record.calls.slice(before.calls.length);
         expect(made.length).toBeGreaterThan(0);
         expect(made.filter(({ turn }) => before.turns.some(({ key }) => key === turn))).toEqual([]);

@@ -12,6 +12,7 @@ import { startServer } from '../../engine/temporal/server';
 import { findTemporal } from '../../engine/temporal/binary';
 import { version } from '../../package.json';
 import { startWorker } from '../../workers/worker';
+import { ASK_WORKFLOW_TYPE } from '../../workflows/definitions';
 import { until } from '../support/harness';
 import { startModelServer } from '../support/model-server';
 import { panelConfig } from '../support/panel';
@@ -27,7 +28,10 @@ Error.stackTraceLimit = 0;
 
 async function historiesOf(client: Client) {
   const runs: RecordedRun[] = [];
-  for (const workflowId of Object.keys(SCENES)) {
+  const asks: string[] = [];
+  for await (const { workflowId } of client.workflow.list({ query: `WorkflowType = '${ASK_WORKFLOW_TYPE}'` }))
+    asks.push(workflowId);
+  for (const workflowId of [...Object.keys(SCENES), ...asks]) {
     const runIds: string[] = [];
     for await (const { runId } of client.workflow.list({ query: `WorkflowId = '${workflowId}'` })) runIds.push(runId);
     const histories = await Promise.all(runIds.map((id) => client.workflow.getHandle(workflowId, id).fetchHistory()));

@@ -26,7 +26,10 @@ test.each(releases())('every history that %s recorded replays on this build', as
 
 test('this version has recorded every scene, and both runs of a retry', () => {
   const runs = recordedRuns(version);
-  expect(runs.filter(({ run }) => run === 1).map(({ workflowId }) => workflowId)).toEqual(Object.keys(SCENES));
+  expect(runs.filter(({ run }) => run === 1).map(({ workflowId }) => workflowId)).toEqual([
+    ...Object.keys(SCENES),
+    expect.stringContaining('/ask/'),
+  ]);
   expect(runs.filter(({ run }) => run === 2).map(({ workflowId }) => workflowId)).toContain('decision-retried-waiting');
 });
 

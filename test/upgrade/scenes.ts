@@ -1,20 +1,25 @@
 import { Moot, type DebateRequest } from '../../client';
 import type { Status } from '../../domain/debate/record';
-import { until } from '../support/harness';
+import { kindOf, until } from '../support/harness';
 import type { FaultName, ModelServer } from '../support/model-server';
 import { panelConfig, panelReply, questionOn, SOURCE } from '../support/panel';
+import { ROOM, roomReply } from '../support/room';
 
 interface Scene {
   protocol: DebateRequest['protocol'];
   /** The status in which it is left. */
   left: Status;
   disputed?: boolean;
-  sources?: boolean;
+  /** A `room` goes through the reader, and its seats look things up. */
+  sources?: true | 'room';
+  depth?: DebateRequest['depth'];
+  /** The framer finds options for its question. */
+  open?: boolean;
   config?: object;
   /** By model. They are mended before `then`. */
   faults?: Record<string, FaultName>;
   /** What a person does once the debate has ended or waits, or, with a model that hangs, once that is asked. */
-  then?: 'approve' | 'revise' | 'reject' | 'retry' | 'cancel' | 'wait';
+  then?: 'approve' | 'revise' | 'reject' | 'retry' | 'cancel' | 'wait' | 'ask';
 }
 
 const waiting = { disputed: true, left: 'waiting_for_review' } as const;
@@ -34,6 +39,15 @@ export const SCENES: Record<string, Scene> = {
   'decision-sources-revised-waiting': { protocol: 'decision', ...waiting, sources: true, then: 'revise' },
   'decision-retried-waiting': { protocol: 'decision', ...waiting, faults: noSynthesizer, then: 'retry' },
   'decision-cancelled': { protocol: 'decision', left: 'cancelled', faults: { operator: 'hang' }, then: 'cancel' },
+  'decision-open-quick': { protocol: 'decision', left: 'completed', depth: 'quick', open: true },
+  'decision-room-asked': { protocol: 'decision', left: 'completed', depth: 'quick', sources: 'room', then: 'ask' },
+  'decision-room-thorough-waiting': { protocol: 'decision', ...waiting, depth: 'thorough', sources: 'room' },
+  'decision-half-signed': {
+    protocol: 'decision',
+    left: 'waiting_for_review',
+    config: { review: { sign_off: 2 } },
+    then: 'approve',
+  },
   council: {
     protocol: 'council',
     left: 'completed',
@@ -63,17 +77,23 @@ export const SCENES: Record<string, Scene> = {
 };
 
 export async function play(id: string, scene: Scene, models: ModelServer, env: NodeJS.ProcessEnv) {
-  const { protocol, disputed, then } = scene;
+  const { protocol, depth, disputed, then } = scene;
   let faults = scene.faults ?? {};
   models.requests.length = 0;
-  models.script = (request) => (faults[request.model] ? { fault: faults[request.model] } : panelReply(request));
+  models.script = (request) => {
+    if (faults[request.model]) return { fault: faults[request.model] };
+    if (scene.open && kindOf(request) === 'framing') return { json: { open: true, options: ['buy', 'build'] } };
+    return (scene.sources === 'room' && roomReply(request)) || panelReply(request);
+  };
   const moot = await Moot.connect({ config: { ...panelConfig(models), ...scene.config }, env, cwd: env.MOOT_HOME });
   try {
-    const sources = scene.sources ? [SOURCE] : [];
+    const room = scene.sources === 'room' ? Object.entries(ROOM).map(([name, text]) => ({ name, text })) : [];
+    const sources = scene.sources ? [SOURCE, ...room] : [];
     await moot.start({
       startedBy: 'recorder',
       id,
       protocol,
+      depth,
       brief: { question: questionOn('east', disputed), sources },
     });
     const hangs = Object.values(faults).includes('hang');
@@ -82,6 +102,7 @@ export async function play(id: string, scene: Scene, models: ModelServer, env: N
 
     if (then) faults = {};
     if (then === 'retry') await moot.retry(id);
+    else if (then === 'ask') await moot.ask(id, 'Is Northwind-east growing?', { by: 'Reviewer' });
     else if (then === 'cancel') await moot.cancel(id);
     else if (then === 'wait') await moot.watch(id, { until: 'end' });
     else if (then) await moot.review(id, { reviewer: 'Reviewer', decision: then, comment: 'What about antitrust?' });

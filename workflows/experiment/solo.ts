@@ -40,7 +40,14 @@ async function study(debate: Debate, budget: number): Promise<Argument[]> {
   for (let pass = 1, idle = 0; ; pass++) {
     // Where seats are shown only passages, each pass searches for what the last one meant to do next.
     const interests = cases.at(-1)?.position.content.next_step ?? '';
-    const role: Role = { id: SEAT, name: 'Solo', charge: SOLO, duty: 'own', interests };
+    const role: Role = {
+      id: SEAT,
+      name: 'Solo',
+      charge: SOLO,
+      duty: 'own',
+      seeks: 'those that should decide the brief',
+      interests,
+    };
     const position = await debate.ask(SEAT, pass, withNotes(takePosition({ brief: debate.brief, role }), notes));
     const citations = await debate.citations.verify([position]);
     cases.push({ seat: SEAT, position });

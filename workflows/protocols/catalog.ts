@@ -5,7 +5,7 @@ import { shortHash, stableHash } from '../../domain/text/hash';
 import { ANSWERING, answerReply } from '../../prompts/answering';
 import { BASELINE, sampleReply } from '../../prompts/baseline';
 import { EVALUATOR, evaluationReply } from '../../prompts/evaluation';
-import { DISAGREEMENT, GROUNDING, groundingReply } from '../../prompts/grounding';
+import { comparisonReply, DISAGREEMENT, GROUNDING, groundingReply } from '../../prompts/grounding';
 import { LOOKING_UP } from '../../prompts/lookups';
 import { CROSS_CHECK, crossCheckReply, findingsReply, READING } from '../../prompts/reading';
 import { CITING, EVIDENCE_RULES } from '../../prompts/sources';
@@ -25,7 +25,7 @@ export const WORDINGS: Wording[] = [
 
 const REPLY_TYPES: ReplyType<unknown, unknown>[] = [
   ...PROTOCOLS.flatMap(({ replies = [] }) => replies),
-  ...[findingsReply, crossCheckReply, groundingReply, routingReply],
+  ...[findingsReply, crossCheckReply, comparisonReply, groundingReply, routingReply],
   ...[answerReply, sampleReply, evaluationReply],
 ];
 

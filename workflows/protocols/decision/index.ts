@@ -8,7 +8,7 @@ import { FRAMING, framingReply } from './prompts/frame';
 import { Opening, requireCritiques, warnOfUnheard } from './opening';
 import { CHALLENGE, critique, CRITIQUE, critiqueReply, PRESS_HARDER, SETTLE, type Revision } from './prompts/critique';
 import { MEMO, MEMO_RECEIPTS, memoReply, MEND } from './prompts/memo';
-import { PANEL, POSITION, positionReply, takePosition } from './prompts/position';
+import { PANEL, FACTS_FIRST, POSITION, positionReply, takePosition } from './prompts/position';
 import { CHARGES, rolesOf } from './prompts/roles';
 import { RUBRIC, scoreReply, type Argument } from './prompts/score';
 import { render } from './render';
@@ -84,6 +84,7 @@ export default defineProtocol({
     FRAMING,
     PANEL,
     ...CHARGES,
+    FACTS_FIRST,
     POSITION,
     CRITIQUE,
     CHALLENGE,

@@ -2,7 +2,7 @@ import { OUTSIDE_ROUNDS } from '../../../domain/debate/rounds';
 import type { Conflict, Gap } from '../../../domain/evidence/case-file';
 import { hasFailed, idsOf, type Checked } from '../../../domain/evidence/citation';
 import { withoutIds } from '../../../domain/evidence/inline-ids';
-import { checkDisagreement } from '../../../prompts/grounding';
+import { comparePlaces } from '../../../prompts/grounding';
 import { checkDocuments } from '../../../prompts/reading';
 import type { Debate } from '../debate';
 import { ifAnswered, together } from '../endings';
@@ -22,10 +22,10 @@ export async function crossCheck(debate: Debate): Promise<{ conflicts: Conflict[
     turn.content.conflicts.map(async ({ about, sides: claims }): Promise<Conflict[]> => {
       const checked = distinct(await citations.check(claims));
       if (checked.length < 2) return [];
-      const confirmed = await debate.tryAsk('grounder', OUTSIDE_ROUNDS, checkDisagreement(checked), {
+      const compared = await debate.tryAsk('grounder', OUTSIDE_ROUNDS, comparePlaces(checked), {
         optional: 'spare',
       });
-      if (confirmed?.content.supported === false) return [];
+      if (compared && compared.content.relation !== 'contradict') return [];
       // A side that its own sentences do not bear out is the analyst's invention, and would mark true claims as disputed.
       const grounded = await together(checked.map((side) => citations.ground(side, 'spare')));
       const sides = grounded.filter((side) => !hasFailed(side));

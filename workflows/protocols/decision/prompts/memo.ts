@@ -76,14 +76,14 @@ export const memoReply: ReplyType<Params, Synthesis> = {
   schema({ stances, compare, ...style }) {
     if (!compare) return memoSchemaV1({ stances, ...style });
     const risk = z.object({
-      risk: words('what could go wrong, and how large it is'),
+      risk: words('what could go wrong, with the figure that shows how large it is'),
       likelihood: levelSchema,
       impact: levelSchema,
       mitigation: words('what to do about it'),
     });
     const step = z.object({
       action: words('what to do'),
-      owner: words('a job title'),
+      owner: words('a job title in the organisation that decides, such as a director or a head of department'),
       timeline: words('the date by which'),
     });
     const question = z.object({ question: words('what to ask for before signing'), why: words('why it matters') });
@@ -101,7 +101,7 @@ export const memoReply: ReplyType<Params, Synthesis> = {
       ),
       criteria: list(words('a condition that must be met before going ahead'), 1, 5).meta({ shortMax: 2 }),
       constraints: oneForEach(compare.constraints, (constraint) =>
-        z.object({ constraint, why: words('how the recommendation stands against it'), met }),
+        z.object({ constraint, why: words('the facts that show whether the recommendation keeps within it'), met }),
       ),
       open_questions: list(question, 0, 5).meta({ shortMax: 2 }).optional(),
       next_steps: list(step, 1, 6).meta({ shortMax: 2 }),

@@ -25,28 +25,37 @@ export const PANEL: Wording = {
 
 export const POSITION: Wording = {
   name: 'position',
-  text: 'Give your own opening position on the brief. You have not heard the other members. Your stance is the option that best answers what you have found in your role. It need not be the first, or the one that the question suggests.',
+  text: 'Give your own opening position on the brief. You have not heard the other members.',
+};
+
+export const FACTS_FIRST: Wording = {
+  name: 'facts_first',
+  text: 'First take from the documents the facts that matter most to your role',
 };
 
 export const positionReply: ReplyType<Style & Stances & { duty: Role['duty'] }, Position> = {
   name: 'position',
-  schema: (params) =>
-    withOwnStance(
-      z.object({
-        ...DUTIES[params.duty],
-        evidence: evidenceList(params, 1, 4),
-        assumptions: list(words('what you take for granted'), 1, 4),
-        ...stanceFields(params),
-        position: words(
-          params.roomy
-            ? 'your argument for that stance, in a paragraph or two'
-            : 'two or three sentences on why you take that stance',
-        ),
-        next_step: words('who should do what, by when'),
-        confidence,
-      }),
+  schema(params) {
+    const duty = DUTIES[params.duty];
+    const evidence = evidenceList(params, 1, 4);
+    const assumptions = list(words('what you take for granted'), 1, 4);
+    const closing = { next_step: words('who should do what, by when'), confidence };
+    // Only procedure 1 has no `roomy`.
+    if (params.roomy === undefined) {
+      const position = words('two or three sentences on why you take that stance');
+      return withOwnStance(
+        z.object({ ...duty, evidence, assumptions, ...stanceFields(params), position, ...closing }),
+        params,
+      );
+    }
+    // A model that names its stance before it has argued takes the first option, whatever it has found.
+    const length = params.roomy ? 'a paragraph or two' : 'two or three sentences';
+    const position = words(`${length} on which option best answers what you have found, and why`);
+    return withOwnStance(
+      z.object({ evidence, ...duty, assumptions, position, ...stanceFields(params), ...closing }),
       params,
-    ),
+    );
+  },
 };
 
 export function stancesFor(brief: Briefing): Stances {
@@ -61,7 +70,8 @@ export function takePosition({ brief, role }: { brief: Briefing; role: Role }): 
       looksUp: true,
       compose(say) {
         const { system, user } = opening(brief, say, { who: PANEL, interests: role.interests });
-        return { system, user: [...user, `${say(role.charge)} ${say(POSITION)}`] };
+        const facts = brief.situation && brief.sources.length > 0 && `${say(FACTS_FIRST)}: ${role.seeks}.`;
+        return { system, user: [...user, `${say(role.charge)} ${say(POSITION)}`, facts] };
       },
     },
   );

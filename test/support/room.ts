@@ -1,5 +1,5 @@
-import type { Reply, SeenRequest } from '../../test/support/model-server';
-import { subjectOf } from '../../test/support/panel';
+import type { Reply, SeenRequest } from './model-server';
+import { subjectOf } from './panel';
 
 const lines = (count: number, line: (nth: number) => string): string[] =>
   Array.from({ length: count }, (_, nth) => line(nth));
