@@ -56,13 +56,19 @@ type Comparison = z.infer<typeof comparison>;
 
 export const comparisonReply: ReplyType<null, Comparison> = { name: 'comparison', schema: () => comparison };
 
+/** A weak model would compare the neighbours. */
+function withoutNeighbours(side: Checked): Checked {
+  const places = side.check?.places?.map((place) => ({ ...place, before: '', after: '' }));
+  return { ...side, check: side.check && { ...side.check, places } };
+}
+
 /** The grounder gets the sources' words alone, since the analyst's own may hold a disagreement that they do not. */
 export function comparePlaces(sides: Checked[]): Task<Comparison> {
   return structuredTask(comparisonReply, null, {
     about: shortHash(sides.map(idsOf)),
     compose: (say) => ({
       system: say(DISAGREEMENT),
-      user: sides.flatMap((side, index) => [`Place ${index + 1}:`, sentencesBlock([side])]),
+      user: sides.flatMap((side, index) => [`Place ${index + 1}:`, sentencesBlock([withoutNeighbours(side)])]),
     }),
   });
 }

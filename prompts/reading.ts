@@ -19,7 +19,7 @@ List what a careful analyst would take from it, in this order:
 - the dangers, each with its size: a right to cancel or leave, a claim or liability, a dependence on one party, a deadline, a caveat in a note;
 - anything that amends, replaces or contradicts something else;
 - the gains, and the key figures and terms, so that they can be compared with other documents.
-Name who and what each fact is about. A sentence's ID stands before it, on the same line. Leave out what is routine. If nothing here bears on the brief, the list is empty.`,
+Name who and what each fact is about. A sentence's ID stands before it, on the same line. Leave out what is routine, and what the brief says already. If nothing here bears on the brief, the list is empty.`,
 };
 
 export const CROSS_CHECK: Wording = {

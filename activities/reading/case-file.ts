@@ -1,11 +1,13 @@
 import type { Archive } from '../../archive/archive';
 import type { DebateRecord } from '../../domain/debate/record';
 import type { Coverage, ReadPart, Reading } from '../../domain/evidence/case-file';
-import { hasFailed, idsOf, type Citation, type Claim } from '../../domain/evidence/citation';
+import { hasFailed, idsOf, type Checked, type Citation, type Claim } from '../../domain/evidence/citation';
 import type { Ranges } from '../../domain/evidence/ranges';
 import type { Span } from '../../domain/evidence/source';
 import { estimateTokens } from '../../domain/models/call';
 import { withCorrection } from '../../domain/review/correction';
+import { coverage } from '../../domain/text/similarity';
+import { briefText } from '../../prompts/blocks';
 import { subjectOf } from '../../prompts/briefing';
 import { IMPORTANCE, type Findings } from '../../prompts/reading';
 import { coverageOf } from '../../sources/case-file/coverage';
@@ -24,6 +26,8 @@ const MAX_LISTED_CHARACTERS = 200_000;
 const MAX_LISTED_FAILURES = 20;
 /** So many of the findings in each part of an added document rank above all others. */
 const LEADING_FINDINGS = 3;
+/** Shares of a claim's words. */
+const ECHO = { ofBrief: 0.6, ofCited: 0.3 };
 
 export interface StoredDossier {
   snapshot: string;
@@ -50,6 +54,13 @@ export async function storeDossier(archive: Archive, text: string): Promise<Stor
   return { snapshot: await storeText(archive, text), tokens: estimateTokens(text) };
 }
 
+/** A weak reader with nothing to report repeats the brief, calls that decisive, and cites any sentence. */
+function echoes({ claim, quotes = [] }: Checked, brief: string): boolean {
+  return (
+    coverage(claim, brief) >= ECHO.ofBrief && coverage(claim, quotes.map(({ quote }) => quote).join(' ')) < ECHO.ofCited
+  );
+}
+
 /** Checks, merges and ranks the reader's findings, and writes the case file from as many as fit. */
 export async function compileCaseFile({ archive, corpora }: Services, request: CompileRequest): Promise<Compiled> {
   const record = (await archive.record(request.debate.id)) as DebateRecord;
@@ -63,7 +74,7 @@ export async function compileCaseFile({ archive, corpora }: Services, request: C
     const refused = request.refused.includes(claim.claim) && { verdict: 'unsupported' as const };
     return {
       citation: { ...checked, ...refused, seat: 'reader', turn: '' },
-      weight: weight + (isNew ? IMPORTANCE.length : 0),
+      weight: echoes(checked, briefText(record.brief)) ? -1 : weight + (isNew ? IMPORTANCE.length : 0),
       place,
       repeats: [],
     };

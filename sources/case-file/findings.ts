@@ -3,7 +3,7 @@ import { hasFailed, idsOf, type Citation } from '../../domain/evidence/citation'
 /** A checked finding, with what ranks it. */
 export interface Finding {
   citation: Citation;
-  /** The reader's own weight, from 0 to 2, or more for an added document. */
+  /** The reader's own weight, from 0 to 2. More for an added document, and less for an echo of the brief. */
   weight: number;
   /** Its place among its part's findings, which the reader gives best first. */
   place: number;

@@ -99,6 +99,18 @@ test('what does not fit is read once, reaches every seat, and is not read again 
   expect(await moot.verify()).toMatchObject({ ok: true });
 });
 
+test('a finding that only repeats the brief ranks last, however much its reader says that it matters', async () => {
+  const echo = 'We should acquire Northwind.';
+  const script: Script = (request) => {
+    const reply = careful(request) as { json: { findings: object[] } };
+    if (kindOf(request) === 'findings' && request.text.includes('[D1.2] '))
+      reply.json.findings.unshift({ claim: echo, cites: ['D1.2'], importance: 'decisive' });
+    return reply;
+  };
+  const { record } = await h.run({ ...quick(), script, config: SMALL });
+  expect(record.findings.map(({ claim }) => claim === echo)).toEqual([false, false, false, true]);
+});
+
 test('a part that no model reads, and a file that was skipped, are named at the top of the memo', async () => {
   mkdirSync(join(h.home, 'room'));
   for (const { name, text } of room) writeFileSync(join(h.home, 'room', name), text);

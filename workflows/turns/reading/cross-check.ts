@@ -39,8 +39,8 @@ export async function crossCheck(debate: Debate): Promise<{ conflicts: Conflict[
   return { conflicts: [...conflicts.values()], gaps: [...gaps.values()] };
 }
 
-/** The sides that exist, and that each have a sentence of their own. */
+/** The sides that pass code's check, and that each have a sentence of their own. */
 function distinct(sides: Checked[]): Checked[] {
-  const found = sides.filter(({ check }) => check?.result === 'found');
+  const found = sides.filter((side) => side.check?.result === 'found' && !hasFailed(side));
   return found.filter((side, index) => idsOf(side).some((id) => !found.slice(0, index).flatMap(idsOf).includes(id)));
 }

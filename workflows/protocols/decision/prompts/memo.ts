@@ -97,7 +97,7 @@ export const memoReply: ReplyType<Params, Synthesis> = {
       recommendation: z.enum(stances),
       risks: list(risk, 1, 6).meta({ shortMax: 3 }),
       summary: words(
-        'three to five sentences, under 100 words in all: the decision, the facts and figures that decide it, and the main danger',
+        'three to five sentences, under 100 words in all: the decision, the facts and figures that decide it, and the main danger. Write it as your own advice, and name no member of the panel',
       ),
       criteria: list(words('a condition that must be met before going ahead'), 1, 5).meta({ shortMax: 2 }),
       constraints: oneForEach(compare.constraints, (constraint) =>
