@@ -263,3 +263,23 @@ test('a file that cannot be loaded is named with its line, and stops no other pr
   const misspelt = { protocols: ['old.cjs'], seats: { default: ['a/one'], coronor: 'a/two' } };
   await expect(h.run({ config: misspelt })).rejects.toThrow('unknown seat "coronor". Did you mean "coroner"?');
 });
+
+test("a seat of one's own calls the tools that the config gives it", async () => {
+  const body =
+    "  seats: ['scout'],\n  run: async (debate) => ({ answer: await debate.say('scout', 'What does Harbour pay?') }),";
+  const config = use({ 'scouting.ts': define('scouting', body) });
+  const crm = {
+    command: ['node', require.resolve('../support/crm-server')],
+    allow: ['find_account'],
+    seats: ['scout'],
+  };
+  h.workerConfig = { ...h.workerConfig, tools: { crm } };
+  const script: Script = ({ tools, messages }) =>
+    tools && !messages.some(({ role }) => role === 'tool')
+      ? { toolCalls: [{ name: 'find_account', arguments: { name: 'Harbour' } }] }
+      : 'Ready.';
+  const { record } = await h.run({ protocol: 'scouting', config, script });
+
+  expect(record).toMatchObject({ status: 'completed', lookups: [{ seat: 'scout', server: 'crm' }] });
+  expect(h.models.requests.at(-1)!.text).toMatch(/\[T1\.1\] .*412/);
+});

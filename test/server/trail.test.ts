@@ -82,3 +82,14 @@ test('a server offers the example beside its own debates, for reading only', asy
     await server.close().finally(close);
   }
 });
+
+test("the example that ships verifies, and the README's sample is from its memo", async () => {
+  const root = join(__dirname, '../..');
+  const { record, verification } = await openTrail(join(root, 'examples/debate/trail.jsonl'));
+  const [, sample] = /```markdown\n([^]*?)```/.exec(readFileSync(join(root, 'README.md'), 'utf8'))!;
+
+  expect(verification).toMatchObject({ ok: true });
+  expect(renderResult(record).split('\n')).toEqual(
+    expect.arrayContaining(sample!.split('\n').filter((line) => line !== '[…]')),
+  );
+});
