@@ -1,11 +1,18 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { BRIEF, useHarness } from '../support/harness';
+import type { Script } from '../support/model-server';
 import { SOURCE } from '../support/panel';
 
 const h = useHarness();
 const ROOT = resolve(__dirname, '../..');
 const NAMES = ['decision', 'council', 'adversarial', 'duel'];
+
+/** The server's own claims end in a counter, which may or may not be one of the source's figures. */
+const script: Script = ({ schema }) =>
+  'evidence' in (schema?.properties ?? {})
+    ? { json: { evidence: [{ claim: 'It is growing.', cites: ['D1.1'] }] } }
+    : undefined;
 
 /** Copies the folders out of moot, as a user would who starts from a built-in protocol. */
 function copyBuiltIns() {
@@ -31,7 +38,7 @@ test('each built-in protocol, loaded from a file of the user, takes the same tur
 
   async function outcomeOf(protocol: string) {
     h.models.requests.length = 0;
-    const { record } = await h.run({ protocol, config, brief: { ...BRIEF, sources: [SOURCE] } });
+    const { record } = await h.run({ protocol, config, script, brief: { ...BRIEF, sources: [SOURCE] } });
     const { status, error, memo, ruling, answer, turns, citations } = record;
     return {
       status,

@@ -85,10 +85,10 @@ describe.each(releases())("on the engine's state that %s left", (release) => {
       const before = (await stores.archive.record(id))!;
       let record = await moot.watch(id);
       // A further round where the review allows one, so that this build's prompts meet the old build's turns.
-      for (let first = true; record.status === 'waiting_for_review'; first = false) {
+      for (let nth = 0; record.status === 'waiting_for_review'; nth++) {
         const { id: review_id, decisions } = record.reviews.at(-1)!;
-        const decision = first && decisions.includes('revise') ? 'revise' : 'approve';
-        await moot.review(id, { reviewer: first ? 'R' : 'S', decision, comment: 'And the lease?', review_id });
+        const decision = nth === 0 && decisions.includes('revise') ? 'revise' : 'approve';
+        await moot.review(id, { reviewer: `R${nth}`, decision, comment: 'And the lease?', review_id });
         record = await moot.watch(id);
       }
 
