@@ -22,6 +22,12 @@ List what a careful analyst would take from it, in this order:
 Name who and what each fact is about. A sentence's ID stands before it, on the same line. Leave out what is routine, and what the brief says already. If nothing here bears on the brief, the list is empty.`,
 };
 
+/** A small model that is asked for everything of note copies out sentences in their order. One narrow question works better. */
+export const SHORT_READING: Wording = {
+  name: 'short_reading',
+  text: 'Which sentences of this source are the worst news for the one who must decide? Look for a right to end or leave, a loss, a liability, a failure, a dispute or an unusual term. Give the worst first.',
+};
+
 export const CROSS_CHECK: Wording = {
   name: 'cross_check',
   text: `Before the panel meets, check the documents against each other, as a careful analyst would.
@@ -39,7 +45,16 @@ const findings = z.object({
 });
 export type Findings = z.infer<typeof findings>;
 
-export const findingsReply: ReplyType<null, Findings> = { name: 'findings', schema: () => findings };
+const badNews = citing.extend({
+  claim: words('the bad news, with its names and figures'),
+  calculation: citing.shape.calculation.meta({ unasked: true }),
+});
+const shortFindings = z.object({ findings: z.array(badNews).max(200).meta({ maxItems: 3, shortMax: 3 }) });
+
+export const findingsReply: ReplyType<'short' | null, Findings> = {
+  name: 'findings',
+  schema: (length) => (length === 'short' ? shortFindings : findings),
+};
 
 /** What the turn holds in place of the reader's reply. */
 export interface StoredReply {
@@ -48,17 +63,21 @@ export interface StoredReply {
   ranges: string;
 }
 
-export function readPart(brief: Briefing, part: Excerpt): Task<StoredReply> {
+/** `isShort` is for a reader that is seated with `short_lists`. */
+export function readPart(brief: Briefing, part: Excerpt, isShort: boolean): Task<StoredReply> {
   const { question, background } = brief;
-  const short = {
+  const abridged = {
     ...brief,
     question: question.slice(0, MAX_BRIEF_FIELD),
     background: background?.slice(0, MAX_BRIEF_FIELD),
   };
-  const task = structuredTask(findingsReply, null, {
+  const task = structuredTask(findingsReply, isShort ? 'short' : null, {
     about: shortHash(part.ranges),
     stored: true,
-    compose: (say) => ({ system: rules(brief, say), user: [briefBlock(short), part, say(READING)] }),
+    compose: (say) => ({
+      system: rules(brief, say),
+      user: [briefBlock(abridged), part, say(isShort ? SHORT_READING : READING)],
+    }),
   });
   return { ...task, answer: undefined };
 }

@@ -23,7 +23,7 @@ export interface PlanRequest {
   allowances: Record<string, number>;
 }
 
-export interface ReadingPlan extends Pick<Sizing, 'mode' | 'room' | 'lookupTokens'> {
+export interface ReadingPlan extends Pick<Sizing, 'mode' | 'room' | 'lookupTokens' | 'isShort'> {
   /** What the budget has beyond the debate's own cost. Absent without a budget. */
   spare?: Spend;
   /** The tables that a seat can query, for its prompt. */
@@ -58,7 +58,7 @@ export async function planReading(
 
   const [read, inherited] = [readBy(record), await inheritedBy(archive, record)];
   const done = [...read, ...inherited.filter((part) => part.question === question)];
-  return { ...plan, read, inherited, ...(await partsToRead(library, record, sizing, done)) };
+  return { ...plan, isShort: sizing.isShort, read, inherited, ...(await partsToRead(library, record, sizing, done)) };
 }
 
 /** The plan that a sizing comes to, but for the parts that a reader is to read. */

@@ -218,6 +218,17 @@ test('a weak model that talks in place of a tool call is stopped early, asked on
   expect(h.requests('lookup', 'optimist').map(tokenCap)).toEqual([200]);
 });
 
+test('a reader with short lists is asked one narrow question of each part, and its answers reach the panel', async () => {
+  const config = { ...SMALL, defaults: { ...SMALL.defaults, short_lists: true } };
+  const { record } = await h.run({ ...quick(), script: careful, config });
+
+  const [{ text, schema }] = h.requests('findings');
+  expect(text).toMatch(/worst news[^]*a list of 0 to 3 items/);
+  expect(JSON.stringify(schema)).toContain('"required":["claim","cites"]');
+  expect(record.coverage.share).toBe(1);
+  expect(h.requests('position')[0]!.text).toContain(NEEDLE);
+});
+
 test('a model without tool calls still debates, on the passages that were found for it', async () => {
   h.models.refuseTools = true;
   const { record } = await h

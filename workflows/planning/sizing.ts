@@ -37,6 +37,8 @@ export interface Sizing {
   room: number;
   lookupTokens: number;
   partTokens: number;
+  /** The reader is seated with `short_lists`. */
+  isShort?: boolean;
   /** The reader's input. */
   readTokens: number;
   /** What sets `readTokens`, or why nothing is read. */
@@ -148,8 +150,8 @@ export function sizeReading(
   if (free < MIN_PART || free === Infinity) return { ...searching, limit: 'no_reader' };
   if (readTokens < READER_OVERHEAD + MIN_PART) return { ...searching, limit };
 
-  const isSlow = optionsOf('reader', firstChoice('reader', setup), settings).short_lists;
-  const wanted = Math.max(isSlow ? SHORT_PART : PART, (1.25 * Math.min(tokens, readTokens)) / MAX_PARTS);
+  const isShort = optionsOf('reader', firstChoice('reader', setup), settings).short_lists;
+  const wanted = Math.max(isShort ? SHORT_PART : PART, (1.25 * Math.min(tokens, readTokens)) / MAX_PARTS);
   // Under a low limit, smaller parts let the likeliest of several documents be read.
   const within =
     tokens + READER_OVERHEAD > readTokens
@@ -157,5 +159,6 @@ export function sizeReading(
       : Infinity;
   const partTokens = Math.floor(Math.min(wanted, free, within));
   const shown = Math.floor(Math.min(room, passages + affordable(speeches, SPARE.caseFile)));
-  return { mode: 'reader', room: shown, lookupTokens, partTokens, readTokens, limit, spare: spareBeside(shown) };
+  const parts = { partTokens, isShort, readTokens, limit };
+  return { mode: 'reader', room: shown, lookupTokens, ...parts, spare: spareBeside(shown) };
 }

@@ -7,7 +7,7 @@ import { BASELINE, sampleReply } from '../../prompts/baseline';
 import { EVALUATOR, evaluationReply } from '../../prompts/evaluation';
 import { comparisonReply, DISAGREEMENT, GROUNDING, groundingReply } from '../../prompts/grounding';
 import { LOOKING_UP } from '../../prompts/lookups';
-import { CROSS_CHECK, crossCheckReply, findingsReply, READING } from '../../prompts/reading';
+import { CROSS_CHECK, crossCheckReply, findingsReply, READING, SHORT_READING } from '../../prompts/reading';
 import { CITING, EVIDENCE_RULES } from '../../prompts/sources';
 import { RECAP } from '../../prompts/recap';
 import { sendingSchema } from '../../prompts/reply-task';
@@ -19,7 +19,7 @@ import { setupOf } from './setup';
 /** Everything that `prompts_dir` can replace. */
 export const WORDINGS: Wording[] = [
   ...new Set(PROTOCOLS.flatMap(({ wordings = [] }) => wordings)),
-  ...[EVIDENCE_RULES, CITING, READING, CROSS_CHECK, LOOKING_UP, GROUNDING, DISAGREEMENT, ROUTING, RECAP],
+  ...[EVIDENCE_RULES, CITING, READING, SHORT_READING, CROSS_CHECK, LOOKING_UP, GROUNDING, DISAGREEMENT, ROUTING, RECAP],
   ...[ANSWERING, BASELINE, SOLO, ONE_CALL, EVALUATOR],
 ];
 

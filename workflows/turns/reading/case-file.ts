@@ -76,7 +76,7 @@ export class CaseFile {
     }
 
     debate.note({ type: 'reading', parts: plan.parts.length });
-    this.reading = await readParts(debate, plan.parts);
+    this.reading = await readParts(debate, plan);
     this.read = [
       ...plan.inherited,
       ...plan.read,

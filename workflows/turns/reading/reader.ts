@@ -1,3 +1,4 @@
+import type { ReadingPlan } from '../../../activities/reading/plan';
 import { OUTSIDE_ROUNDS } from '../../../domain/debate/rounds';
 import { halve, type Ranges } from '../../../domain/evidence/ranges';
 import type { Excerpt } from '../../../domain/models/prompt';
@@ -21,13 +22,13 @@ export interface Reading {
 }
 
 /** Has the reader go through the parts, many at once and in their order. None is passed over in silence. */
-export async function readParts(debate: Debate, parts: Excerpt[]): Promise<Reading> {
+export async function readParts(debate: Debate, { parts, isShort = false }: ReadingPlan): Promise<Reading> {
   const reading: Reading = { read: [], failed: [], overBudget: false };
   let [failures, halved] = [0, 0];
 
   async function read(part: Excerpt, halvings: number): Promise<void> {
     try {
-      const { content } = await debate.ask('reader', OUTSIDE_ROUNDS, readPart(debate.brief, part), {
+      const { content } = await debate.ask('reader', OUTSIDE_ROUNDS, readPart(debate.brief, part, isShort), {
         optional: 'spare',
       });
       reading.read.push(content);
