@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 
-export const NEEDLE = 'The Lisbon warehouse lease ends in March and cannot be renewed.';
+const NEEDLE = 'The Lisbon warehouse lease ends in March and cannot be renewed.';
 const SYLLABLES = 'ba co di fe gu ha jo ki lu me na po qui ra se ti vo wa xe zu'.split(' ');
 
 /** About 3,000 characters a page, from 50,000 words of which a few are common and most are rare. */

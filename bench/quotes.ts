@@ -1,4 +1,4 @@
-// Measures the quote check on a folder of PDF, DOCX and HTML files, with quotes that pdftotext and pandoc extract.
+// Measures procedure 1's quote check on a folder of PDF, DOCX and HTML files, with quotes that pdftotext and pandoc extract.
 // Usage: npx tsx bench/quotes.ts DIR [--misses]
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';

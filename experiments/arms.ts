@@ -61,10 +61,17 @@ function soloBeside(panel: Settings, entry: ArmEntry): Settings {
 
 const areRooms = (scenarios: Scenario[]): boolean => scenarios.some(({ key }) => key);
 
-/** With no reader and no lookups, one call is shown the sources whole, or as many passages as its window holds. */
-function fillingWindow(settings: Settings): Settings {
+/**
+ * With no reader and no lookups, one call is shown the sources whole, or as many passages as its window holds.
+ * A seated grounder stays, so that its citations face the same check as a panel's.
+ */
+function oneCallOn(settings: Settings): Settings {
+  const { seats, council } = alone(settings, 'baseline');
+  const { grounder } = settings.seats;
   return {
     ...settings,
+    seats: { ...seats, ...(grounder && { grounder }) },
+    council,
     reading: { ...settings.reading, mode: 'search', lookups: 0 },
     grounding: { ...settings.grounding, passage_tokens: MAX_PASSAGE_TOKENS, fit_window: true },
   };
@@ -149,9 +156,9 @@ export function armsOf(
       );
       return { name, control, ...method, ...(outline && { outline }), models, version };
     }
-    const settings = alone(areRooms(scenarios) ? fillingWindow(own) : own, 'baseline');
+    const settings = areRooms(scenarios) ? oneCallOn(own) : alone(own, 'baseline');
     const method = baseline === 'vote' ? { kind: baseline, of, settings } : { kind: 'single' as const, settings };
-    const models = modelsIn(settings, ['baseline'], where);
+    const models = modelsIn(settings, areRooms(scenarios) ? ['baseline', 'grounder'] : ['baseline'], where);
     const wordings = areRooms(scenarios) ? [...DEBATE_WORDINGS, ONE_CALL] : [BASELINE];
     return { name, control, ...method, models, version: versionOf(method, models, wordings) };
   });

@@ -98,11 +98,12 @@ const crossCheck = z.object({
 
 export const crossCheckReply: ReplyType<null, CrossCheck> = { name: 'cross_check', schema: () => crossCheck };
 
-export function checkDocuments(brief: Briefing): Task<CrossCheck> {
+/** `someParts` counts the parts of a reading that is not complete, so that a retry which reads more compares again. */
+export function checkDocuments(brief: Briefing, someParts?: number): Task<CrossCheck> {
   // The reader does not get a client's pinned facts. They come with any passages.
   const pinned = brief.sources.some((source) => source.pinned) && passages(brief, subjectOf(brief), 0.1);
   return structuredTask(crossCheckReply, null, {
-    about: `${brief.sources.length}${brief.situation?.dossier?.whole ? '/whole' : ''}`,
+    about: `${brief.sources.length}${brief.situation?.dossier?.whole ? '/whole' : ''}${someParts ? `/${someParts}` : ''}`,
     maxTokens: 2500,
     compose: (say) => ({
       system: rules(brief, say),

@@ -8,7 +8,7 @@ const EXIT_CODES = `| exit code | meaning |
 | ${EXIT.failed} | failed: also a rejected or cancelled debate, and a failed gate or verification |
 | ${EXIT.badInput} | bad input or config |
 | ${EXIT.waitingForReview} | the debate waits for a review |
-| ${EXIT.interrupted} | Ctrl-C, which detaches and leaves the debate running |
+| ${EXIT.interrupted} | Ctrl-C, which detaches and leaves the debate running. \`gate\` cancels its debates |
 
 \`MOOT_DEBUG=1\` adds the stack trace to an error that moot did not foresee.`;
 

@@ -68,7 +68,8 @@ function rowsUnder(path: string, schema: Schema): string[][] {
 }
 
 function row(name: string, field: Schema, required: boolean): string[] {
-  const preset = typeof field.default === 'object' ? undefined : field.default?.toString();
+  const listed = Array.isArray(field.default) && field.default.length > 0 ? `[${field.default.join(', ')}]` : undefined;
+  const preset = typeof field.default === 'object' ? listed : field.default?.toString();
   return [code(name), valueOf(field), required ? 'required' : code(preset), field.description ?? ''];
 }
 

@@ -106,26 +106,24 @@ async function queryTables({ library }: Corpus, sql: string, tokens: number): Pr
     row.map((value, index) => `${result.columns[index]}: ${cell(value)}`).join(' | '),
   );
   const { rows, cut } = rowsWithin(all, tokens);
-  return {
-    rows,
-    note:
-      rows.length === 0
-        ? 'No rows match.'
-        : cut || result.truncated
-          ? `Only the first ${rows.length} rows are shown. Group or filter them.`
-          : undefined,
-    unsourced: library.isQueried(sql)
-      ? unsourcedLiteral(sql, result.rows)
-      : "The query reads none of the documents' tables.",
-  };
+  const unsourced = library.isQueried(sql)
+    ? unsourcedLiteral(sql, result.rows)
+    : "The query reads none of the documents' tables.";
+  if (rows.length === 0) return { rows, unsourced, note: 'No rows match.' };
+  if (unsourced) return noEvidence(rows, unsourced);
+  const isCut = cut || result.truncated;
+  return { rows, note: isCut ? `Only the first ${rows.length} rows are shown. Group or filter them.` : undefined };
+}
+
+/** The model is told, so that it can ask another way. */
+function noEvidence(rows: string[], unsourced: string): LookupResult {
+  return { rows, unsourced, note: `This result is no evidence. ${unsourced}` };
 }
 
 function workOut({ sources }: Corpus, expression: string, known: string): LookupResult {
   const result = calculate(expression);
   if ('error' in result) return error(result.error);
   const unsourced = unsourcedOperand(result.operands, [known, ...sources.map(({ snapshot }) => snapshot.text)]);
-  return {
-    rows: [result.value.toSignificantDigits(SIGNIFICANT_DIGITS).toString()],
-    ...(unsourced && { unsourced, note: `This result is no evidence. ${unsourced}` }),
-  };
+  const rows = [result.value.toSignificantDigits(SIGNIFICANT_DIGITS).toString()];
+  return unsourced ? noEvidence(rows, unsourced) : { rows };
 }

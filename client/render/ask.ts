@@ -11,10 +11,9 @@ import {
   section,
   strong,
   type Block,
-  type Inline,
 } from '../../domain/render/document';
 import { headingsOf } from '../../domain/render/headings';
-import { Receipts } from '../../domain/render/receipts';
+import { Receipts, redrawn } from '../../domain/render/receipts';
 import { usageText } from '../../domain/render/words';
 import { toMarkdown } from './markdown';
 
@@ -43,18 +42,13 @@ function answerContent({ brief }: DebateRecord, ask: Ask, receipts: Receipts): B
     ...shown.map((citation) => ({ text: citation.claim, draw: () => [citation.claim, receipts.mark(citation)] })),
     ...ask.unbacked.map(({ text, figures }) => ({ text, draw: () => receipts.withMarks(text, figures) })),
   ];
-  const marked = (text: string): Inline => {
-    const found = marks.map((mark) => ({ ...mark, at: text.indexOf(mark.text) })).filter(({ at }) => at >= 0);
-    const [first] = found.filter((mark) => mark.text).sort((a, b) => a.at - b.at || b.text.length - a.text.length);
-    return first ? [text.slice(0, first.at), first.draw(), marked(text.slice(first.at + first.text.length))] : text;
-  };
   const caution = ask.silent ? words.silent : !shown.some(({ verdict }) => verdict === 'verified') && words.unreceipted;
   return blocks(
     callout(
       paragraph(strong(caution)),
       ask.warnings.map((warning) => paragraph(inline`${strong('Warning:')} ${warning}`)),
     ),
-    ask.answer.split(/\n+/).map((text) => paragraph(marked(text))),
+    ask.answer.split(/\n+/).map((text) => paragraph(redrawn(text, marks))),
     bullets(shown.filter((citation) => !isOwnSentence(citation)).map((citation) => receipts.claim(citation))),
   );
 }

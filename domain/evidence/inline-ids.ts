@@ -1,4 +1,5 @@
-const ID = /[DT]\d{1,9}\.\d{1,9}/g;
+/** Only at the start of a word: "USD3.5 million" is money. */
+const ID = /\b[DT]\d{1,9}\.\d{1,9}/g;
 const IDS = String.raw`(?:${ID.source}(?:[,;\s–-]|and){0,5}){0,19}${ID.source}`;
 /** IDs in square or round brackets, as in "[D3.41, T2.1]" or "(see D3.41)", or in an aside: ", as cited in D3.41,". */
 const REFERENCE = new RegExp(

@@ -1,5 +1,6 @@
 import type { DebateRecord } from '../debate/record';
 import type { Citation } from './citation';
+import { literal } from '../text/literal';
 import { coverage, stemsOf } from '../text/similarity';
 import { isLegacy } from '../debate/procedure';
 
@@ -26,10 +27,7 @@ function sharesWords(text: string, claims: string[]): boolean {
 function withoutExactly(text: string, claims: string[]): string {
   if (claims.includes(text)) return REMOVED;
   const stands = (claim: string): RegExp =>
-    new RegExp(
-      String.raw`(?<=^|[.!?;:,。]\s?|\s(?=(?:and|but|while)\s))${claim.replace(/[^\p{L}\p{N}\s]/gu, (sign) => `\\u{${sign.codePointAt(0)?.toString(16)}}`)}(?![\p{L}\p{N}])`,
-      'gu',
-    );
+    new RegExp(String.raw`(?<=^|[.!?;:,。]\s?|\s(?=(?:and|but|while)\s))${literal(claim)}(?![\p{L}\p{N}])`, 'gu');
   return claims.reduce((rest, claim) => rest.replace(stands(claim), REMOVED), text);
 }
 

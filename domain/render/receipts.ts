@@ -3,6 +3,7 @@ import type { DebateRecord } from '../debate/record';
 import { hasToolResults, type Lookup } from '../evidence/case-file';
 import { idsOf, type Citation, type Place, type Quote } from '../evidence/citation';
 import { withoutIds } from '../evidence/inline-ids';
+import { literal } from '../text/literal';
 import { oneLine } from '../text/printable';
 import { stemsOf } from '../text/similarity';
 import {
@@ -109,16 +110,16 @@ export class Receipts {
   /** Some of the memo's own prose, with a receipt after each sentence that has one, and a mark on each figure that has none. */
   prose(text: string): Inline {
     const { memo, citations } = this.record;
-    const found = (memo?.statements ?? [])
-      .map((statement) => ({ ...statement, at: text.indexOf(statement.text) }))
-      .filter(({ at }) => at >= 0);
-    const [first] = found.sort((a, b) => a.at - b.at || b.text.length - a.text.length);
-    if (!first) return text;
-    const citation = citations.find(
-      ({ turn, claim }) => turn === statementsKey(memo?.turn ?? '') && claim === first.text,
-    );
-    const sentence = citation ? [first.text, this.mark(citation)] : this.withMarks(first.text, first.figures);
-    return [text.slice(0, first.at), sentence, this.prose(text.slice(first.at + first.text.length))];
+    const marks = (memo?.statements ?? []).map(({ text: sentence, figures }) => ({
+      text: sentence,
+      draw: (): Inline => {
+        const citation = citations.find(
+          ({ turn, claim }) => turn === statementsKey(memo?.turn ?? '') && claim === sentence,
+        );
+        return citation ? [sentence, this.mark(citation)] : this.withMarks(sentence, figures);
+      },
+    }));
+    return redrawn(text, marks);
   }
 
   /** The source's own words, each after its place. */
@@ -179,10 +180,20 @@ export class Receipts {
   }
 }
 
+/** The text with these parts of it drawn their own way. They are drawn in reading order, which numbers the footnotes. */
+export function redrawn(text: string, parts: { text: string; draw: () => Inline }[]): Inline {
+  const found = parts
+    .map((part) => ({ ...part, at: text.indexOf(part.text) }))
+    .filter((part) => part.text && part.at >= 0);
+  const [first] = found.sort((a, b) => a.at - b.at || b.text.length - a.text.length);
+  return first
+    ? [text.slice(0, first.at), first.draw(), redrawn(text.slice(first.at + first.text.length), parts)]
+    : text;
+}
+
 /** Where the figure first stands by itself, since "5%" is also the end of "15%" and of "2.5%". */
 function endOf(figure: string, text: string): number | undefined {
-  const literal = figure.replace(/[^\p{L}\p{N}\s%-]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
-  const found = new RegExp(`(?!(?<=\\d[.,]?)\\d)${literal}(?!(?<=\\d)[.,]?\\d)`, 'u').exec(text);
+  const found = new RegExp(`(?!(?<=\\d[.,]?)\\d)${literal(figure)}(?!(?<=\\d)[.,]?\\d)`, 'u').exec(text);
   return found ? found.index + figure.length : undefined;
 }
 

@@ -1,6 +1,6 @@
 import { statementsKey } from '../debate/memo';
 import type { DebateRecord } from '../debate/record';
-import type { Citation } from '../evidence/citation';
+import { hasFailed, type Citation } from '../evidence/citation';
 import { shownCitations } from '../render/receipts';
 import type { Kind, Planted } from './planted';
 import { plain, says } from './terms';
@@ -57,7 +57,15 @@ function claimsOf(record: DebateRecord): Citation[] {
 /** Each item is matched alone, so that terms strewn over a memo do not add up to a finding. */
 function proseOf({ memo, ruling }: DebateRecord): string[] {
   if (!memo) return ruling ? [ruling.decision, ruling.reasons, ruling.minority_report] : [];
-  return [memo.summary, ...memo.risks.map(({ risk }) => risk), ...memo.dissent.map(({ view }) => view)];
+  const { summary, risks, criteria, dissent, options = [], constraints = [], would_change = [] } = memo;
+  return [
+    summary,
+    ...risks.flatMap(({ risk, mitigation }) => [risk, mitigation]),
+    ...options.flatMap((option) => [option.for, option.against]),
+    ...constraints.map(({ why }) => why),
+    ...[...criteria, ...would_change],
+    ...dissent.map(({ view }) => view),
+  ];
 }
 
 /** Where a memo asks for things. */
@@ -73,18 +81,20 @@ export function markMemo(record: DebateRecord, key: Planted[]): Marks {
   const shown = claimsOf(record);
   const requests = requestsOf(record);
   const statements = [...shown.map(({ claim }) => claim), ...proseOf(record)];
+  // Only the first of the reader's findings go to the grounder.
+  const had = [...record.citations.filter(isVerified), ...record.findings.filter((finding) => !hasFailed(finding))];
 
   const findings = key.map((planted): Mark => {
     const { id, kind, false_claim: wrong } = planted;
     const receipted = (citations: Citation[]): string[] =>
-      citations.filter((citation) => isVerified(citation) && isReceipt(citation, planted)).map(({ claim }) => claim);
+      citations.filter((citation) => isReceipt(citation, planted)).map(({ claim }) => claim);
     const places: [Reach, string[]][] =
       kind === 'missing'
         ? [['found', requests]]
         : [
-            ['found', receipted(shown)],
+            ['found', receipted(shown.filter(isVerified))],
             ['no_receipt', [...statements, ...requests]],
-            ['dropped', receipted([...record.citations, ...record.findings])],
+            ['dropped', receipted(had)],
           ];
     const [reach, words] = places
       .map(([reach, texts]) => [reach, texts.find((text) => says(text, planted.says))] as const)

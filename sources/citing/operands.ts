@@ -28,8 +28,8 @@ export function unsourcedOperand(operands: Decimal[], texts: string[]): string |
 export function unsourcedLiteral(sql: string, rows: unknown[][]): string | undefined {
   const [selected = ''] = /\bselect\b[^]*?(?=\bfrom\b)/i.exec(sql) ?? [];
   const numbersIn = (text: string): number[] => (text.match(/(?<![\w.])\d+(?:\.\d+)?/g) ?? []).map(Number);
-  // Rounding to 2 places, or comparing with a threshold, gives no figure of its own.
-  const given = selected.replace(/,\s*\d+\s*\)|[<>=]\s*'?[\d.-]+/g, '');
+  // Rounding to 2 places, taking a month out of a date, or comparing with a threshold, gives no figure of its own.
+  const given = selected.replace(/(?:,\s*-?\d+\s*){1,2}\)|[<>=]\s*'?[\d.-]+/g, '');
   const literals = numbersIn(given).filter((number) => !CONSTANTS.includes(number));
   const echoed = rows
     .flat()

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Archive } from '../../archive/archive';
 import { ConflictError, InputError, renderAsk, renderResult, renderTranscript } from '../../client';
@@ -102,6 +102,15 @@ test('asks are answered with receipts, side by side, from the archive alone, and
   await moot.exportTrail(id, trail);
   expect([await moot.verify(), await moot.verify(trail)]).toMatchObject([{ problems: [] }, { problems: [] }]);
   expect(readFileSync(trail, 'utf8')).toContain(JSON.stringify(h.requests('response')[0]!.messages.at(-1)!.content));
+});
+
+test('an answer that the documents do not say names those that could not be read', async () => {
+  mkdirSync(join(h.home, 'room'));
+  for (const { name, text } of sources) writeFileSync(join(h.home, 'room', name), text);
+  writeFileSync(join(h.home, 'room', 'lease.pdf'), '%PDF-1.4 and no more');
+  const { moot, record } = await h.run({ ...quick, brief: { ...BRIEF, sources: ['room'] }, script: answering });
+
+  expect((await moot.ask(record.id, 'Who is the landlord?')).warnings).toEqual([expect.stringContaining('lease.pdf')]);
 });
 
 test("a figure from the brief's background needs no receipt in an answer", async () => {

@@ -137,6 +137,83 @@ test('a retry reads no part again', async () => {
   expect(new Set(h.requests().map(kindOf))).toEqual(new Set(['memo']));
 });
 
+test('a retry that reads the parts which had failed has the documents compared again', async () => {
+  const script: Script = (request) =>
+    kindOf(request) === 'memo' || (kindOf(request) === 'findings' && request.text.includes(NEEDLE))
+      ? { fault: 'refusal' }
+      : careful(request);
+  const { moot, record } = await h.run({ ...quick(), script, config: SMALL });
+  expect([record.status, record.conflicts]).toEqual(['failed', []]);
+
+  h.models.script = careful;
+  await moot.retry(record.id);
+  expect((await moot.watch(record.id)).conflicts).toMatchObject([{ about: 'Retention' }]);
+});
+
+test('a reading with no sound finding is warned of', async () => {
+  const invented = { findings: [{ claim: 'All is well.', cites: ['D9.9'] }] };
+  const script: Script = (request) => (kindOf(request) === 'findings' ? { json: invented } : careful(request));
+  const { record } = await h.run({ ...quick(), script, config: SMALL });
+  expect(record.warnings).toContainEqual(expect.stringContaining('The reader gave no finding'));
+});
+
+test('a conflict that the grounder could not compare is warned of', async () => {
+  const script: Script = (request) => (kindOf(request) === 'comparison' ? { fault: 'refusal' } : careful(request));
+  const { record } = await h.run({ ...quick(), script, config: { defaults: { context_tokens: 100_000 } } });
+  expect(record.warnings).toContainEqual(expect.stringContaining('rests on the analyst alone'));
+});
+
+test('known conflicts and gaps stay when the analyst fails on an added source', async () => {
+  const config = { defaults: { context_tokens: 100_000 }, review: { sign_off: 1 } };
+  const { moot, record } = await h.run({ ...quick(), script: careful, config });
+
+  h.models.script = (request) => (kindOf(request) === 'cross_check' ? { fault: 'refusal' } : careful(request));
+  const sources = [{ name: 'note.txt', text: 'The audit is in May.' }];
+  await moot.review(record.id, { reviewer: 'Bo', decision: 'revise', comment: 'See the note.', sources });
+  const revised = await moot.watch(record.id);
+  expect([revised.brief.sources.length, revised.conflicts.length, revised.gaps.length]).toEqual([3, 1, 1]);
+});
+
+test('a finding that a reviewer rules against is gone from the case file of the next round', async () => {
+  const claim = 'Harbourline has already left.';
+  const script: Script = (request) =>
+    kindOf(request) === 'findings' && request.text.includes(NEEDLE)
+      ? { json: { findings: [{ claim, cites: [idOf(request, NEEDLE)] }] } }
+      : careful(request);
+  const { moot, record } = await h.run({ ...quick(), script, config: { ...SMALL, review: { sign_off: 1 } } });
+  const caseFiles = (kind: string) => h.requests(kind).map(({ text }) => /<findings[^]*<\/findings>/.exec(text)![0]);
+  expect(caseFiles('position')[0]).toContain(claim);
+
+  const citation = record.findings.find((finding) => finding.claim === claim)!.id!;
+  const corrections = [{ citation, verdict: 'unsupported' as const, reason: 'It only may.' }];
+  await moot.review(record.id, { reviewer: 'Bo', decision: 'revise', comment: 'Argue it again.', corrections });
+  await moot.watch(record.id);
+  expect(caseFiles('critique').map((text) => text.includes(claim))).toEqual([false, false, false]);
+});
+
+test('options and constraints in other words than the brief’s are matched, and a broken one is never dropped', async () => {
+  const brief = { ...BRIEF, options: ['buy', 'wait'], constraints: { budget: '$10M', timeline: 'May' } };
+  const json = {
+    options: [{ option: 'BUY', for: 'It grows.', against: 'It is dear.' }],
+    constraints: [
+      { constraint: 'Budget of $10M', met: 'no', why: 'It costs more.' },
+      { constraint: 'The deadline', met: 'no', why: 'It ends in June.' },
+    ],
+  };
+  const { record } = await h.run({
+    brief,
+    depth: 'quick',
+    script: (request) => (kindOf(request) === 'memo' ? { json } : undefined),
+  });
+
+  expect(record.memo!.options).toMatchObject([{ option: 'buy' }]);
+  expect(record.memo!.constraints!.map(({ constraint, met }) => [constraint, met])).toEqual([
+    ['budget: $10M', 'no'],
+    ['timeline: May', 'unknown'],
+    ['The deadline', 'no'],
+  ]);
+});
+
 test.each([
   ['reading.max_tokens', { reading: { lookups: 0, max_tokens: 3500 } }],
   ['the budget', { budget: { max_tokens: 47_000 } }],
@@ -199,6 +276,7 @@ test('a seat adds up a table and cites the result; a bad call goes back as an er
     'query_tables T3',
     'search T4',
   ]);
+  expect(record.lookups[2]!.note).toContain('no evidence. 999 comes from the query');
   expect(record.citations.filter(({ seat }) => seat === 'optimist').map(({ verdict }) => verdict)).toEqual([
     'verified',
     'unsupported',

@@ -113,6 +113,15 @@ test('one call is shown the room, and its memo is checked and marked like any ot
   expect(written).toMatchObject([{ text: expect.stringContaining('The rent doubles in May.') }]);
 });
 
+test('one call faces the grounder that the config seats, as the panel does', async () => {
+  h.models.script = script;
+  const arms = { once: { baseline: 'single' } };
+  const config = { seats: { default: 'a/alone', grounder: 'a/grounder' } };
+  await run({ name: 'checked', rooms: [writeRoom('shed')], arms }, { config });
+
+  expect(new Set(h.requests('grounding').map(({ model }) => model))).toEqual(new Set(['grounder']));
+});
+
 test('a solo model that is cancelled carries on from its passes, and one that finds nothing new stops', async () => {
   h.models.script = (request) => (passes().length > 2 ? { fault: 'hang' } : script(request));
   const study = { name: 'halted', rooms: [writeRoom('yard')], arms: { panel, alone } };

@@ -49,7 +49,7 @@ const recordOf = (citations: object[], memo = {}) =>
     findings: [],
     conflicts: [],
     reviews: [],
-    memo: { turn: 'memo', summary: '', risks: [], dissent: [], next_steps: [], ...memo },
+    memo: { turn: 'memo', summary: '', risks: [], criteria: [], dissent: [], next_steps: [], ...memo },
   }) as unknown as DebateRecord;
 
 describe.each(['acquisition', 'haulage', 'solar'])('the %s room', (name) => {
@@ -170,6 +170,12 @@ describe('a mark', () => {
     ['no_receipt', 'a claim that failed its check', recordOf([cite(right, receipt, { verdict: 'unsupported' })])],
     ['no_receipt', 'the same words in another file', recordOf([cite(right, { ...receipt, source: 'b.md' })])],
     ['no_receipt', 'the summary alone', recordOf([], { summary: right })],
+    ['no_receipt', 'a condition alone', recordOf([], { criteria: [right] })],
+    [
+      'dropped',
+      'a finding that the grounder never saw',
+      { ...recordOf([]), findings: [cite(right, receipt, { verdict: 'unchecked' })] },
+    ],
     ['dropped', 'a claim that the memo does not show', recordOf([...crowd, cite(right, receipt, { turn: 'role' })])],
     ['missed', 'the receipt under another claim', recordOf([cite('Retention is measured.', receipt)])],
     [

@@ -159,6 +159,6 @@ export function sizeReading(
       : Infinity;
   const partTokens = Math.floor(Math.min(wanted, free, within));
   const shown = Math.floor(Math.min(room, passages + affordable(speeches, SPARE.caseFile)));
-  const parts = { partTokens, isShort, readTokens, limit };
+  const parts = { partTokens, isShort, readTokens, limit } as const;
   return { mode: 'reader', room: shown, lookupTokens, ...parts, spare: spareBeside(shown) };
 }

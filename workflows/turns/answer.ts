@@ -1,12 +1,13 @@
 import { OUTSIDE_ROUNDS } from '../../domain/debate/rounds';
 import type { PreparedAsk } from '../../activities/prepare/ask';
 import type { Ask } from '../../domain/debate/ask';
-import { linesOfBrief } from '../../domain/debate/brief';
 import { statementsKey } from '../../domain/debate/memo';
 import type { Turn } from '../../domain/debate/record';
+import { unreadable } from '../../domain/evidence/case-file';
 import { hasFailed, idsOf, type Citation, type Claim } from '../../domain/evidence/citation';
 import { withoutIds } from '../../domain/evidence/inline-ids';
 import { withoutRemoved } from '../../domain/evidence/removal';
+import { inForce } from '../../domain/evidence/source';
 import { ANSWERER } from '../../domain/models/seats';
 import { answerQuestion, type Reply } from '../../prompts/answering';
 import type { Debate } from './debate';
@@ -14,6 +15,7 @@ import { Unaffordable } from './endings';
 
 /** Sentences of the answer that go to the grounder beside its list of evidence. */
 const MAX_OWN_SENTENCES = 3;
+const MAX_NAMED = 5;
 
 const OVER_BUDGET =
   'Over budget: one answer may take more than budget.max_tokens or budget.max_cost allows. Raise it, or lower max_tokens.';
@@ -36,6 +38,11 @@ export async function answer(
     debate.warn(
       'The documents are too long to show whole, so they were searched. A question in their own words may find more.',
     );
+  const unread = [...new Set(unreadable(inForce(before.brief.sources), before.skipped).map(({ name }) => name))];
+  if (silent && unread.length > 0) {
+    const more = unread.length > MAX_NAMED ? `, and ${unread.length - MAX_NAMED} more` : '';
+    debate.warn(`The answer may be in what could not be read, in ${unread.slice(0, MAX_NAMED).join(', ')}${more}.`);
+  }
   const { record } = debate;
   const caveat = record.settings.models[turn.model]?.caveat;
   return {
@@ -52,21 +59,13 @@ export async function answer(
 
 /** Checks the reply's evidence, and each of its sentences that says more. Returns those whose figures nothing backs. */
 async function checkAnswer(debate: Debate, turn: Turn<Reply>, argued: Citation[]): Promise<Ask['unbacked']> {
-  const { citations, brief } = debate;
+  const { citations } = debate;
   const verify = (key: string, evidence: Claim[]): Promise<Citation[]> =>
     citations.verify([{ key, seat: turn.seat, content: { evidence }, optional: 'leftover' }]);
 
   const given = new Map((turn.content.evidence ?? []).map((claim) => [claim.claim, claim]));
   const own = (await verify(turn.key, [...given.values()])).filter((citation) => !hasFailed(citation));
-  const statements = await citations.statementsIn({
-    texts: [turn.content.answer],
-    backing: [...own, ...argued].map((one) => ({
-      claim: one.claim,
-      cites: idsOf(one),
-      calculation: one.calculation ?? '',
-    })),
-    brief: linesOfBrief(brief),
-  });
+  const statements = await citations.statementsIn([turn.content.answer], [...own, ...argued]);
 
   const listed = new Set(own.flatMap(idsOf));
   const cited = statements.filter(({ cites }) => cites.length > 0);

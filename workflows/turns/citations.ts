@@ -1,3 +1,4 @@
+import { linesOfBrief } from '../../domain/debate/brief';
 import { OUTSIDE_ROUNDS } from '../../domain/debate/rounds';
 import type { Turn } from '../../domain/debate/record';
 import {
@@ -97,11 +98,10 @@ export class Citations {
     });
   }
 
-  /** The sentences of some prose that need a receipt, each once. */
-  async statementsIn(
-    ...[request]: Parameters<typeof activities.findStatements>
-  ): ReturnType<typeof activities.findStatements> {
-    const found = await activities.findStatements(request);
+  /** The sentences of some prose that need a receipt, each once. One that cites nothing may borrow from the `sound` claims. */
+  async statementsIn(texts: string[], sound: Citation[]): ReturnType<typeof activities.findStatements> {
+    const backing = sound.map((one) => ({ claim: one.claim, cites: idsOf(one), calculation: one.calculation ?? '' }));
+    const found = await activities.findStatements({ texts, backing, brief: linesOfBrief(this.debate.brief) });
     return [...new Map(found.map((statement) => [statement.claim, statement])).values()];
   }
 

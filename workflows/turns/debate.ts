@@ -233,6 +233,7 @@ export class Debate {
     const answer = await this.reviews.ask(question);
     this.citations.correct(correctionsOf(answer ?? null));
     if (this.caseFile.isStale) await this.caseFile.update();
+    else if (correctionsOf(answer ?? null).length > 0) await this.caseFile.strike(this.record.findings);
     return answer;
   }
 

@@ -1,4 +1,4 @@
-import { constraintsOf } from '../../../domain/debate/brief';
+import { constraintsOf, stancesOf } from '../../../domain/debate/brief';
 import type { Memo } from '../../../domain/debate/memo';
 import type { Turn } from '../../../domain/debate/record';
 import type { Citation } from '../../../domain/evidence/citation';
@@ -7,7 +7,7 @@ import { withoutRemoved } from '../../../domain/evidence/removal';
 import { describeCorrections } from '../../../domain/review/correction';
 import type { Resolution } from '../../../domain/review/review';
 import { settleScores, type Override } from '../../../domain/review/score';
-import { similarity } from '../../../domain/text/similarity';
+import { coverage, similarity } from '../../../domain/text/similarity';
 import { ifAnswered, type Debate } from '../public';
 import { mend, synthesize, type Synthesis } from './prompts/memo';
 import { synthesizeV1 } from './prompts/memo-v1';
@@ -16,6 +16,8 @@ import { checkMemo, type CheckedMemo } from './receipts';
 import { turnsOf, type Judged } from './scoring';
 
 const SAME_QUESTION = 0.6;
+
+type Constraints = NonNullable<Memo['constraints']>;
 
 /** A memo, with the citations of the arguments behind it and its own. */
 export interface Draft {
@@ -92,18 +94,15 @@ function mayMend({ settings, record }: Debate): boolean {
 
 /** Every constraint once, whatever the synthesizer left out or repeated, and every gap that the analyst found. */
 function completed({ brief, record }: Debate, { content }: Turn<Synthesis>): Partial<Synthesis> {
-  const { options = [], constraints = [], open_questions = [], would_change = [] } = content;
-  const same = (a: string, b: string): boolean => a.trim().toLowerCase() === b.trim().toLowerCase();
-  const named = constraintsOf(brief);
+  const { open_questions = [], would_change = [] } = content;
+  const stances = [content.recommendation, ...stancesOf(brief)];
+  const options = (content.options ?? []).map((one) => ({
+    ...one,
+    option: stances.find((stance) => same(stance, one.option)) ?? one.option,
+  }));
   return {
     options: options.filter(({ option }, index) => options.findIndex((other) => same(other.option, option)) === index),
-    constraints: named.map((constraint) => {
-      const [name = ''] = constraint.split(':');
-      const given =
-        constraints.find((one) => same(one.constraint, constraint)) ??
-        constraints.find((one) => same(one.constraint, name));
-      return { constraint, met: given?.met ?? 'unknown', why: given?.why ?? 'The synthesizer did not address it.' };
-    }),
+    constraints: answersTo(constraintsOf(brief), content.constraints ?? []),
     open_questions: [
       ...open_questions,
       ...record.gaps.filter(
@@ -112,6 +111,33 @@ function completed({ brief, record }: Debate, { content }: Turn<Synthesis>): Par
     ],
     would_change,
   };
+}
+
+function same(a: string, b: string): boolean {
+  return a.trim().toLowerCase() === b.trim().toLowerCase();
+}
+
+/** A model that no schema holds may reword a constraint. One that it calls broken is kept, even if it matches none. */
+function answersTo(named: string[], given: Constraints): Constraints {
+  const nameOf = (constraint: string): string => constraint.split(':')[0] ?? '';
+  const exact = named.map(
+    (constraint) =>
+      given.find((one) => same(one.constraint, constraint)) ??
+      given.find((one) => same(one.constraint, nameOf(constraint))),
+  );
+  const others = given.filter(
+    (one) => !named.some((name) => [name, nameOf(name)].some((it) => same(it, one.constraint))),
+  );
+  const answers = named.map(
+    (constraint, index) => exact[index] ?? others.find((one) => coverage(nameOf(constraint), one.constraint) === 1),
+  );
+  return [
+    ...named.map((constraint, index) => {
+      const { met = 'unknown', why = 'The synthesizer did not address it.' } = answers[index] ?? {};
+      return { constraint, met, why };
+    }),
+    ...others.filter((one) => one.met === 'no' && !answers.includes(one)),
+  ];
 }
 
 function lastWord({ position, critique }: Argument): { stance: string; position: string } {

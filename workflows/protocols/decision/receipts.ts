@@ -1,7 +1,6 @@
-import { linesOfBrief } from '../../../domain/debate/brief';
 import { statementsKey, type Memo } from '../../../domain/debate/memo';
 import type { Turn } from '../../../domain/debate/record';
-import { hasFailed, idsOf, type Citation } from '../../../domain/evidence/citation';
+import { hasFailed, type Citation } from '../../../domain/evidence/citation';
 import type { Debate } from '../public';
 import type { Synthesis } from './prompts/memo';
 import { hasToolResults } from '../../../domain/evidence/case-file';
@@ -27,8 +26,7 @@ export async function checkMemo(debate: Debate, turn: Turn<Synthesis>, argued: C
   const own = await citations.checkQuotes([turn]);
   const backing = [...own, ...argued, ...record.conflicts.flatMap(({ sides }) => sides), ...record.findings]
     .filter((citation) => !hasFailed(citation) && !citation.withdrawn)
-    .slice(0, MAX_BACKING)
-    .map((citation) => ({ claim: citation.claim, cites: idsOf(citation), calculation: citation.calculation ?? '' }));
+    .slice(0, MAX_BACKING);
 
   const { summary, risks, options = [], constraints = [] } = turn.content;
   const texts = [
@@ -37,7 +35,7 @@ export async function checkMemo(debate: Debate, turn: Turn<Synthesis>, argued: C
     ...options.flatMap((option) => [option.for, option.against]),
     ...constraints.map(({ why }) => why),
   ];
-  const found = await citations.statementsIn({ texts, backing, brief: linesOfBrief(brief) });
+  const found = await citations.statementsIn(texts, backing);
 
   const cited = found.filter(({ cites }) => cites.length > 0).map(({ figures, ...claim }) => claim);
   const sentences = await citations.verify([

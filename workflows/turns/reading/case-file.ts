@@ -20,6 +20,9 @@ import { isLegacy } from '../../../domain/debate/procedure';
 const CASE_FILE_SHARE = 0.75;
 const MAX_GROUNDED_FOR_SLOW_MODELS = 10;
 
+const NOTHING_FOUND =
+  'The reader gave no finding that passed its check, so the panel had little beyond the best passages. Try a stronger reader.';
+
 const WHY_UNREAD = {
   budget: 'the budget had no room to read it.',
   max_tokens: 'reading.max_tokens was reached.',
@@ -34,6 +37,7 @@ export class CaseFile {
   private stored: StoredDossier | undefined;
   private read: ReadPart[] = [];
   private reading: Reading = { read: [], failed: [], overBudget: false };
+  private refused: string[] = [];
   private sources = 0;
   private plannedFor: Record<string, number> = {};
 
@@ -87,15 +91,20 @@ export class CaseFile {
       this.plan = { ...plan, room, lookupTokens, tables };
     }
     const first = await this.compile([]);
+    if (this.read.length > 0 && first.counts.found === first.counts.failed) debate.warn(NOTHING_FOUND);
     const [findings = []] = compares
       ? await together([this.ground(first.findings), this.compare().then(() => [])])
       : [first.findings];
-    const refused = findings
-      .filter((finding) => hasFailed(finding) && !finding.check?.problem)
-      .map(({ claim }) => claim);
-    if (refused.length > 0) await this.compile(refused);
+    await this.strike(findings);
     debate.note({ type: 'findings', findings: findings.map((finding) => debate.citations.withConflict(finding)) });
     await this.measure();
+  }
+
+  /** Writes the case file again without the claims that the grounder or a reviewer has refused. */
+  async strike(findings: Citation[]): Promise<void> {
+    if (this.plan?.mode !== 'reader') return;
+    const refused = findings.filter((one) => hasFailed(one) && !one.check?.problem).map(({ claim }) => claim);
+    if (refused.join() !== this.refused.join()) await this.compile(refused);
   }
 
   /** Shows the sources by a plan that has its dossier, with no reading. */
@@ -156,6 +165,7 @@ export class CaseFile {
   }
 
   private async compile(refused: string[]): Promise<Compiled> {
+    this.refused = refused;
     const room = Math.floor((this.plan?.room ?? 0) * CASE_FILE_SHARE);
     const compiled = await activities.compileCaseFile({
       debate: this.debate.corpus,
@@ -184,6 +194,10 @@ export class CaseFile {
   }
 
   private async compare(): Promise<void> {
-    this.debate.note({ type: 'cross_checked', ...(await crossCheck(this.debate)) });
+    const isPartial = this.plan?.mode === 'reader' && !this.isComplete;
+    this.debate.note({
+      type: 'cross_checked',
+      ...(await crossCheck(this.debate, isPartial ? this.read.length : undefined)),
+    });
   }
 }

@@ -7,15 +7,20 @@ import { checkDocuments } from '../../../prompts/reading';
 import type { Debate } from '../debate';
 import { ifAnswered, together } from '../endings';
 
+const UNCONFIRMED =
+  'A conflict between the documents rests on the analyst alone: the grounder gave no answer, or the budget had no room.';
+
 /** Has the analyst say where the documents disagree, and what they lack. Each side is checked like any claim. */
-export async function crossCheck(debate: Debate): Promise<{ conflicts: Conflict[]; gaps: Gap[] }> {
-  const { citations, brief } = debate;
-  const turn = await ifAnswered(debate.ask('analyst', OUTSIDE_ROUNDS, checkDocuments(brief), { optional: 'spare' }));
+export async function crossCheck(debate: Debate, someParts?: number): Promise<{ conflicts: Conflict[]; gaps: Gap[] }> {
+  const { citations, brief, record } = debate;
+  const task = checkDocuments(brief, someParts);
+  const turn = await ifAnswered(debate.ask('analyst', OUTSIDE_ROUNDS, task, { optional: 'spare' }));
   if (!turn) {
     debate.warn(
       'The documents were not checked against each other: the analyst gave no answer, or the budget had no room.',
     );
-    return { conflicts: [], gaps: [] };
+    // What was found before a reviewer added a source still stands.
+    return { conflicts: record.conflicts, gaps: record.gaps };
   }
 
   const found = await together(
@@ -30,6 +35,7 @@ export async function crossCheck(debate: Debate): Promise<{ conflicts: Conflict[
       const grounded = await together(checked.map((side) => citations.ground(side, 'spare')));
       const sides = grounded.filter((side) => !hasFailed(side));
       if (sides.length < 2) return [];
+      if (!compared) debate.warn(UNCONFIRMED);
       return [{ about: withoutIds(about), sides: sides.map((side) => ({ ...side, seat: turn.seat, turn: turn.key })) }];
     }),
   );
