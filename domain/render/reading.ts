@@ -49,7 +49,7 @@ export function howItWasRead({ coverage, reading, lookups }: DebateRecord): stri
     search: `The panel was shown the best passages of ${documents}: ${percentRead(coverage.share)} of the text.`,
     reader:
       `${percentRead(coverage.share)} of the text of ${documents} was put before a model. A reader picked out ${count(found, 'finding')} for the panel: ` +
-      `${failed} failed the check, ${merged} repeated another, and ${left_out} had no room in the case file.`,
+      `${merged} repeated another, and ${left_out} had no room in the case file. Of all ${found}, ${failed} failed the check.`,
   }[reading.mode];
   return `${how}${lookups.length > 0 ? ` Seats made ${count(lookups.length, 'lookup')}.` : ''}`;
 }
