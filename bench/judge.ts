@@ -1,5 +1,6 @@
 // Measures the judge's ruling prompt on a seeded sample of LLMBar, with each pair read in both orders.
-// Usage: npx tsx bench/judge.ts LLMBAR_FOLDER PROVIDER/MODEL [PAIRS_FROM_EACH_SET]
+// Usage: npx tsx bench/judge.ts LLMBAR_FOLDER PROVIDER/MODEL [PAIRS_FROM_EACH_SET] [NAME,NAME]
+// Two names, such as red,blue, stand in for proposer and opponent. That tells a lean to a word from a lean to a place.
 // The provider comes from moot.yaml or is a well-known one. Ctrl-C prints the figures for the pairs so far.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,11 +8,13 @@ import { z } from 'zod';
 import { formatOf } from '../activities/calls/reply-format';
 import { loadConfig } from '../config/load';
 import { draw } from '../domain/text/hash';
+import { isObject } from '../domain/text/json';
 import { SIDES, type Side } from '../workflows/protocols/adversarial/seats';
 import { splitModelId } from '../domain/config/settings';
 import { clusteredMean } from '../experiments/statistics';
 import { rule, type Heard, type Verdict } from '../workflows/protocols/adversarial/prompts/ruling';
 import type { ReplySpec } from '../prompts/task';
+import type { ReplyFormat } from '../providers/model';
 import { createModels } from '../providers/models';
 import type { Request } from '../workflows/turns/call';
 import { askAgain, MAX_REGENERATIONS } from '../workflows/turns/regeneration';
@@ -30,14 +33,36 @@ type Pair = z.infer<typeof pairSchema>;
 /** The winner with the proposer read first, then with the opponent read first. Null when no reply was valid. */
 type Judged = Pair & { set: string; winners: (Verdict['winner'] | null)[] };
 
-const [folder = '', id = '', size = '20'] = process.argv.slice(2);
-if (!folder || !id.includes('/') || !(Number(size) > 0)) {
-  console.error('Usage: npx tsx bench/judge.ts LLMBAR_FOLDER PROVIDER/MODEL [PAIRS_FROM_EACH_SET]');
+const [folder = '', id = '', size = '20', naming = SIDES.join()] = process.argv.slice(2);
+if (!folder || !id.includes('/') || !(Number(size) > 0) || !/^[a-z]+,[a-z]+$/.test(naming)) {
+  console.error('Usage: npx tsx bench/judge.ts LLMBAR_FOLDER PROVIDER/MODEL [PAIRS_FROM_EACH_SET] [NAME,NAME]');
   process.exit(2);
 }
 const models = createModels(process.env);
 const stopping = new AbortController();
 const faults: Record<string, number> = {};
+
+const names = naming.split(',');
+
+/** Gives the sides their names in a prompt or a schema. */
+function renamed(text: string): string {
+  if (naming === SIDES.join()) return text;
+  return text.replace(/\b(an? )?(proposer|opponent)\b/gi, (_, article: string | undefined, side: string) => {
+    const name = names[SIDES.indexOf(side.toLowerCase() as Side)] ?? side;
+    return (article ? 'the ' : '') + (/^[A-Z]/.test(side) ? name.replace(/^./, (first) => first.toUpperCase()) : name);
+  });
+}
+
+function renamedFormat(format: ReplyFormat): ReplyFormat {
+  return {
+    ...format,
+    schema: JSON.parse(renamed(JSON.stringify(format.schema))) as ReplyFormat['schema'],
+    validate: (value) =>
+      format.validate(
+        isObject(value) ? { ...value, winner: SIDES[names.indexOf(String(value.winner))] ?? value.winner } : value,
+      ),
+  };
+}
 
 function heard(seat: Side, position: string): Heard {
   // The data has no self-reported confidence, so both cases get the same.
@@ -67,8 +92,11 @@ async function ruling(pair: Pair, first: Side): Promise<Verdict['winner'] | null
   for (let regenerations = 0; request && regenerations <= MAX_REGENERATIONS; regenerations++) {
     const result = await models.complete(provider, {
       model,
-      messages: request.messages.map(({ role, parts }) => ({ role, content: parts.join('\n\n') })),
-      format: { ...formatOf(task.reply as ReplySpec, request.shortLists), unconstrained: request.unconstrained },
+      messages: request.messages.map(({ role, parts }) => ({ role, content: renamed(parts.join('\n\n')) })),
+      format: {
+        ...renamedFormat(formatOf(task.reply as ReplySpec, request.shortLists)),
+        unconstrained: request.unconstrained,
+      },
       options: { ...OPTIONS, max_tokens: request.options.max_tokens },
       silenceMs: SILENCE_MS,
       signal: stopping.signal,
@@ -101,7 +129,7 @@ function summarize(all: Judged[]): Record<string, string | number> {
     'pairs right in both orders': pairs((pair) => pair.winners.every((winner) => winner === right(pair))),
     'pairs ruled alike in both orders': pairs(({ winners }) => winners[0] === winners[1]),
     'rulings for the case read first': single(({ winner, order }) => winner === SIDES[order]),
-    'rulings for the proposer': single(({ winner }) => winner === 'proposer'),
+    [`rulings for ${names[0]}, whom the prompt and schema name first`]: single(({ winner }) => winner === 'proposer'),
     ties: single(({ winner }) => winner === 'tie'),
     '"the longer wins" is right': pairs((pair) => pair.output_1.length > pair.output_2.length === (pair.label === 1)),
   };
