@@ -37,5 +37,5 @@ function renderEstimate(estimate: Estimate): string {
     ['expected', '', ...cells(estimate)],
     ['at the caps', '', ...cells(estimate.at_caps)],
   ];
-  return `${columns(rows)}\n\nRetries, reasoning and revised rounds come on top. Set budget.max_cost for a hard limit.`;
+  return `${columns(rows)}\n\nRetries, reasoning and revised rounds come on top. The hard limit is budget.max_cost.`;
 }
