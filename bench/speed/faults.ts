@@ -1,6 +1,6 @@
 import { draw } from '../../domain/text/hash';
 import { BUILT_IN_ROLES } from '../../workflows/protocols/decision/seats';
-import { FAULTS, type FaultName, type Script } from '../../test/support/model-server';
+import { FAULTS, kindOf, type FaultName, type Script } from '../../test/support/model-server';
 import { atLeast, atMost, figure, percent, sum, type Scenario } from './figures';
 import { briefFor, debateOf, inLanes, withRig } from './rig';
 
@@ -51,6 +51,7 @@ export const faults: Scenario = {
         atLeast(FAULTS.length, 'kinds of fault met', new Set(injected).size),
         figure('requests', requests.length),
         figure('faults sent', injected.length),
+        figure('of them rate limits', injected.filter((name) => kindOf(name) === 'rate_limited').length),
         figure('failed calls on record', sum(records.map(({ usage }) => usage.failed_calls))),
         figure('failed, of the requests to first models', injected.length / flaky.length, percent),
         figure('failed, of all requests', injected.length / requests.length, percent),
