@@ -7,7 +7,7 @@ const ES_MODULES = [
   ...['franc-min', 'trigram-utils', 'n-gram', 'collapse-white-space'],
 ];
 
-/** These kill processes, sit out timeouts or hold debates by the dozen. With them CI would take over 20 minutes. */
+/** These kill processes, sit out timeouts or hold debates by the dozen. With them CI would take over 15 minutes. */
 const SLOW = [
   'chaos/(early-query|full-disk|half-opened|outages|short-run)',
   'cli/(cluster|interrupt)',
