@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { formatOf } from '../activities/calls/reply-format';
 import { loadConfig } from '../config/load';
+import { capital } from '../domain/render/words';
 import { draw } from '../domain/text/hash';
 import { isObject } from '../domain/text/json';
 import { SIDES, type Side } from '../workflows/protocols/adversarial/seats';
@@ -49,7 +50,7 @@ function renamed(text: string): string {
   if (naming === SIDES.join()) return text;
   return text.replace(/\b(an? )?(proposer|opponent)\b/gi, (_, article: string | undefined, side: string) => {
     const name = names[SIDES.indexOf(side.toLowerCase() as Side)] ?? side;
-    return (article ? 'the ' : '') + (/^[A-Z]/.test(side) ? name.replace(/^./, (first) => first.toUpperCase()) : name);
+    return (article ? 'the ' : '') + (/^[A-Z]/.test(side) ? capital(name) : name);
   });
 }
 
